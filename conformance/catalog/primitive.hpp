@@ -92,6 +92,14 @@ struct ClosedForm {
   std::function<std::int64_t(std::int64_t columns)> entries_per_row;
 };
 
+class Oracle;
+
+/// For each variant that has them: draws its inputs and works out its answers, all in a GPU's memory.
+using Oracles = std::map<std::string, std::function<void(Oracle&)>>;
+
+/// Which row lengths the sweep gives a primitive.
+enum class SweptLengths { all, some, none };
+
 /// The measured rate that a primitive is compared with.
 enum class Ceiling { copy, read };
 
@@ -116,6 +124,8 @@ struct Primitive {
   std::vector<std::string> more_checked_shapes;  ///< Beyond those that every primitive is checked on.
 
   std::optional<ClosedForm> closed_form;
+  Oracles oracles;
+  SweptLengths swept_lengths = SweptLengths::all;
 
   /// Throws InputError if there is no such variant.
   const Variant& variant(std::string_view variant_name) const;

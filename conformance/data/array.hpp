@@ -12,7 +12,7 @@ namespace rowbench::suite {
 /// Uninitialised host memory, aligned to 256 bytes. Throws std::bad_alloc.
 std::shared_ptr<std::byte> allocate_host(std::int64_t bytes);
 
-/// A typed array in host memory. Copies share their elements.
+/// A typed array, in host memory unless it was given a Device's. Copies share their elements.
 class Array {
  public:
   Array() = default;
@@ -21,7 +21,11 @@ class Array {
       : type_(type), count_(count), memory_(allocate_host(count * size_of(type))) {}
   /// Each value converted to `type`.
   Array(Type type, const std::vector<double>& values);
+  /// In a Device's memory, which the host must reach through that Device.
+  Array(Type type, std::int64_t count, std::shared_ptr<std::byte> device_memory)
+      : type_(type), count_(count), memory_(std::move(device_memory)), on_device_(true) {}
 
+  bool on_device() const { return on_device_; }
   Type type() const { return type_; }
   std::int64_t count() const { return count_; }
   std::span<std::byte> bytes() const {
@@ -44,6 +48,7 @@ class Array {
   Type type_ = Type::f32;
   std::int64_t count_ = 0;
   std::shared_ptr<std::byte> memory_;
+  bool on_device_ = false;
 };
 
 /// memcpy on all cores.

@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "conformance/data/anywhere.hpp"
+
 namespace rowbench::suite {
 
 /// A counter-based generator (SplitMix64): draw `i` depends only on the seed and on `i`, so inputs are the
@@ -19,18 +21,20 @@ class Random {
     return result;
   }
 
-  std::uint64_t bits(std::uint64_t i) const { return mix(key_ + (i + 1) * 0x9e3779b97f4a7c15); }
+  ROWBENCH_ANYWHERE std::uint64_t bits(std::uint64_t i) const {
+    return mix(key_ + (i + 1) * 0x9e3779b97f4a7c15);
+  }
   /// Uniform on 0 to `limit - 1`.
   std::int64_t below(std::uint64_t i, std::int64_t limit) const {
     return static_cast<std::int64_t>(bits(i) >> 1) % limit;
   }
   /// Uniform on (0, 1].
-  double unit(std::uint64_t i) const {
+  ROWBENCH_ANYWHERE double unit(std::uint64_t i) const {
     return static_cast<double>(static_cast<std::int64_t>(bits(i) >> 11) + 1) * 0x1p-53;
   }
 
  private:
-  static std::uint64_t mix(std::uint64_t x) {
+  ROWBENCH_ANYWHERE static std::uint64_t mix(std::uint64_t x) {
     x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9;
     x = (x ^ x >> 27) * 0x94d049bb133111eb;
     return x ^ x >> 31;

@@ -38,7 +38,13 @@ RowLayout RowLayout::draw(const Shape& shape, Random random) {
       return static_cast<std::int64_t>(std::min(4 * std::pow(random.unit(row), -1 / 1.1), longest));
     });
   }
+  if (shape.kind == Shape::Kind::mostly_empty) {
+    return rows_up_to(shape.items, [&](std::size_t row) {
+      return random.below(2 * row, 16) == 0 ? 1 + random.below(2 * row + 1, 255) : 0;
+    });
+  }
   std::vector<std::int64_t> offsets{0};
+  offsets.reserve(shape.expected_rows() + 1);
   for (const Shape::Block& block : shape.blocks) {
     for (std::int64_t row = 0; row < block.rows; ++row) offsets.push_back(offsets.back() + block.columns);
   }

@@ -26,6 +26,9 @@ class ShapeParser {
       shape.kind = Shape::Kind::power_law;
       shape.items = number();
       if (shape.items < 16) impossible("no row may exceed a sixteenth of the items, so it takes 16 or more");
+    } else if (take("mostly_empty@")) {
+      shape.kind = Shape::Kind::mostly_empty;
+      shape.items = number();
     } else {
       read_blocks(shape);
     }
@@ -83,7 +86,7 @@ class ShapeParser {
   [[noreturn]] void malformed() const {
     throw InputError(
         fmt::format("'{}' is not a shape; write RxC (1000x32), uniformM@N (uniform16@100000), power_law@N, "
-                    "a list of row lengths (1+0+3x5) or example",
+                    "mostly_empty@N, a list of row lengths (1+0+3x5) or example",
                     text_));
   }
   [[noreturn]] void impossible(std::string_view why) const {
@@ -102,6 +105,7 @@ Shape Shape::parse(std::string_view text) { return ShapeParser(text).parse(); }
 std::int64_t Shape::expected_rows() const {
   if (kind == Kind::uniform) return items / mean_length + 1;
   if (kind == Kind::power_law) return items / 4 + 16;
+  if (kind == Kind::mostly_empty) return items / 7 + 256;
   std::int64_t rows = 0;
   for (const Block& block : blocks) rows += block.rows;
   return rows;

@@ -10,11 +10,12 @@ namespace rowbench::suite {
 /// The last part of a workload's name: how its items fall into rows.
 struct Shape {
   enum class Kind {
-    regular,    ///< `RxC`
-    uniform,    ///< `uniformM@N`
-    power_law,  ///< `power_law@N`
-    listed,     ///< `1+0+3x5`: ragged rows of these lengths
-    example,    ///< `example`: the variant's worked example, with its known answer
+    regular,       ///< `RxC`
+    uniform,       ///< `uniformM@N`
+    power_law,     ///< `power_law@N`
+    listed,        ///< `1+0+3x5`: ragged rows of these lengths
+    example,       ///< `example`: the variant's worked example, with its known answer
+    mostly_empty,  ///< `mostly_empty@N`
   };
   struct Block {
     std::int64_t rows;

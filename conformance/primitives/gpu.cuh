@@ -38,10 +38,11 @@ inline Implementation& implement_tuned(Primitive& primitive) {
   return primitive.implement({.name = "tuned", .role = Role::tuned, .promises = every_promise});
 }
 
-/// A peer, or with the name `looped` the baseline.
+/// A peer, or with the name `looped` the baseline. Its promises are those that CUB and Thrust document.
 inline Implementation& implement_baseline(Primitive& primitive, const std::string& name) {
   return primitive.implement({.name = name,
                               .role = name == "looped" ? Role::looped : Role::peer,
+                              .promises = {.in_place = true, .any_alignment = true},
                               .size_limit = baselines::size_limit});
 }
 

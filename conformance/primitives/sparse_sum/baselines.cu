@@ -1,6 +1,9 @@
+#include <algorithm>
+
 #include <baselines/cusparse_sum.cuh>
 #include <baselines/thrust_sparse.cuh>
 
+#include "conformance/catalog/gpu_modifiers.hpp"
 #include "conformance/primitives/gpu.cuh"
 
 namespace rowbench::suite {
@@ -19,9 +22,14 @@ void add_sparse_sum_baselines(Primitive& primitive) {
                 [](auto, auto task) { return baselines::looped_sparse_sum(task); });
 
   Implementation& cusparse = implement_baseline(primitive, "cusparse");
+  cusparse.promises = {};  // The manual says nothing of how csrgeam2's arrays may be aligned.
   cusparse.takes = [](const Shape& shape) {
     constexpr std::int64_t longest = 1 << 22;  // Each call takes seconds on longer rows.
-    const bool has_long_rows = shape.kind == Shape::Kind::regular && shape.blocks[0].columns > longest;
+    // The blocks of a user's ragged rows give only their total.
+    const bool knows_lengths = shape.kind == Shape::Kind::regular || gpu_modifier_of(shape) != nullptr;
+    const bool has_long_rows =
+        knows_lengths && std::any_of(shape.blocks.begin(), shape.blocks.end(),
+                                     [](const Shape::Block& block) { return block.columns > longest; });
     return !has_long_rows && shape.modifier != "repeats" && shape.modifier != "largest";
   };
   provide_route(cusparse, "add", Types<float, double>{}, task_of,
