@@ -7,6 +7,11 @@ target_link_libraries(rowbench_conformance PUBLIC rowbench_reference fmt::fmt PR
 target_compile_options(rowbench_conformance PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off -fno-math-errno>)
 if(ROWBENCH_HAS_CUDA)
   target_link_libraries(rowbench_conformance PRIVATE rowbench_baselines)
+  # The oracle is C++ that either processor runs. Its wide arithmetic depends on every rounding.
+  set(oracle_sources ${sources})
+  list(FILTER oracle_sources INCLUDE REGEX "/(oracle/[^/]*|oracle)\\.cpp$")
+  set_source_files_properties(${oracle_sources} PROPERTIES LANGUAGE CUDA
+    COMPILE_OPTIONS "--extended-lambda;--fmad=false;-Xcompiler=-ffp-contract=off")
 endif()
 rowbench_set_warnings(rowbench_conformance)
 

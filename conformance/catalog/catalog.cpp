@@ -2,9 +2,22 @@
 
 #include <fmt/format.h>
 
+#include "conformance/catalog/gpu_modifiers.hpp"
 #include "conformance/catalog/names.hpp"
 
 namespace rowbench::suite {
+namespace {
+
+/// The oracle makes whole trials only, so nothing can be extrapolated.
+bool suits(const Implementation& implementation, const Shape& shape, const GpuModifier& modifier) {
+  const Promises& promises = implementation.promises;
+  return implementation.processor == Processor::gpu &&
+         (implementation.role != Role::looped || shape.expected_rows() <= looped_rows) &&
+         (promises.any_alignment || modifier.input_shift + modifier.output_shift == 0) &&
+         (promises.in_place || !modifier.in_place);
+}
+
+}  // namespace
 
 void Catalog::add(Primitive primitive) {
   Implementation& naive =
@@ -31,6 +44,8 @@ std::string Workload::name() const {
 
 bool offers(const Implementation& implementation, const Workload& workload) {
   const Shape& shape = workload.shape;
+  const GpuModifier* modifier = gpu_modifier_of(shape);
+  if (modifier != nullptr && !suits(implementation, shape, *modifier)) return false;
   const std::int64_t size = std::max(shape.items * workload.primitive->operand_count, shape.expected_rows());
   return implementation.calls.contains({workload.variant->name, workload.type}) &&
          size <= implementation.size_limit && (!implementation.takes || implementation.takes(shape));

@@ -58,6 +58,9 @@ struct Case {
   std::string name() const { return workload.name() + "/" + implementation->name; }
 };
 
+/// The most rows that `looped` is run on: a few milliseconds' worth.
+inline constexpr std::int64_t looped_rows = 256;
+
 /// Whether the workload lies within what the implementation declares.
 bool offers(const Implementation& implementation, const Workload& workload);
 

@@ -5,6 +5,7 @@
 #include <regex>
 #include <set>
 
+#include "conformance/catalog/gpu_modifiers.hpp"
 #include "conformance/catalog/names.hpp"
 #include "conformance/files/dataset.hpp"
 
@@ -31,6 +32,8 @@ void require_known_names(const Catalog& catalog, const Selection& selection) {
     append(variants, names_of(primitive.variants));
     append(implementations, names_of(primitive.implementations));
     append(modifiers, primitive.modifiers);
+    if (primitive.oracles.empty()) continue;
+    for (const GpuModifier& modifier : gpu_modifiers) modifiers.emplace_back(modifier.name);
   }
   require_known("variant", selection.variants, variants);
   for (const std::string& name : selection.types) type_named(name);
@@ -63,13 +66,22 @@ std::vector<SuiteEntry> entries_of(const Primitive& primitive, const Selection& 
   return entries;
 }
 
+const Variant& variant_to_show(Type type, const Primitive& primitive) {
+  const Variant& headline = primitive.variant(primitive.headline_variant);
+  return headline.reference.contains(type) ? headline : primitive.variants.front();
+}
+
 /// A variant or type that the user names is taken on every shape; the entry's breadth decides the others.
 bool is_chosen(const Workload& workload, SuiteEntry::Breadth breadth, const Selection& selection) {
   const std::string& variant = workload.variant->name;
   if (!allows(selection.variants, variant) || !allows(selection.types, name_of(workload.type))) return false;
   if (breadth == SuiteEntry::Breadth::all) return true;
-  const bool main_type = !selection.types.empty() || workload.type == Type::f32;
-  const bool named_variant = !selection.variants.empty();
+  const bool named_variant = !selection.variants.empty(), on_axes = breadth == SuiteEntry::Breadth::axes;
+  const bool only_type = workload.variant->reference.size() == 1 && (named_variant || on_axes);
+  const bool main_type = !selection.types.empty() || workload.type == Type::f32 || only_type;
+  if (on_axes)
+    return main_type || named_variant ||
+           workload.variant == &variant_to_show(workload.type, *workload.primitive);
   if (breadth == SuiteEntry::Breadth::cross) {
     return main_type || named_variant || workload.variant == &workload.primitive->variants.front();
   }
@@ -79,6 +91,10 @@ bool is_chosen(const Workload& workload, SuiteEntry::Breadth breadth, const Sele
 bool exists(const Workload& workload) {
   const Shape& shape = workload.shape;
   if (shape.kind == Shape::Kind::example) return workload.variant->example.has_value();
+  if (const GpuModifier* modifier = gpu_modifier_of(shape)) {
+    return workload.primitive->oracles.contains(workload.variant->name) &&
+           (workload.variant->in_place || !modifier->in_place);
+  }
   return shape.modifier.empty() || contains(workload.primitive->modifiers, shape.modifier);
 }
 
@@ -86,9 +102,10 @@ void add_generated(std::vector<Workload>& workloads, const Primitive& primitive,
                    Purpose purpose) {
   std::set<std::string> seen;
   for (const SuiteEntry& entry : entries_of(primitive, selection, purpose)) {
-    const Shape shape = Shape::parse(entry.shape);
     for (const Variant& variant : primitive.variants) {
       for (const auto& specified : variant.reference) {
+        const Shape shape =
+            Shape::parse(entry.shape_for ? entry.shape_for(variant, specified.first) : entry.shape);
         const Workload workload{&primitive, &variant, specified.first, shape};
         if (exists(workload) && is_chosen(workload, entry.breadth, selection) &&
             seen.insert(workload.name()).second) {
@@ -176,7 +193,10 @@ std::vector<Case> select_cases(const Catalog& catalog, const Selection& selectio
     }
   }
   if (cases.empty()) {
-    throw InputError("the selection matches no case; 'rowbench list' shows the cases that there are");
+    const bool needs_cuda = !ROWBENCH_HAS_CUDA && selection.suite == "sweep";
+    throw InputError(fmt::format("the selection matches no case; {}",
+                                 needs_cuda ? "the sweep runs on a GPU, and this build has no CUDA"
+                                            : "'rowbench list' shows the cases that there are"));
   }
   return cases;
 }

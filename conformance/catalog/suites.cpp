@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "conformance/catalog/names.hpp"
+#include "conformance/catalog/sweep.hpp"
 
 namespace rowbench::suite {
 namespace {
@@ -30,6 +31,17 @@ Entries timed_entries(const std::string& suite, const Primitive& primitive) {
   if (suite == "full") {
     add(entries, Breadth::all, {"2097152x32", "67108x1000", "4x16777216", "power_law@67108864"});
   }
+  return entries;
+}
+
+/// Sizes at which launching is much of the time.
+Entries small_entries() {
+  Entries entries;
+  add(entries, Breadth::headline, {"4x5", "200x5", "3277x5", "52429x5", "838860x5", "2048x32"});
+  add(entries, Breadth::headline, {"1x1000", "16x1000", "64x1000", "256x1000", "1048x1000", "4194x1000"});
+  add(entries, Breadth::headline, {"1x16384", "1x262144", "1x4194304"});
+  add(entries, Breadth::headline,
+      {"uniform16@1024", "uniform16@65536", "uniform16@4194304", "power_law@65536", "power_law@4194304"});
   return entries;
 }
 
@@ -73,12 +85,14 @@ Entries checked_entries(const std::string& suite, const Primitive& primitive) {
 }  // namespace
 
 const std::vector<std::string>& suite_names() {
-  static const std::vector<std::string> names{"quick", "standard", "headline", "full"};
+  static const std::vector<std::string> names{"quick", "standard", "headline", "full", "sweep", "small"};
   return names;
 }
 
 Entries suite_entries(const std::string& suite, Purpose purpose, const Primitive& primitive) {
   if (!contains(suite_names(), suite)) throw unknown_name("suite", suite, suite_names());
+  if (suite == "sweep") return sweep_entries(primitive);
+  if (suite == "small") return small_entries();
   return purpose == Purpose::timing ? timed_entries(suite, primitive) : checked_entries(suite, primitive);
 }
 

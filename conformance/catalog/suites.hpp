@@ -18,9 +18,13 @@ struct SuiteEntry {
     headline,  ///< The headline variant on f32.
     cross,     ///< Every variant on f32, and the first variant on every type.
     all,       ///< Every variant on every type.
+    axes,  ///< Every variant on f32 or its only type, and one variant on every type: the headline, if it has
+           ///< it.
   };
   std::string shape;
   Breadth breadth;
+  /// Takes the place of `shape` where the size is fixed in bytes.
+  std::function<std::string(const Variant&, Type)> shape_for;
 };
 
 /// Throws InputError for an unknown suite.

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "conformance/catalog/gpu_modifiers.hpp"
 #include "conformance/check/closed_form.hpp"
 #include "conformance/errors.hpp"
 
@@ -18,7 +19,16 @@ void launch_once(const StagedCall& call, Device&) { call.launch(); }
 void launch_twice(const StagedCall& call, Device&) {
   call.launch();
   call.poison_outputs();
+  call.restore_inputs();
   call.launch();
+}
+
+Placement placement_of(const Shape& shape) {
+  const GpuModifier* modifier = gpu_modifier_of(shape);
+  if (modifier == nullptr) return {};
+  return {.in_place = modifier->in_place,
+          .input_shift = modifier->input_shift,
+          .output_shift = modifier->output_shift};
 }
 
 }  // namespace
@@ -29,6 +39,7 @@ std::string Checker::check(const Case& subject) {
     return "";
   }
   check_around(subject, launch_twice);
+  if (gpu_modifier_of(subject.workload.shape) != nullptr) return "";  // The other checks work on the host.
   if (is_float(subject.workload.type) && subject.workload.variant->has_special_values) {
     run_pass(subject, {"NaNs and infinities", Pattern::special}, launch_once);
   }
@@ -61,13 +72,16 @@ void Checker::reseed(std::uint64_t seed) {
 
 void Checker::check_around(const Case& subject, const Exercise& exercise) {
   require_room(subject, device_for(subject));
-  run_pass(subject, {"whole numbers", Pattern::whole}, launch_once);
-  run_pass(subject, {"random values", Pattern::random, {.poison = all_ones}}, exercise);
+  Placement placement = placement_of(subject.workload.shape);
+  run_pass(subject, {"whole numbers", Pattern::whole, placement}, launch_once);
+  placement.poison = all_ones;
+  run_pass(subject, {"random values", Pattern::random, placement}, exercise);
 }
 
 TrialCache& Checker::trials_of(const Case& subject) {
   if (!trials_ || trials_->workload().name() != subject.workload.name()) {
-    trials_.emplace(subject.workload, options_.seed);
+    const bool by_oracle = gpu_modifier_of(subject.workload.shape) != nullptr;
+    trials_.emplace(subject.workload, options_.seed, by_oracle ? &device_for(subject) : nullptr);
   }
   return *trials_;
 }
@@ -84,16 +98,15 @@ const Trial& Checker::trial_for(const Case& subject, Pattern pattern) {
 }
 
 void Checker::require_room(const Case& subject, const Device& device) const {
-  const auto require = [](std::int64_t needed, const Device& owner, std::string_view memory) {
-    if (needed <= owner.capacity()) return;
-    throw Skip(fmt::format("needs {} of {} memory, and there is {}", format_bytes(needed), memory,
-                           format_bytes(owner.capacity())));
-  };
   const Workload& workload = subject.workload;
-  const bool on_gpu = &device != cpu_.get();
-  if (on_gpu) require(footprint(workload), device, "GPU");
-  // Two trials, one of them with error bounds, and on the CPU the staged copy.
-  require(footprint(workload) * (on_gpu ? 3 : 4), *cpu_, "host");
+  // Two trials, one of them with error bounds; and the staged copy.
+  const std::int64_t staged = footprint(workload), trials = 3 * staged;
+  if (&device == cpu_.get() || gpu_modifier_of(workload.shape) != nullptr) {
+    device.require_room(staged + trials);
+  } else {
+    device.require_room(staged);
+    cpu_->require_room(trials);
+  }
   if (workload.shape.items > workload.primitive->item_limit) {
     throw Skip(fmt::format("{} takes at most {} items here", workload.primitive->name,
                            workload.primitive->item_limit));

@@ -34,6 +34,7 @@ class Checker {
   void reseed(std::uint64_t seed);
 
   /// Checks on whole numbers, then lets `exercise` run the case on random values and checks what it leaves.
+  /// The buffers lie as the shape's modifier says, so the inputs must be restored between launches.
   void check_around(const Case& subject, const Exercise& exercise);
 
   /// The trials of the case's workload.

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <mutex>
 
+#include "conformance/check/tolerance.hpp"
 #include "conformance/data/error_bound.hpp"
 #include "reference/host/parallel.hpp"
 
@@ -25,22 +26,10 @@ std::optional<std::int64_t> find_first(std::int64_t count, FindIn find_in) {
   return first;
 }
 
-/// The spacing of T's values: relative to a normal value, and absolute among the subnormals.
-template <class T>
-constexpr std::pair<double, double> spacing() {
-  if constexpr (std::floating_point<T>) {
-    return {std::numeric_limits<T>::epsilon(), std::numeric_limits<T>::denorm_min()};
-  } else {
-    double subnormal = 1;
-    for (int i = 1; i < T::bias + T::fraction_bits; ++i) subnormal /= 2;
-    return {1.0 / (1 << T::fraction_bits), subnormal};
-  }
-}
-
 template <class T>
 double allowed_error(double expected, double bound) {
-  constexpr std::pair<double, double> step = spacing<T>();
-  return bound + std::max(step.first * (std::fabs(expected) + bound), step.second);
+  constexpr Spacing spacing = spacing_of(type_of(Tag<T>{}));
+  return spacing.allowed_error(expected, bound);
 }
 
 template <class T>
@@ -49,9 +38,7 @@ bool is_right(T expected, T actual, const Accumulated<T>* bound) {
     return expected == actual;
   } else {
     const auto want = static_cast<double>(expected), got = static_cast<double>(actual);
-    if (!std::isfinite(want) || !std::isfinite(got))
-      return want == got || (std::isnan(want) && std::isnan(got));
-    return std::fabs(got - want) <= (bound != nullptr ? allowed_error<T>(want, *bound) : 0);
+    return agree(want, got, bound != nullptr ? allowed_error<T>(want, *bound) : 0);
   }
 }
 

@@ -23,14 +23,10 @@ void compute(const RowFunction& function, const Workload& workload, const Proble
   }
 }
 
-/// Cuts the outputs of extent `entries` to the length that the `offsets` output gives.
-void keep_used_entries(const std::vector<Output>& outputs, std::vector<Array>& arrays) {
-  std::int64_t used = 0;
-  for (std::size_t i = 0; i < outputs.size(); ++i) {
-    if (outputs[i].extent == Output::Extent::offsets)
-      used = arrays[i].data<std::int32_t>()[arrays[i].count() - 1];
-    if (outputs[i].extent == Output::Extent::entries) arrays[i] = arrays[i].head(used);
-  }
+bool rounds(const Workload& workload, Pattern pattern) {
+  const Variant& variant = *workload.variant;
+  return variant.error_bound.contains(workload.type) &&
+         (pattern == Pattern::random || !variant.exact_on_whole);
 }
 
 bool all_finite(const Array& array) {
@@ -70,29 +66,52 @@ std::vector<RowLayout> draw_rows(const Workload& workload, std::uint64_t seed) {
   return lay_out(workload, workload.shape, Random(seed));
 }
 
+Recipe recipe_of(const Workload& workload, Pattern pattern, std::uint64_t seed) {
+  const Random random = Random(seed).fork(workload.shape.name).fork(static_cast<std::uint64_t>(pattern));
+  return {workload.type, pattern, random, workload.shape.modifier};
+}
+
 Problem draw_problem(const Workload& workload, const std::vector<RowLayout>& rows, Pattern pattern,
                      std::uint64_t seed) {
   Problem problem;
   for (const RowLayout& layout : rows) problem.operands.push_back({layout});
-  const Random random = Random(seed).fork(workload.shape.name).fork(static_cast<std::uint64_t>(pattern));
-  workload.variant->fill(problem, {workload.type, pattern, random, workload.shape.modifier});
+  workload.variant->fill(problem, recipe_of(workload, pattern, seed));
   return problem;
+}
+
+Trial unsolved_trial(const Workload& workload, Problem problem, Pattern pattern,
+                     const std::function<Array(Type, std::int64_t count)>& allocate) {
+  Trial trial{std::move(problem)};
+  for (const Output& output : workload.variant->outputs) {
+    const Type type = output.type.value_or(workload.type);
+    const std::int64_t count = output.count(trial.problem.rows(), trial.problem.items());
+    const bool is_bounded = is_float(type) && rounds(workload, pattern);
+    trial.expected.push_back(allocate(type, count));
+    trial.error_bounds.push_back(is_bounded ? allocate(accumulated(type), count) : Array());
+  }
+  return trial;
+}
+
+void keep_used_entries(const Variant& variant, Trial& trial,
+                       const std::function<std::int64_t(const Array&)>& last_of) {
+  std::int64_t used = 0;
+  for (std::size_t i = 0; i < variant.outputs.size(); ++i) {
+    Array& array = trial.expected[i];
+    if (variant.outputs[i].extent == Output::Extent::offsets) used = last_of(array);
+    if (variant.outputs[i].extent == Output::Extent::entries) array = array.head(used);
+  }
 }
 
 Trial solve(const Workload& workload, Problem problem, Pattern pattern) {
   const Variant& variant = *workload.variant;
-  const bool rounds =
-      variant.error_bound.contains(workload.type) && (pattern == Pattern::random || !variant.exact_on_whole);
-  Trial trial{std::move(problem)};
-  for (const Output& output : variant.outputs) {
-    const Type type = output.type.value_or(workload.type);
-    const std::int64_t count = output.count(trial.problem.rows(), trial.problem.items());
-    trial.expected.emplace_back(type, count);
-    trial.error_bounds.push_back(rounds && is_float(type) ? Array(accumulated(type), count) : Array());
-  }
+  Trial trial = unsolved_trial(workload, std::move(problem), pattern,
+                               [](Type type, std::int64_t count) { return Array(type, count); });
   compute(variant.reference.at(workload.type), workload, trial.problem, trial.expected);
-  if (rounds) compute(variant.error_bound.at(workload.type), workload, trial.problem, trial.error_bounds);
-  keep_used_entries(variant.outputs, trial.expected);
+  if (rounds(workload, pattern)) {
+    compute(variant.error_bound.at(workload.type), workload, trial.problem, trial.error_bounds);
+  }
+  keep_used_entries(variant, trial,
+                    [](const Array& offsets) { return offsets.data<std::int32_t>()[offsets.count() - 1]; });
   return trial;
 }
 
@@ -142,7 +161,8 @@ std::int64_t bytes_moved(const Workload& workload, const Trial& trial) {
 std::int64_t footprint(const Workload& workload) {
   const int operands = workload.primitive->operand_count;
   const std::int64_t rows = workload.shape.expected_rows(), items = workload.shape.items * operands;
-  std::int64_t bytes = rows * operands * size_of(Type::i32);
+  const bool has_offsets = workload.shape.kind != Shape::Kind::regular || workload.primitive->lay_out;
+  std::int64_t bytes = has_offsets ? rows * operands * size_of(Type::i32) : 0;
   for (const std::optional<Type>& input : workload.variant->inputs) {
     bytes += items * size_of(input.value_or(workload.type));
   }

@@ -14,9 +14,19 @@ struct Trial {
 /// The rows of each operand of a workload, which follow from the seed and the shape.
 std::vector<RowLayout> draw_rows(const Workload& workload, std::uint64_t seed);
 
+Recipe recipe_of(const Workload& workload, Pattern pattern, std::uint64_t seed);
+
 /// Fills those rows with values of one pattern.
 Problem draw_problem(const Workload& workload, const std::vector<RowLayout>& rows, Pattern pattern,
                      std::uint64_t seed);
+
+/// A problem with room for its answer, and for the bounds that it needs.
+Trial unsolved_trial(const Workload& workload, Problem problem, Pattern pattern,
+                     const std::function<Array(Type, std::int64_t count)>& allocate);
+
+/// Cuts the outputs of extent `entries` to the length that `last_of` reads from the `offsets` output.
+void keep_used_entries(const Variant& variant, Trial& trial,
+                       const std::function<std::int64_t(const Array&)>& last_of);
 
 /// Finds the right answer with the reference, on all cores.
 Trial solve(const Workload& workload, Problem problem, Pattern pattern);

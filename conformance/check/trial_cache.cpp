@@ -1,10 +1,11 @@
 #include "conformance/check/trial_cache.hpp"
 
+#include "conformance/oracle/oracle.hpp"
+
 namespace rowbench::suite {
 namespace {
 
-/// Each takes a few milliseconds: `looped` costs by the row, and `reference` by the item.
-constexpr std::int64_t looped_rows = 256;
+/// A few milliseconds' worth.
 constexpr std::int64_t reference_items = 1 << 22;
 
 /// The first `items` of each operand's first row.
@@ -34,6 +35,8 @@ const Trial& TrialCache::whole(Pattern pattern) {
   if (workload_.given) return whole_[pattern] = given_trial(workload_, pattern, seed_);
   if (workload_.shape.kind == Shape::Kind::example) return whole_[pattern] = example_trial(workload_);
   if (rows_.empty()) rows_ = draw_rows(workload_, seed_);
+  if (maker_ != nullptr)
+    return whole_[pattern] = Oracle::make_trial(workload_, rows_, pattern, seed_, *maker_);
   return whole_[pattern] = solve(workload_, draw_problem(workload_, rows_, pattern, seed_), pattern);
 }
 
@@ -41,6 +44,7 @@ const Trial& TrialCache::part_for(const Implementation& implementation, Pattern 
   const std::pair key{pattern, implementation.role};
   if (const auto found = parts_.find(key); found != parts_.end()) return found->second;
   const Trial& all = whole(pattern);
+  if (maker_ != nullptr) return all;
   const std::optional<Problem> part = leading_part(implementation.role, all.problem);
   return part ? parts_[key] = solve(workload_, *part, pattern) : all;
 }

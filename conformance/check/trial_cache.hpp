@@ -3,13 +3,16 @@
 #include <map>
 
 #include "conformance/check/trial.hpp"
+#include "conformance/device/device.hpp"
 
 namespace rowbench::suite {
 
 /// The trials of one workload, each made once for all its implementations.
 class TrialCache {
  public:
-  TrialCache(Workload workload, std::uint64_t seed) : workload_(std::move(workload)), seed_(seed) {}
+  /// Given a `maker`, which must outlive the cache, the oracle makes them in its memory.
+  TrialCache(Workload workload, std::uint64_t seed, Device* maker = nullptr)
+      : workload_(std::move(workload)), seed_(seed), maker_(maker) {}
 
   const Workload& workload() const { return workload_; }
 
@@ -23,6 +26,7 @@ class TrialCache {
  private:
   Workload workload_;
   std::uint64_t seed_;
+  Device* maker_;
   std::vector<RowLayout> rows_;
   std::map<Pattern, Trial> whole_;
   std::map<std::pair<Pattern, Role>, Trial> parts_;

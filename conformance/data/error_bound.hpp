@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <limits>
 
+#include "conformance/data/anywhere.hpp"
 #include "conformance/data/type.hpp"
 
 namespace rowbench::suite {
@@ -21,11 +22,20 @@ constexpr Type accumulated(Type type) { return type == Type::f64 ? Type::f64 : T
 template <class T>
 inline constexpr double unit_roundoff = std::numeric_limits<Accumulated<T>>::epsilon() / 2;
 
+constexpr double unit_roundoff_of(Type type) {
+  return type == Type::f64 ? unit_roundoff<double> : unit_roundoff<float>;
+}
+
 /// How many full-sized rounding errors to allow for in combining `terms` values: all of them in a short row,
 /// and in a long one eight times the root-mean-square growth of independent errors.
-inline double roundings(std::int64_t terms) {
+ROWBENCH_ANYWHERE inline double roundings(std::int64_t terms) {
   const auto count = static_cast<float>(terms);
-  return std::min(count, 8 * std::sqrt(count));
+  return terms <= 64 ? count : 8 * std::sqrt(count);
+}
+
+/// The same for a logsumexp, whose error is absolute.
+ROWBENCH_ANYWHERE inline double logsumexp_roundings(std::int64_t terms) {
+  return 6 * roundings(terms) + 4 * std::log1p(static_cast<double>(terms));
 }
 
 /// Follows a sum term by term, and bounds the error of any way of grouping it.

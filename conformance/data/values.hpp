@@ -1,8 +1,10 @@
 // Input values.
 #pragma once
 
+#include <concepts>
+
 #include "conformance/data/array.hpp"
-#include "conformance/data/random.hpp"
+#include "conformance/data/formulas.hpp"
 #include "conformance/data/row_layout.hpp"
 #include "reference/host/parallel.hpp"
 
@@ -20,17 +22,20 @@ Array tabulate(Type type, std::int64_t count, ValueAt value_at) {
   return array;
 }
 
-/// Integers over their whole range; floats uniform within `scale` of zero.
+/// The first `count` elements of one of formulas.hpp.
+template <class Formula>
+Array values_of(Type type, std::int64_t count, Formula formula) {
+  return tabulate(type, count, [=]<class T>(Tag<T>, std::int64_t i) {
+    if constexpr (std::integral<T>) {
+      return formula.integer(i);
+    } else {
+      return formula.real(i);
+    }
+  });
+}
+
 Array random_values(Type type, std::int64_t count, Random random, double scale = 1);
-
-/// Whole numbers of magnitude 1 to 3. Floats are thinned with zeros until the terms of a row of `longest`
-/// items, each a product of `factors` such numbers, sum exactly in any grouping.
 Array whole_values(Type type, std::int64_t count, Random random, std::int64_t longest, int factors = 1);
-
-enum class Trend { rising, falling };
-
-/// Whole numbers that follow a trend, with ties and rare spikes. On random values a running extreme soon
-/// stops changing; here new records keep coming, and some stand for thousands of items.
 Array trending_values(Type type, std::int64_t count, Random random, Trend trend);
 
 /// Plants NaNs and infinities in an array of floats: single ones, pairs, and whole rows of one infinity.

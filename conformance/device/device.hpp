@@ -22,6 +22,8 @@ class Device {
   virtual std::shared_ptr<std::byte> allocate(std::int64_t bytes) = 0;
   virtual void fill(std::span<std::byte> memory, std::byte value) = 0;
   virtual void write(std::byte* to, std::span<const std::byte> from) = 0;
+  /// From one place in the device's memory to another.
+  virtual void copy(std::byte* to, std::span<const std::byte> from) { write(to, from); }
   virtual void read(std::span<const std::byte> memory, const Reader& reader) = 0;
   virtual void synchronize() = 0;
   /// Captures what `enqueue` puts on the stream in a CUDA graph, and returns the function that replays it.
@@ -32,6 +34,13 @@ class Device {
   virtual Stream stream() const = 0;
   /// The most memory that a case can hope for.
   virtual std::int64_t capacity() const = 0;
+
+  /// Uninitialised, in the device's memory.
+  Array allocate_array(Type type, std::int64_t count);
+  /// A copy in host memory.
+  Array fetch(Type type, std::span<const std::byte> memory);
+  /// Throws Skip, with both sizes, if that is over the capacity.
+  void require_room(std::int64_t bytes) const;
 };
 
 std::unique_ptr<Device> open_cpu();

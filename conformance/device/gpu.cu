@@ -62,6 +62,12 @@ class Gpu final : public Device {
     }
   }
 
+  void copy(std::byte* to, std::span<const std::byte> from) override {
+    if (from.empty()) return;
+    require(cudaMemcpyAsync(to, from.data(), from.size(), cudaMemcpyDeviceToDevice, stream_),
+            "copying GPU memory");
+  }
+
   void read(std::span<const std::byte> memory, const Reader& reader) override {
     const auto request = [&](std::int64_t offset) {
       if (offset >= std::ssize(memory)) return;

@@ -5,13 +5,9 @@
 namespace rowbench::suite {
 namespace {
 
-std::uint64_t range(std::int64_t first, std::int64_t last) {
-  return static_cast<std::uint64_t>(first + 1) << 32 | static_cast<std::uint32_t>(last + 1);
-}
-
 void fill_ranges(Problem& problem, const Recipe&) {
   problem.operands.front().arrays = {
-      tabulate(Type::u64, problem.items(), [](auto, std::int64_t i) { return range(i, i); })};
+      tabulate(Type::u64, problem.items(), [](auto, std::int64_t i) { return range_of_items(i, i); })};
 }
 
 }  // namespace

@@ -55,6 +55,23 @@ void plant_gpu_faults(Planter& planter) {
           .selection;
   huge.suite = "full";
   huge.filter = ClosedForm::modifier;
+
+  // These two are left to the oracle's comparisons.
+  const std::vector<std::string> made_on_gpu{"1000x1000:gpu"};
+  planter
+      .plant("last_item_unwritten", transform,
+             [](const Launch& call) {
+               multiply_add<std::uint64_t><<<blocks, threads, 0, call.stream>>>(
+                   call.in(0), call.in(1), call.in(2), call.out(), call.items() - 1);
+             })
+      .selection.shapes = made_on_gpu;
+  planter
+      .plant("input_used_as_scratch", transform,
+             [](const Launch& call) {
+               launch_multiply_add(call, call.out());
+               launch_multiply_add(call, const_cast<float*>(call.in(2)));
+             })
+      .selection.shapes = made_on_gpu;
 }
 
 }  // namespace rowbench::suite

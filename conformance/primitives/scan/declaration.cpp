@@ -8,6 +8,7 @@ void add_tuned_scan(Primitive&);
 void add_thrust_scan(Primitive&);
 void add_cub_scan(Primitive&);
 ClosedForm scan_closed_form();
+Oracles scan_oracles();
 
 namespace {
 
@@ -54,6 +55,7 @@ Primitive declare_scan() {
   add_variant<Scan::inclusive, reference::Min>(scan, threaded, "inclusive_min", extremes(Trend::falling),
                                                {{digits}, {{3, 1, 1, 1, 2, 2, 1, 1}}});
   add_range_variant(scan, "inclusive_ranges", Output::Extent::items);
+  scan.oracles = scan_oracles();
   if constexpr (ROWBENCH_HAS_CUDA) {
     scan.add_closed_form(scan_closed_form());
     add_tuned_scan(scan);

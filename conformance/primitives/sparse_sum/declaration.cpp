@@ -7,6 +7,7 @@ namespace rowbench::suite {
 void add_tuned_sparse_sum(Primitive&);
 void add_sparse_sum_baselines(Primitive&);
 ClosedForm sparse_sum_closed_form();
+Oracles sparse_sum_oracles();
 
 namespace {
 
@@ -84,6 +85,8 @@ Primitive declare_sparse_sum() {
                                         host::sparse_sum(operand<T>(a, 0), operand<T>(a, 1), result<T>(a));
                                       });
 
+  sum.oracles = sparse_sum_oracles();
+  sum.swept_lengths = SweptLengths::some;
   if constexpr (ROWBENCH_HAS_CUDA) {
     sum.add_closed_form(sparse_sum_closed_form());
     add_tuned_sparse_sum(sum);

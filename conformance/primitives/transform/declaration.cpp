@@ -5,6 +5,7 @@ namespace rowbench::suite {
 
 void add_gpu_transform(Primitive&);
 ClosedForm transform_closed_form();
+Oracles transform_oracles();
 
 namespace {
 
@@ -73,6 +74,8 @@ Primitive declare_transform() {
                                a.rows().items());
   });
 
+  transform.oracles = transform_oracles();
+  transform.swept_lengths = SweptLengths::none;
   if constexpr (ROWBENCH_HAS_CUDA) {
     transform.add_closed_form(transform_closed_form());
     add_gpu_transform(transform);

@@ -9,6 +9,7 @@ void add_tuned_transform_reduce(Primitive&);
 void add_thrust_transform_reduce(Primitive&);
 void add_cub_transform_reduce(Primitive&);
 ClosedForm transform_reduce_closed_form();
+Oracles transform_reduce_oracles();
 
 namespace {
 
@@ -81,7 +82,7 @@ void add_argmax(Primitive& primitive, Implementation& threaded) {
 /// The whole numbers reach 30,000, far past where exp overflows.
 void fill_logits(Problem& problem, const Recipe& recipe) {
   if (recipe.pattern != Pattern::random) return extremes(Trend::rising)(problem, recipe);
-  problem.operands.front().arrays = {random_values(recipe.type, problem.items(), recipe.random, 10)};
+  problem.operands.front().arrays = {random_values(recipe.type, problem.items(), recipe.random, logit_scale)};
 }
 
 void add_logsumexp(Primitive& primitive, Implementation& threaded) {
@@ -94,8 +95,7 @@ void add_logsumexp(Primitive& primitive, Implementation& threaded) {
   });
   variant.bound_errors([]<class T>(Tag<T>, const Arguments& a, Rows rows) {
     for (std::int64_t row = rows.first; row < rows.last; ++row) {
-      const std::int64_t terms = rows.end(row) - rows.begin(row);
-      const double errors = 6 * roundings(terms) + 4 * std::log1p(static_cast<double>(terms));
+      const double errors = logsumexp_roundings(rows.end(row) - rows.begin(row));
       a.output<Accumulated<T>>()[row] = static_cast<Accumulated<T>>(unit_roundoff<T> * errors);
     }
   });
@@ -126,6 +126,7 @@ Primitive declare_transform_reduce() {
   add_logsumexp(primitive, threaded);
   add_range_variant(primitive, "ranges", Output::Extent::rows);
 
+  primitive.oracles = transform_reduce_oracles();
   if constexpr (ROWBENCH_HAS_CUDA) {
     primitive.add_closed_form(transform_reduce_closed_form());
     add_tuned_transform_reduce(primitive);

@@ -7,6 +7,7 @@ void add_tuned_tuple_scan(Primitive&);
 void add_thrust_tuple_scan(Primitive&);
 void add_cub_tuple_scan(Primitive&);
 ClosedForm tuple_scan_closed_form();
+Oracles tuple_scan_oracles();
 
 namespace {
 
@@ -45,19 +46,10 @@ void add_sum(Primitive& scan, Implementation& threaded, const std::string& name,
   });
 }
 
-/// Factors that let every item count to the end of its row: odd integers, and for exact floats 1 and -1.
-/// Random floats are under 1 in magnitude, so that nothing overflows.
 void fill_recurrence(Problem& problem, const Recipe& recipe) {
   summands()(problem, recipe);
-  const Random random = recipe.random.fork("factors");
-  const Array factors = tabulate(recipe.type, problem.items(), [&]<class T>(Tag<T>, std::int64_t i) {
-    if constexpr (std::integral<T>) {
-      return random.bits(i) | 1;
-    } else {
-      const double value = 2 * random.unit(i) - 1;
-      return recipe.pattern == Pattern::random ? value : std::copysign(1.0, value);
-    }
-  });
+  const Array factors = values_of(recipe.type, problem.items(),
+                                  Factors{recipe.random.fork("factors"), recipe.pattern != Pattern::random});
   std::vector<Array>& arrays = problem.operands.front().arrays;
   arrays.insert(arrays.begin(), factors);
 }
@@ -113,6 +105,7 @@ Primitive declare_tuple_scan() {
   affine.bound_errors(
       []<class T>(Tag<T>, const Arguments& a, reference::Rows rows) { bound_recurrence<T>(a, rows); });
 
+  scan.oracles = tuple_scan_oracles();
   if constexpr (ROWBENCH_HAS_CUDA) {
     scan.add_closed_form(tuple_scan_closed_form());
     add_tuned_tuple_scan(scan);

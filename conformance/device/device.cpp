@@ -1,0 +1,27 @@
+#include "conformance/device/device.hpp"
+
+#include <fmt/format.h>
+
+#include "conformance/errors.hpp"
+
+namespace rowbench::suite {
+
+Array Device::allocate_array(Type type, std::int64_t count) {
+  return {type, count, count > 0 ? allocate(count * size_of(type)) : nullptr};
+}
+
+Array Device::fetch(Type type, std::span<const std::byte> memory) {
+  Array array(type, std::ssize(memory) / size_of(type));
+  read(memory, [&](std::span<const std::byte> piece, std::int64_t offset) {
+    copy_bytes(array.bytes().data() + offset, piece);
+  });
+  return array;
+}
+
+void Device::require_room(std::int64_t bytes) const {
+  if (bytes <= capacity()) return;
+  throw Skip(fmt::format("needs {} of {} memory, and there is {}", format_bytes(bytes),
+                         stream() != nullptr ? "GPU" : "host", format_bytes(capacity())));
+}
+
+}  // namespace rowbench::suite
