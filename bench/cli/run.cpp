@@ -7,6 +7,7 @@
 #include "bench/page/pages.hpp"
 #include "bench/report/files.hpp"
 #include "bench/report/table.hpp"
+#include "bench/report/weak_spots.hpp"
 #include "bench/runner/every_gpu.hpp"
 #include "conformance/errors.hpp"
 
@@ -52,8 +53,8 @@ class Run final : public Command {
     RunResult result = run_benchmarks(session, options);
     std::cerr << fmt::format("Report: {}\nPage: {}\n", options.report_file.string(),
                              options.page_file().string());
-    std::cout << summary_table(result.report) << describe_incidents(result.tally) << result.verdict.line
-              << std::endl;
+    std::cout << summary_table(result.report) << (options.suite == "sweep" ? weak_spots(result.report) : "")
+              << describe_incidents(result.tally) << result.verdict.line << std::endl;
     return result;
   }
 

@@ -19,6 +19,7 @@ std::string cell(const std::string& text) {
 
 std::string cell(double number) { return fmt::format("{}", number); }
 std::string cell(std::size_t count) { return fmt::format("{}", count); }
+std::string cell(std::optional<double> number) { return number ? cell(*number) : ""; }
 std::string cell(bool flag) { return flag ? "true" : "false"; }
 
 /// The run's own columns repeat on each row, so that the files of many runs can be stacked.
@@ -47,6 +48,7 @@ void columns(const Report& report, const Measurement& m, Visit column) {
   column("driver", device.driver);
   column("commit", report.build.commit);
   for (const auto& [key, value] : report.labels) column("label_" + key, value);
+  if (report.has_enqueue_times()) column("enqueue_ns", m.enqueue_ns);  // Last, so that it moves no other.
 }
 
 std::string line_of(const std::vector<std::string>& cells) {

@@ -36,13 +36,14 @@ Palette palette_of(const Report& report) {
 }
 
 Html RunCharts::cards() const {
-  Sweep plain, modified;
-  for (const Stop& stop : sweeps_.others)
-    (stop.shape.find(':') == std::string::npos ? plain : modified).push_back(stop);
+  std::map<Stop::Modified, Sweep> others;
+  for (const Stop& stop : sweeps_.others) others[stop.modified].push_back(stop);
+  const Sweep& plain = others[Stop::Modified::no];
   const bool ragged =
       std::all_of(plain.begin(), plain.end(), [](const Stop& stop) { return stop.columns == 0; });
   return row_length_card() + size_card() + bar_card(ragged ? "Ragged rows" : "By shape", plain) +
-         bar_card("By input pattern", modified) + variant_grid(report_, sweeps_);
+         bar_card("By input pattern", others[Stop::Modified::pattern]) +
+         bar_card("By placement", others[Stop::Modified::placement]) + variant_grid(report_, sweeps_);
 }
 
 LineChart RunCharts::row_length_chart() const {

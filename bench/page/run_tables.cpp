@@ -27,13 +27,13 @@ Cell median_and_range(const std::vector<double>& values, int decimals, std::stri
                *least, *most)};
 }
 
-void add_incident(Table& table, const Incident& incident, const Html& mark, const Palette& palette) {
+std::vector<Cell> row_of(const Incident& incident, const Html& mark, const Palette& palette) {
   const std::size_t slash = incident.name.rfind('/');
-  std::vector<Cell> row(8);
+  std::vector<Cell> row(9);
   row[0] = {text(incident.name.substr(0, slash))};
   if (slash != std::string::npos) row[1] = {palette.label(incident.name.substr(slash + 1))};
   row.back() = {html(R"(<span title="{}">{}</span>)", incident.reason, mark)};
-  table.add(row);
+  return row;
 }
 
 /// "1.27×", or "1/36.4" where that would be mostly zeros.
@@ -77,28 +77,36 @@ Html scorecard(const Report& report, const std::vector<Sweeps>& primitives) {
 
 Html case_table(const Report& report, const Palette& palette) {
   const std::map<std::string, double> peers = best_peers(report);
-  Table table({"Workload", "Implementation", "Time", "GB/s", "% of its ceiling", "Over the best peer",
-               "Spread", "Marks"},
-              "llrrrrrl");
+  const auto shown = [has_enqueue = report.has_enqueue_times()](auto columns) {
+    constexpr int enqueue_column = 3;
+    if (!has_enqueue) columns.erase(columns.begin() + enqueue_column);
+    return columns;
+  };
+  Table table(shown(std::vector<std::string>{"Workload", "Implementation", "Time", "Enqueue", "GB/s",
+                                             "% of its ceiling", "Over the best peer", "Spread", "Marks"}),
+              shown(std::string("llrrrrrrl")));
   for (const Incident& failure : report.failed)
-    add_incident(table, failure, badge(Tone::bad, "failed"), palette);
+    table.add(shown(row_of(failure, badge(Tone::bad, "failed"), palette)));
   for (const Measurement& m : report.benchmarks) {
     const char* about = m.extrapolated ? "~" : "";
     const auto figure_cell = [&](double value) {
       return Cell{html("{}{}", about, format_figure(value)), value};
     };
+    const auto time_cell = [&](double time) { return Cell{html("{}{}", about, format_time(time)), time}; };
     const auto peer = peers.find(m.workload());
-    table.add({{text(m.workload())},
-               {palette.label(m.impl)},
-               {html("{}{}", about, format_time(m.real_time)), m.real_time},
-               figure_cell(m.bytes_per_second / 1e9),
-               figure_cell(m.percent_of_ceiling),
-               peer == peers.end() ? Cell{} : lead_cell(m.bytes_per_second / peer->second, about),
-               {html("{:.1f}%", 100 * m.spread), m.spread},
-               {marks_of(m)}});
+    table.add(shown(
+        std::vector<Cell>{{text(m.workload())},
+                          {palette.label(m.impl)},
+                          time_cell(m.real_time),
+                          m.enqueue_ns ? time_cell(*m.enqueue_ns) : Cell{},
+                          figure_cell(m.bytes_per_second / 1e9),
+                          figure_cell(m.percent_of_ceiling),
+                          peer == peers.end() ? Cell{} : lead_cell(m.bytes_per_second / peer->second, about),
+                          {html("{:.1f}%", 100 * m.spread), m.spread},
+                          {marks_of(m)}}));
   }
   for (const Incident& skip : report.skipped)
-    add_incident(table, skip, badge(Tone::neutral, "skipped"), palette);
+    table.add(shown(row_of(skip, badge(Tone::neutral, "skipped"), palette)));
   return table.sortable();
 }
 

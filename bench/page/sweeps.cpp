@@ -3,23 +3,11 @@
 #include <array>
 
 #include "bench/timing/statistics.hpp"
+#include "conformance/catalog/gpu_modifiers.hpp"
 #include "conformance/catalog/names.hpp"
-#include "conformance/data/shape.hpp"
 
 namespace rowbench::suite::page {
 namespace {
-
-Stop stop_at(const std::string& shape_name) {
-  try {
-    const Shape shape = Shape::parse(shape_name);
-    if (shape.kind != Shape::Kind::regular || !shape.modifier.empty() || shape.items == 0)
-      return {shape_name};
-    const Shape::Block block = shape.blocks.front();
-    return {shape_name, static_cast<double>(block.rows), static_cast<double>(block.columns)};
-  } catch (const InputError&) {
-    return {shape_name};  // A later rowbench may know more kinds of shape.
-  }
-}
 
 template <class Item, class Test>
 Item& find_or_add(std::vector<Item>& items, Test is_wanted, Item fresh) {
@@ -80,6 +68,19 @@ void draw_lines_from_others(Sweeps& sweeps) {
 }
 
 }  // namespace
+
+Stop stop_at(const std::string& shape_name) try {
+  const Shape shape = Shape::parse(shape_name);
+  if (!shape.modifier.empty() && shape.modifier != on_gpu_aligned.name) {
+    const bool is_placed = gpu_modifier_of(shape) != nullptr;
+    return {.shape = shape_name, .modified = is_placed ? Stop::Modified::placement : Stop::Modified::pattern};
+  }
+  if (shape.kind != Shape::Kind::regular || shape.items == 0) return {shape_name};
+  const Shape::Block block = shape.blocks.front();
+  return {shape_name, static_cast<double>(block.rows), static_cast<double>(block.columns)};
+} catch (const InputError&) {
+  return {shape_name};  // A later rowbench may know more kinds of shape.
+}
 
 const Measurement* Stop::find(const std::string& impl) const {
   const auto found = std::find_if(cases.begin(), cases.end(), [&](auto* m) { return m->impl == impl; });

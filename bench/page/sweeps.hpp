@@ -7,9 +7,13 @@ namespace rowbench::suite::page {
 
 /// The measurements of one workload.
 struct Stop {
+  /// What its shape's modifier changes. Who makes the inputs is no change.
+  enum class Modified { no, placement, pattern };
+
   std::string shape;
   double rows = 0, columns = 0;  ///< Zero unless the shape is plainly RxC.
   std::vector<const Measurement*> cases;
+  Modified modified = Modified::no;
 
   double items() const { return rows * columns; }
   /// Null if that implementation has none.
@@ -17,6 +21,9 @@ struct Stop {
 };
 
 using Sweep = std::vector<Stop>;
+
+/// One with no cases yet.
+Stop stop_at(const std::string& shape_name);
 
 /// The shapes of a primitive's main variant and type: those measured on the most shapes.
 struct Sweeps {

@@ -9,13 +9,19 @@ namespace {
 
 using Cases = std::vector<const Measurement*>;
 
+/// The sweep fixes the bytes, so there its types have equal rows, but not equally many.
+std::string rows_of(const Measurement& m) {
+  const double columns = m.shape.ends_with(":gpu") ? stop_at(m.shape).columns : 0;
+  return columns > 0 ? fmt::format("rows of {:.0f}", columns) : m.shape;
+}
+
 /// Of shapes that have equally many cases, the later one, which in the suites is the larger.
 Cases cases_of_fullest_shape(const Report& report, const std::string& primitive, const std::string& impl) {
   std::map<std::string, Cases> cases_of_shape;
   const Cases* fullest = nullptr;
   for (const Measurement& m : report.benchmarks) {
     if (m.primitive != primitive || m.impl != impl) continue;
-    Cases& cases = cases_of_shape[m.shape];
+    Cases& cases = cases_of_shape[rows_of(m)];
     cases.push_back(&m);
     if (fullest == nullptr || cases.size() >= fullest->size()) fullest = &cases;
   }
@@ -58,7 +64,7 @@ Html variant_grid(const Report& report, const Sweeps& sweeps) {
   const bool doubtful =
       std::any_of(cases.begin(), cases.end(), [](auto* m) { return m->throttled || m->noisy; });
   return figure("By variant and type",
-                fmt::format("{} on {}, in % of the ceiling.{}", impl, cases.front()->shape,
+                fmt::format("{} on {}, in % of the ceiling.{}", impl, rows_of(*cases.front()),
                             doubtful ? " * is throttled or noisy." : ""),
                 table.plain());
 }

@@ -27,6 +27,13 @@ void fields(Measurement& m, Visit field) {
   field("samples_ns", m.samples_ns);
 }
 
+/// Those that a row may lack. They are left out rather than null, since dashboards take a row's keys for
+/// figures.
+template <class Visit>
+void optional_fields(Measurement& m, Visit field) {
+  field("enqueue_ns", m.enqueue_ns);
+}
+
 template <class Visit>
 void fields(Ceilings& c, Visit field) {
   field("copy", c.copy);

@@ -23,6 +23,11 @@ void decode(const JsonNode& node, T& value) {
     for (const std::string& key : node.keys()) decode(node.at(key), value[key]);
   } else if constexpr (Structure<T>) {
     fields(value, [&](const char* name, auto& field) { decode(node.at(name), field); });
+    if constexpr (std::same_as<T, Measurement>) {
+      optional_fields(value, [&](const char* name, auto& field) {
+        if (const std::optional<JsonNode> found = node.find(name)) decode(*found, field);
+      });
+    }
   } else {
     value = node.as<T>();
   }
@@ -93,6 +98,7 @@ Report report_from(const JsonNode& document) {
     Measurement& measurement = report.benchmarks.emplace_back();
     decode(row, measurement);
     check_figures(row);
+    if (measurement.enqueue_ns) require_within(row.at("enqueue_ns"), figures);
     row.at("name").require(names.insert(measurement.name).second, "a name that no earlier row has");
     row.at("impl").require(report.roles.contains(measurement.impl), "a key of rowbench.roles");
   }

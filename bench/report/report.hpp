@@ -1,6 +1,7 @@
 // The contents of report.json. docs/report.md describes each field.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -24,6 +25,7 @@ struct Measurement {
   bool extrapolated = false;
   bool throttled = false;
   bool noisy = false;
+  std::optional<double> enqueue_ns;  ///< The median time that a GPU call keeps the calling thread.
 
   std::string workload() const { return primitive + '/' + variant + '/' + type + '/' + shape; }
 };
@@ -91,6 +93,11 @@ struct Report {
   std::optional<DeviceInfo> device;
   BuildInfo build;
   std::vector<Incident> failed, skipped;
+
+  bool has_enqueue_times() const {
+    return std::any_of(benchmarks.begin(), benchmarks.end(),
+                       [](auto& m) { return m.enqueue_ns.has_value(); });
+  }
 };
 
 }  // namespace rowbench::suite

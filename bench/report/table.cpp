@@ -12,6 +12,10 @@ namespace {
 
 using Cells = std::vector<std::string>;
 
+/// The host's time gets its column if it is this share of any case's time.
+constexpr double notable_enqueue_share = 0.1;
+constexpr int enqueue_column = 3;
+
 /// The measurements of one workload.
 class Contest {
  public:
@@ -29,6 +33,7 @@ class Contest {
     return {m.workload(),
             m.impl,
             mark + format_time(m.real_time),
+            m.enqueue_ns ? mark + format_time(*m.enqueue_ns) : "-",
             mark + format_figure(m.bytes_per_second / 1e9),
             fmt::format("{}{:.1f}", mark, m.percent_of_ceiling),
             speed_up(m, peer),
@@ -64,17 +69,25 @@ class Contest {
 
 std::string summary_table(const Report& report) {
   if (report.benchmarks.empty()) return "";
-  std::vector<Cells> rows{
-      {"workload", "impl", "time", "GB/s", "% ceiling", "vs peer", "best peer", "vs looped", "vs reference"}};
+  std::vector<Cells> rows{{"workload", "impl", "time", "enqueue", "GB/s", "% ceiling", "vs peer", "best peer",
+                           "vs looped", "vs reference"}};
+  bool enqueue_matters = false;
   for (auto first = report.benchmarks.begin(); first != report.benchmarks.end();) {
     const auto last = std::find_if(first, report.benchmarks.end(),
                                    [&](const Measurement& m) { return m.workload() != first->workload(); });
     const Contest contest(report, {first, last});
     for (; first != last; ++first) {
-      if (contest.is_featured(*first)) rows.push_back(contest.cells_for(*first));
+      if (!contest.is_featured(*first)) continue;
+      rows.push_back(contest.cells_for(*first));
+      enqueue_matters |= first->enqueue_ns.value_or(0) > notable_enqueue_share * first->real_time;
     }
   }
-  std::string table = format_columns(rows, "llrrrrlrrl");
+  std::string alignment = "llrrrrrlrrl";
+  if (!enqueue_matters) {
+    for (Cells& cells : rows) cells.erase(cells.begin() + enqueue_column);
+    alignment.erase(enqueue_column, 1);
+  }
+  std::string table = format_columns(rows, alignment);
   if (table.find('~') != std::string::npos) table += "~ extrapolated from the time of the leading rows\n";
   return table;
 }

@@ -40,6 +40,16 @@ TEST_F(OnGpu, ARunDescribesTheDeviceAndItsCeilings) {
   EXPECT_EQ(rowbench("run --shape 4x5 --impl tuned --min-bandwidth 101").exit_code, 1);
 }
 
+TEST_F(OnGpu, TimesWhatTheGpuMakesInEachPlacement) {
+  const Finished run = rowbench(
+      "run --require-gpu --shape "
+      "99x1001:gpu,99x1001:gpu_shifted,99x1001:gpu_in_place,mostly_empty@99999:gpu_shifted_input");
+  ASSERT_EQ(run.exit_code, 0) << run.out << run.err;
+  for (const Measurement& m : from_json_text<Report>(read("results/report.json")).benchmarks) {
+    EXPECT_GT(m.enqueue_ns.value_or(0), 0) << m.name;
+  }
+}
+
 TEST_F(OnGpu, AHiddenGpuIsAnError) {
   const Finished run = shell("CUDA_VISIBLE_DEVICES= '" ROWBENCH_PROGRAM "' run --shape 4x5");
   EXPECT_EQ(run.exit_code, 2);

@@ -1,3 +1,5 @@
+#include <chrono>
+
 #include "bench/timing/stopwatch.hpp"
 #include "conformance/device/cuda.cuh"
 
@@ -52,7 +54,9 @@ class GpuStopwatch final : public Stopwatch {
                                                          reinterpret_cast<unsigned*>(zeros_.get()));
     hold_stream<<<1, 1, 0, stream>>>(reinterpret_cast<double*>(clock_.get()));
     require(cudaEventRecord(start_, stream), "starting the stopwatch");
+    const auto called = std::chrono::steady_clock::now();
     work();
+    const auto returned = std::chrono::steady_clock::now();
     require(cudaEventRecord(stop_, stream), "stopping the stopwatch");
 
     double kilohertz = 0;
@@ -61,7 +65,8 @@ class GpuStopwatch final : public Stopwatch {
     gpu_.synchronize();
     float milliseconds = 0;
     require(cudaEventElapsedTime(&milliseconds, start_, stop_), "reading the stopwatch");
-    return {1e6 * milliseconds, kilohertz / rated_kilohertz()};
+    return {1e6 * milliseconds, kilohertz / rated_kilohertz(),
+            std::chrono::duration<double, std::nano>(returned - called).count()};
   }
 
  private:

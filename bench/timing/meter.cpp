@@ -23,7 +23,8 @@ Measurement measure(const Case& subject, Checker& checker, const Ceilings& ceili
   Timing timing;
   checker.check_around(subject, [&](const StagedCall& call, Device& device) {
     timing = take_samples(
-        subject.name(), *make_stopwatch(device), [&] { call.launch(); }, [&] { call.poison_outputs(); });
+        subject.name(), *make_stopwatch(device), [&] { call.launch(); }, [&] { call.poison_outputs(); },
+        [&] { call.restore_inputs(); });
   });
 
   const Workload& workload = subject.workload;
@@ -32,6 +33,7 @@ Measurement measure(const Case& subject, Checker& checker, const Ceilings& ceili
   const Trial& trial = trials.whole(Pattern::random);
   const double scale = trials.scale_for(implementation, Pattern::random);
   for (double& sample : timing.samples_ns) sample = std::round(sample * scale);
+  if (timing.enqueue_ns) timing.enqueue_ns = std::round(*timing.enqueue_ns * scale);
 
   const double time = median(timing.samples_ns);
   const double rate = static_cast<double>(bytes_moved(workload, trial)) / time * 1e9;
@@ -50,7 +52,8 @@ Measurement measure(const Case& subject, Checker& checker, const Ceilings& ceili
           .threads = implementation.role == Role::host ? omp_get_max_threads() : 1,
           .extrapolated = &trials.part_for(implementation, Pattern::random) != &trial,
           .throttled = timing.throttled,
-          .noisy = spread(timing.samples_ns) > noisy_spread};
+          .noisy = spread(timing.samples_ns) > noisy_spread,
+          .enqueue_ns = timing.enqueue_ns};
 }
 
 }  // namespace rowbench::suite

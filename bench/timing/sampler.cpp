@@ -36,19 +36,21 @@ class SampleCollector : public benchmark::BenchmarkReporter {
 }  // namespace
 
 Timing take_samples(const std::string& name, Stopwatch& stopwatch, const std::function<void()>& work,
-                    const std::function<void()>& after_warm_up) {
+                    const std::function<void()>& after_warm_up, const std::function<void()>& before_sample) {
   const int count = sample_count(stopwatch.time(work).nanoseconds);
   after_warm_up();
 
   // Errors go round Google Benchmark: 1.7 crashes if only some repetitions report one.
   std::exception_ptr error;
-  std::vector<double> clock_shares;
+  std::vector<double> clock_shares, enqueue_times;
   const auto body = [&](benchmark::State& state) {
     while (state.KeepRunning()) {
       try {
+        if (!error) before_sample();
         const Sample sample = error ? Sample{} : stopwatch.time(work);
         state.SetIterationTime(sample.nanoseconds / 1e9);
         clock_shares.push_back(sample.clock_share);
+        if (sample.enqueue_ns) enqueue_times.push_back(*sample.enqueue_ns);
       } catch (...) {
         error = std::current_exception();
       }
@@ -68,6 +70,7 @@ Timing take_samples(const std::string& name, Stopwatch& stopwatch, const std::fu
   if (timing.samples_ns.empty())
     throw std::runtime_error("Google Benchmark ran nothing; unset BENCHMARK_* variables");
   timing.throttled = median(clock_shares) < 0.9;
+  if (!enqueue_times.empty()) timing.enqueue_ns = median(enqueue_times);
   return timing;
 }
 

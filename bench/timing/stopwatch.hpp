@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 
 #include "conformance/device/device.hpp"
 
@@ -9,7 +10,8 @@ namespace rowbench::suite {
 
 struct Sample {
   double nanoseconds = 0;
-  double clock_share = 1;  ///< The processor's clock at the time, as a fraction of its rated peak.
+  double clock_share = 1;            ///< The processor's clock at the time, as a fraction of its rated peak.
+  std::optional<double> enqueue_ns;  ///< On a GPU: how long the work kept the calling thread.
 };
 
 class Stopwatch {

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "bench/report/report.hpp"
+
+namespace rowbench::suite {
+
+/// What a table of hundreds of workloads hides: each primitive's lowest `tuned` cases, on regular and on
+/// ragged rows, and every case in which a peer wins by over 3%. Empty if `tuned` was not measured.
+std::string weak_spots(const Report& report);
+
+}  // namespace rowbench::suite
