@@ -36,10 +36,9 @@ TEST(CarryIndex, GivesEachPublishedEntryItsOwnPlace) {
   std::vector<int> writers(level_start(tiles, max_levels));
   for (int tile = 0; tile < tiles; ++tile) {
     for (int level = 0; level <= highest_closed_level(tile); ++level) {
-      ++writers.at(level_start(tiles, level) + entry_of(tile, level));
+      ASSERT_EQ(++writers.at(level_start(tiles, level) + entry_of(tile, level)), 1);
     }
   }
-  EXPECT_EQ(writers, std::vector<int>(writers.size(), 1));
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
 #include <random>
 #include <set>
 #include <vector>
@@ -11,6 +12,8 @@ namespace rowbench::detail {
 namespace {
 
 constexpr int run_length = 5, capacity = 4 * run_length;
+/// The neighbours in a window, and what a walk reads past its end.
+constexpr int overshoot = 3 + run_length + 2;
 
 struct Matrix {
   std::vector<int> offsets{0}, columns;
@@ -36,34 +39,35 @@ struct Merged {
 };
 
 /// What the kernel does, one thread after another.
-template <bool Repeats>
 Merged merge_by_tiles(const Matrix& a, const Matrix& b) {
   const MergePlan<int> plan{a.rows(), b.rows(), a.columns.data(), b.columns.data(), capacity};
-  std::vector<MergeCut> cuts(plan.cut_count());
-  for (int i = 0; i < plan.cut_count(); ++i) cuts[i] = plan.cut(i);
   Merged merged;
   for (int index = 0; index < plan.tiles(); ++index) {
-    const MergeTile tile = plan.tile(index, plan.carries() ? cuts.data() : nullptr);
+    const std::array around{plan.cut(index, Bisection{}), plan.cut(index + 1, Bisection{})};
+    const MergeTile tile = plan.tile(index, around.data());
     EXPECT_EQ(tile.link.gives_carry(), index + 1 < plan.tiles());
     EXPECT_LE(tile.count + tile.ended_rows, capacity + 1);
     const auto window = [](const Matrix& of, std::int64_t begin, int size) {
-      std::vector<int> columns(size + 1, -1);
+      std::vector<int> columns(capacity + overshoot, -1);
       for (int i = 0; i < size; ++i) columns[i] = of.columns.at(begin + i);
       return columns;
     };
     const std::vector<int> left = window(a, tile.window_begin.a, tile.window_size.a);
     const std::vector<int> right = window(b, tile.window_begin.b, tile.window_size.b);
-    std::vector<RowStart> rows(tile.ended_rows + 2);
+    std::vector<RowStart> rows(tile.ended_rows + 2 + run_length + 1, RowStart{9999, 9999});
     for (int row = 0; row < tile.ended_rows + 2; ++row)
       rows[row] = RowStart::at(plan.begin_in_windows(tile, row));
     for (int position = 0; position < capacity; position += run_length) {
+      std::array<int, run_length> columns{};
       const MergeRun run =
-          walk_merge<run_length, Repeats, int>({left.data(), right.data(), rows.data()}, tile, position);
-      run.replay<run_length>([&](int j, Fingers<int> at) {
-        if (has_bit(run.heads, j))
-          merged.head_columns.push_back(has_bit(run.from_a, j) ? left.at(at.a) : right.at(at.b));
-        merged.pairs += has_bit(run.paired, j) ? 1 : 0;
-        merged.entries += has_bit(run.entries, j) ? 1 : 0;
+          walk_merge<run_length, int>({left.data(), right.data(), rows.data()}, tile, position,
+                                      [&](int j, int column) { columns.at(j) = column; });
+      run.replay<run_length>(left.data(), right.data(), [&](int j, const int* column) {
+        if (!has_bit(run.entries, j)) return;
+        EXPECT_EQ(*column, columns.at(j));
+        if (has_bit(run.heads, j)) merged.head_columns.push_back(*column);
+        merged.pairs += has_bit(run.joined, j) ? 1 : 0;
+        ++merged.entries;
       });
     }
   }
@@ -93,22 +97,23 @@ void for_random_operands(int least_step, Check check) {
 
 TEST(Merge, FindsEachPairOnceWhereverTheCutsFall) {
   for_random_operands(1, [](const Matrix& a, const Matrix& b, auto&) {
-    const Merged merged = merge_by_tiles<false>(a, b);
+    const Merged merged = merge_by_tiles(a, b);
     ASSERT_EQ(merged.head_columns, union_by_rows(a, b));
+    ASSERT_EQ(merged.entries, a.columns.size() + b.columns.size());
     ASSERT_EQ(merged.pairs, a.columns.size() + b.columns.size() - merged.head_columns.size());
   });
 }
 
 TEST(Merge, FindsTheHeadsOfRepeatingColumns) {
   for_random_operands(0, [](const Matrix& a, const Matrix& b, auto&) {
-    ASSERT_EQ(merge_by_tiles<true>(a, b).head_columns, union_by_rows(a, b));
+    ASSERT_EQ(merge_by_tiles(a, b).head_columns, union_by_rows(a, b));
   });
 }
 
 TEST(Merge, StaysInBoundsOnUnsortedColumns) {
   for_random_operands(1, [](Matrix& a, Matrix& b, auto& random) {
     for (Matrix* m : {&a, &b}) std::shuffle(m->columns.begin(), m->columns.end(), random);
-    ASSERT_EQ(merge_by_tiles<false>(a, b).entries, a.columns.size() + b.columns.size());
+    ASSERT_LE(merge_by_tiles(a, b).entries, a.columns.size() + b.columns.size() + a.offsets.size());
   });
 }
 

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
 #include <random>
 #include <vector>
 
@@ -12,29 +13,22 @@ namespace {
 
 constexpr int capacity = 64;
 
-TEST(PartitionPoint, FindsEveryPositionWithoutLeavingTheRange) {
-  for (int size = 0; size < 140; ++size) {
-    for (int answer = 0; answer <= size; ++answer) {
-      const auto before = [&](int i) {
-        EXPECT_TRUE(i >= 5 && i < 5 + size);
-        return i < 5 + answer;
-      };
-      ASSERT_EQ(partition_point(5, 5 + size, before), 5 + answer);
-    }
-  }
-}
+/// A device so large that no block takes several tiles.
+constexpr TileRoom room_with(int per_row) { return {capacity, per_row, 1000, 1}; }
 
 std::vector<Tile> tiles_of(const TilePlan& plan) {
-  std::vector<RowCut> cuts(plan.cut_count());
-  for (int i = 0; i < plan.cut_count(); ++i) cuts[i] = plan.cut(i);
   std::vector<Tile> tiles(plan.tiles());
-  for (int i = 0; i < plan.tiles(); ++i) tiles[i] = plan.tile(i, cuts.data());
+  for (int i = 0; i < plan.tiles(); ++i) {
+    std::array<RowCut, 2> around{};
+    if (plan.has_cuts()) around = {plan.cut(i, Bisection{}), plan.cut(i + 1, Bisection{})};
+    tiles[i] = plan.tile(i, around.data());
+  }
   return tiles;
 }
 
 /// Tiles must cover the items and the rows in order, own each row with its last item, and link to its first.
-void expect_sound_plan(const Rows& rows) {
-  const std::vector<Tile> tiles = tiles_of(TilePlan(rows, capacity));
+void expect_sound_plan(const Rows& rows, int per_row) {
+  const std::vector<Tile> tiles = tiles_of(TilePlan(rows, room_with(per_row)));
   std::int64_t item = 0, row = 0;
   int open_since = 0;
   for (const Tile& tile : tiles) {
@@ -43,6 +37,7 @@ void expect_sound_plan(const Rows& rows) {
     ASSERT_EQ(tile.link.open_since, open_since);
     ASSERT_LE(tile.count, capacity);
     ASSERT_LE(tile.ended_rows, capacity);
+    ASSERT_LE(tile.count + (tile.ended_rows - 2) * per_row, capacity);
     for (item += tile.count; row < tile.first_row + tile.ended_rows; ++row) {
       ASSERT_LE(rows.begin(row + 1), item);
       ASSERT_TRUE(rows.begin(row + 1) > tile.begin || rows.begin(row) == rows.begin(row + 1));
@@ -59,18 +54,45 @@ void expect_sound_plan(const Rows& rows) {
 TEST(TilePlan, CoversRegularRowsAndKnowsTheirBoundaries) {
   for (int columns = 0; columns < 300; ++columns) {
     const Rows rows{70, columns};
-    expect_sound_plan(rows);
-    const TilePlan plan(rows, capacity);
+    for (const int per_row : {0, 1, 3, 100}) expect_sound_plan(rows, per_row);
+    const TilePlan plan(rows, room_with(0));
     EXPECT_EQ(plan.carries(), columns > capacity);
     for (const Tile& tile : tiles_of(plan)) {
       for (int start = 0; start < tile.count; start += 7) {
-        const unsigned boundaries = plan.regular_boundaries(tile, start);
-        for (int j = 0; j < 32 && start + j <= tile.count; ++j) {
+        const auto boundaries = plan.regular_boundaries<std::uint64_t>(tile, start);
+        ASSERT_EQ(plan.regular_boundaries<std::uint32_t>(tile, start),
+                  static_cast<std::uint32_t>(boundaries));
+        for (int j = 0; j < 64 && start + j <= tile.count; ++j) {
           ASSERT_EQ(has_bit(boundaries, j), (tile.begin + start + j) % columns == 0) << columns;
         }
       }
     }
   }
+}
+
+TEST(TilePlan, DividesEveryPositionOfTheLargestTile) {
+  constexpr int largest = 256 * 63;
+  for (int columns = 1; columns <= largest; ++columns) {
+    const TilePlan plan({1000, columns}, {largest, 0, 1, 1});
+    for (int end = columns; end <= largest; end += columns) {
+      ASSERT_EQ(plan.regular_rows_before(end - 1), end / columns - 1);
+      ASSERT_EQ(plan.regular_rows_before(end), end / columns);
+    }
+  }
+}
+
+TEST(TilePlan, GivesLongRowsToOneBlockEachIfThereAreMany) {
+  const TileRoom room{capacity, 0, 10, 5};
+  const TilePlan many({1000, 150}, room), few({20, 150}, room);
+  EXPECT_EQ(many.tiles_per_block(), 3);
+  EXPECT_FALSE(many.carries());
+  EXPECT_EQ(few.tiles_per_block(), 1);
+  EXPECT_TRUE(few.carries());
+}
+
+TEST(TilePlan, SpreadsASmallInputOverTheDevice) {
+  EXPECT_EQ(TilePlan({200, 1000}, {10496, 0, 132, 5}).tiles(), 200);
+  EXPECT_EQ(TilePlan({200000, 1000}, {10496, 0, 132, 5}).tiles(), 20000);
 }
 
 TEST(TilePlan, CoversRaggedRows) {
@@ -82,14 +104,15 @@ TEST(TilePlan, CoversRaggedRows) {
       offsets.push_back(offsets.back() +
                         static_cast<int>(random() % 4 < share_of_empty ? 0 : random() % longest));
     }
-    expect_sound_plan({offsets.data(), std::ssize(offsets) - 1, offsets.back()});
+    for (const int per_row : {1, 2, 5, 100})
+      expect_sound_plan({offsets.data(), std::ssize(offsets) - 1, offsets.back()}, per_row);
   }
 }
 
 TEST(TilePlan, CountsIn64Bits) {
   constexpr std::int64_t huge = (std::int64_t{1} << 33) + 5;
   for (const Rows rows : {Rows{1, huge}, Rows{huge, 1}}) {
-    const TilePlan plan(rows, 7936);
+    const TilePlan plan(rows, {7936, 0, 1, 1});
     const Tile last = plan.tile(static_cast<int>(plan.tiles() - 1), nullptr);
     EXPECT_EQ(last.begin + last.count, huge);
   }

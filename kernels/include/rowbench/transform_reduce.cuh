@@ -17,7 +17,10 @@ namespace rowbench {
 /// `op` is any associative operator. It is applied left to right, and only ever to real terms and their
 /// partial results, in the type of `init`. 16-bit floats are widened to float first, both there and for
 /// `function`. For several inputs pass a zip iterator: `function` takes its tuple, or the fields as separate
-/// arguments. It may be called twice for an item.
+/// arguments. It may be called more than once for an item.
+///
+/// On numbers, the operators of operators.cuh and `cuda::std::plus` are known to commute, and may be applied
+/// in any order.
 template <DeviceIterator In, DeviceIterator Out, class Init, class Op, class Function>
 [[nodiscard]] cudaError_t transform_reduce(In in, Out out, const Rows& rows, Init init, Op op,
                                            Function function, const Execution& execution = {}) {

@@ -44,11 +44,6 @@ ROWBENCH_HOST_DEVICE constexpr T round_up(T a, T b) {
   return ceil_div(a, b) * b;
 }
 
-/// The lowest `count` bits, for a count of 0 to 31.
-ROWBENCH_HOST_DEVICE constexpr unsigned low_bits(int count) { return (1U << count) - 1; }
-
-ROWBENCH_HOST_DEVICE constexpr bool has_bit(unsigned mask, int bit) { return (mask >> bit & 1) != 0; }
-
 /// The first index from `low` to `high` at which `before` stops holding; it is never asked about `high`.
 #ifdef __CUDACC__
 #pragma nv_exec_check_disable  // `before` may exist on one side only.

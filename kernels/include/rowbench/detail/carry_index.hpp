@@ -6,7 +6,7 @@
 // round the same way on every run.
 #pragma once
 
-#include <rowbench/detail/basics.hpp>
+#include <rowbench/detail/bits.hpp>
 
 namespace rowbench::detail::carry_index {
 
@@ -17,25 +17,19 @@ inline constexpr int max_levels = 7;  // Enough for 2^31 tiles.
 /// The entry of a level that stands for a tile.
 ROWBENCH_HOST_DEVICE constexpr int entry_of(int tile, int level) { return tile >> (level * level_bits); }
 
-/// How many entries lie below a level.
+/// Where a level's entries begin. The upper levels all get the room of level 1, which saves a loop.
 ROWBENCH_HOST_DEVICE constexpr std::int64_t level_start(int tiles, int level) {
-  std::int64_t start = 0;
-  for (int below = 0; below < level; ++below) start += entry_of(tiles, below);
-  return start;
+  return level == 0 ? 0 : std::int64_t{tiles} + (level - 1) * entry_of(tiles, 1);
 }
 
 /// The highest level whose entry for `tile` has it as the last tile, and so is published by it.
-ROWBENCH_HOST_DEVICE constexpr int highest_closed_level(int tile) {
-  int level = 0;
-  for (; tile % fan_in == fan_in - 1; tile /= fan_in) ++level;
-  return level;
+ROWBENCH_HOST_DEVICE inline int highest_closed_level(int tile) {
+  return (bit_width(tile ^ (tile + 1)) - 1) / level_bits;
 }
 
 /// How many levels the total of tiles `since` to `tile - 1` draws on.
-ROWBENCH_HOST_DEVICE constexpr int levels_between(int since, int tile) {
-  int levels = 0;
-  for (; since != tile; since /= fan_in, tile /= fan_in) ++levels;
-  return levels;
+ROWBENCH_HOST_DEVICE inline int levels_between(int since, int tile) {
+  return ceil_div(bit_width(since ^ tile), level_bits);
 }
 
 struct Span {
@@ -45,7 +39,7 @@ struct Span {
 
 /// The entries of one level that belong to that total. Higher levels hold earlier tiles.
 ROWBENCH_HOST_DEVICE constexpr Span span_of(int since, int tile, int level) {
-  const int own = entry_of(tile, level), first = greater(entry_of(since, level), own - own % fan_in);
+  const int own = entry_of(tile, level), first = greater(entry_of(since, level), own & -fan_in);
   return {first, own - first};
 }
 

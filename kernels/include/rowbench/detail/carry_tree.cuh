@@ -17,59 +17,55 @@ template <class T>
 class CarryTree {
  public:
   struct Shared {
-    int ticket;
     Words<T> level_total[carry_index::max_levels];
   };
 
   static std::int64_t cells_for(int tiles) {
-    return first_entry + carry_index::level_start(tiles, carry_index::max_levels) * Words<T>::count;
+    return carry_index::level_start(tiles, carry_index::max_levels) * Words<T>::count;
   }
 
-  /// `cells` are zeroed before the launch; null where no tile carries into another.
+  /// `cells` must be zero before any tile gives; null where each row stays with one block.
   CarryTree(CarryCell* cells, int tiles) : cells_(cells), tiles_(tiles) {}
 
-  /// Gives the block its tile. A tile waits only for earlier ones, and numbers from a counter mean that those
-  /// are already running, which CUDA does not promise of blockIdx.
-  __device__ int take_ticket(Shared& shared) const {
-    if (cells_ == nullptr) return blockIdx.x;
-    if (threadIdx.x == 0) shared.ticket = atomicAdd(reinterpret_cast<int*>(cells_), 1);
-    __syncthreads();
-    return shared.ticket;
+  /// Publishes what later tiles need of this one alone. `own_total()` is the tile's total since its last row
+  /// start. Called by the whole block, which must pass the result to `take`.
+  template <class OwnTotal>
+  __device__ T give(TileLink link, OwnTotal own_total) const {
+    if (threadIdx.x != 0 || !link.gives_carry()) return blank<T>();
+    const T total = own_total();
+    if (cells_ == nullptr) return total;
+    const int top = link.passes_carry() ? 0 : carry_index::highest_closed_level(link.index);
+#pragma unroll 1
+    for (int level = 0; level <= top; ++level) publish(level, link.index, total);
+    return total;
   }
 
-  /// Publishes what later tiles need of this one, and returns the carry into it if that is `wanted`.
-  /// `own_total()` is the tile's total since its last row start. Called by the whole block.
-  template <class OwnTotal, class Op>
-  __device__ Partial<T> exchange(Shared& shared, TileLink link, bool wanted, OwnTotal own_total,
-                                 Op op) const {
-    const bool publishes = threadIdx.x == 0 && link.gives_carry();
-    const int closed = carry_index::highest_closed_level(link.index);
-    const T total = publishes ? own_total() : blank<T>();
-    if (publishes) {
-      for (int level = 0; level <= (link.passes_carry() ? 0 : closed); ++level)
-        publish(level, link.index, total);
-    }
-    const int levels_owed = link.passes_carry() ? closed : 0;  // Their entries include part of the carry.
-    if (!link.takes_carry() || !(wanted || levels_owed > 0)) return {};
+  /// Returns the carry into the tile, if that is `wanted`. Called by the whole block.
+  template <class Op>
+  __device__ Partial<T> take(Shared& shared, TileLink link, const T& given, bool wanted, Op op) const {
+    if (cells_ == nullptr) return take_within_block(shared, link, given, op);
+    const int owed = levels_owed(link);
+    if (!link.takes_carry() || !(wanted || owed > 0)) return {};
 
     // Each level has its own warp. The next tiles are already waiting for level 1, so it does not wait for
     // the rest.
     const int levels = carry_index::levels_between(link.open_since, link.index);
+#pragma unroll 1
     for (int level = warp_index(); level < levels; level += blockDim.x / warp_size) {
       const T sum = gather(level, carry_index::span_of(link.open_since, link.index, level), op);
       if (lane_index() == 0) shared.level_total[level] = Words<T>::of(sum);
-      if (publishes && level == 0 && levels_owed > 0) publish(1, link.index, op(sum, total));
+      if (threadIdx.x == 0 && level == 0 && owed > 0) publish(1, link.index, op(sum, given));
     }
     __syncthreads();
 
     Partial<T> carry;
 #pragma unroll 1
-    for (int level = 0; level < greater(levels, levels_owed); ++level) {
+    for (int level = 0; level < greater(levels, owed); ++level) {
       if (carry_index::span_of(link.open_since, link.index, level).count > 0) {
         carry = carry.after(shared.level_total[level].value(), op);
       }
-      if (publishes && level > 0 && level < levels_owed)
-        publish(level + 1, link.index, op(carry.value, total));
+      if (threadIdx.x == 0 && level > 0 && level < owed)
+        publish(level + 1, link.index, op(carry.value, given));
     }
     return carry;
   }
@@ -77,10 +73,24 @@ class CarryTree {
  private:
   using AtomicCell = cuda::atomic_ref<CarryCell, cuda::thread_scope_device>;
   static constexpr CarryCell filled = CarryCell{1} << 32;
-  static constexpr int first_entry = 16;  // The ticket counter has a cache line to itself.
+
+  /// The levels whose entries this tile closes, and which include part of its carry.
+  __device__ static int levels_owed(TileLink link) {
+    return link.passes_carry() ? carry_index::highest_closed_level(link.index) : 0;
+  }
+
+  /// For a block that takes the tiles of a row in turn, with a barrier after each.
+  template <class Op>
+  __device__ static Partial<T> take_within_block(Shared& shared, TileLink link, const T& given, Op op) {
+    Partial<T> carry;
+    if (link.takes_carry()) carry = {shared.level_total[link.index % 2].value(), true};
+    if (threadIdx.x == 0 && link.gives_carry())
+      shared.level_total[1 - link.index % 2] = Words<T>::of(carry.then(given, op).value);
+    return carry;
+  }
 
   __device__ CarryCell* cells_of(int level, int entry) const {
-    return cells_ + first_entry + (carry_index::level_start(tiles_, level) + entry) * Words<T>::count;
+    return cells_ + (carry_index::level_start(tiles_, level) + entry) * Words<T>::count;
   }
 
   __device__ void publish(int level, int tile, const T& value) const {

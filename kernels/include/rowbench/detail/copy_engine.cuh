@@ -18,7 +18,7 @@ namespace rowbench::detail::copy_engine {
 
 inline constexpr int granule = 16;
 
-/// In shared memory: tracks one batch of loads.
+/// In shared memory: tracks one batch of loads after another.
 struct Barrier {
   std::uint64_t state;
 };
@@ -34,6 +34,9 @@ __device__ inline std::uint64_t evict_first() {
   asm("createpolicy.fractional.L2::evict_first.b64 %0;" : "=l"(policy));
   return policy;
 }
+
+/// Whether this thread's warp has anything to do in `load`, `store` and `prefetch`.
+__device__ inline bool takes_part() { return threadIdx.x < 32; }
 
 __device__ inline void begin_loads(Barrier& barrier) {
   if (threadIdx.x != 0) return;
@@ -63,14 +66,14 @@ __device__ inline void load(std::byte* shared, const std::byte* global, int byte
 }
 
 /// Also a block barrier.
-__device__ inline void await_loads(Barrier& barrier) {
+__device__ inline void await_loads(Barrier& barrier, int batch) {
   const unsigned address = shared_address(&barrier);
   if (threadIdx.x == 0) asm volatile("mbarrier.arrive.shared.b64 _, [%0];" ::"r"(address) : "memory");
   __syncthreads();
   for (int done = 0; done == 0;) {
-    asm volatile("{ .reg .pred p; mbarrier.try_wait.parity.shared.b64 p, [%1], 0; selp.b32 %0, 1, 0, p; }"
+    asm volatile("{ .reg .pred p; mbarrier.try_wait.parity.shared.b64 p, [%1], %2; selp.b32 %0, 1, 0, p; }"
                  : "=r"(done)
-                 : "r"(address)
+                 : "r"(address), "r"(batch & 1)
                  : "memory");
   }
 }
@@ -101,6 +104,8 @@ __device__ inline void prefetch(const std::byte* global, int bytes) {
 
 #else
 
+__device__ inline bool takes_part() { return true; }
+
 __device__ inline void begin_loads(Barrier&) {}
 
 __device__ inline void load(std::byte* shared, const std::byte* global, int bytes, Barrier&, bool) {
@@ -110,7 +115,7 @@ __device__ inline void load(std::byte* shared, const std::byte* global, int byte
   }
 }
 
-__device__ inline void await_loads(Barrier&) {
+__device__ inline void await_loads(Barrier&, int) {
   __pipeline_commit();
   __pipeline_wait_prior(0);
   __syncthreads();

@@ -59,6 +59,18 @@ struct ValueOfIterator<Zip<Its...>> {
 template <class It>
 using ValueOf = typename ValueOfIterator<It>::Type;
 
+/// Reads the item at an unwrapped iterator.
+template <class In>
+__device__ ValueOf<In> read_item(In in) {
+  return in[0];
+}
+
+template <class... Ins>
+__device__ ValueOf<Zip<Ins...>> read_item(Zip<Ins...> in) {
+  return cuda::std::apply([](const Ins&... part) { return ValueOf<Zip<Ins...>>(read_item(part)...); },
+                          in.parts);
+}
+
 /// A pair of floats need only be aligned as one float is, and would be written in two halves. Where the
 /// address allows, this writes it at once.
 template <class T>

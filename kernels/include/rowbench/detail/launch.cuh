@@ -1,76 +1,97 @@
-// Launching a kernel whose blocks each take one tile of a plan.
+// Launching a kernel whose blocks take the tiles of a plan.
 #pragma once
 
 #include <climits>
 
-#include <rowbench/detail/carry_tree.cuh>
+#include <rowbench/detail/device_limits.cuh>
 #include <rowbench/detail/scratch.cuh>
 #include <rowbench/detail/tile_shape.hpp>
+#include <rowbench/detail/tiling.cuh>
 
 namespace rowbench::detail {
 
+struct Grid {
+  std::int64_t blocks;
+  int threads;
+  cudaStream_t stream;
+  bool cooperative = false;
+};
+
 template <class... Parameters, class... Arguments>
-cudaError_t launch(void (*kernel)(Parameters...), std::int64_t blocks, int threads, cudaStream_t stream,
-                   const Arguments&... arguments) {
-  if (blocks == 0) return cudaSuccess;
-  if (blocks >= INT_MAX) return cudaErrorInvalidValue;
-  const cudaLaunchConfig_t config{
-      .gridDim = static_cast<unsigned>(blocks), .blockDim = static_cast<unsigned>(threads), .stream = stream};
+cudaError_t launch(void (*kernel)(Parameters...), Grid grid, const Arguments&... arguments) {
+  if (grid.blocks == 0) return cudaSuccess;
+  if (grid.blocks >= INT_MAX) return cudaErrorInvalidValue;
+  cudaLaunchAttribute cooperative{.id = cudaLaunchAttributeCooperative};
+  cooperative.val.cooperative = 1;
+  const cudaLaunchConfig_t config{.gridDim = static_cast<unsigned>(grid.blocks),
+                                  .blockDim = static_cast<unsigned>(grid.threads),
+                                  .stream = grid.stream,
+                                  .attrs = &cooperative,
+                                  .numAttrs = grid.cooperative ? 1U : 0U};
   return cudaLaunchKernelEx(&config, kernel, arguments...);
 }
 
-/// What a tiled kernel is given besides its job.
+/// Whether a cooperative launch was refused, as it is to a process with only a share of the device's SMs.
+/// That error is then forgotten.
+inline bool lacked_room(cudaError_t status) {
+  if (status != cudaErrorCooperativeLaunchTooLarge) return false;
+  cudaGetLastError();
+  return true;
+}
+
 template <class Plan, class Carried>
-struct Tiling {
-  using Cut = decltype(std::declval<Plan>().cut(0));
-
-  Plan plan;
-  const Cut* cuts;
-  CarryTree<Carried> tree;
-  int prefetch_bytes;  ///< How far ahead of its own input a tile should prefetch; 0 for not at all.
-};
-
-/// Finds the cuts between tiles, and empties the carry tree.
-template <class Plan, class Cut>
-__global__ void prepare_tiles(Plan plan, Cut* cuts, CarryCell* cells, std::int64_t cell_count) {
-  const std::int64_t thread = std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
-  for (std::int64_t i = thread; i < cell_count; i += std::int64_t{gridDim.x} * blockDim.x) cells[i] = 0;
-  if (thread < plan.cut_count()) cuts[thread] = plan.cut(static_cast<int>(thread));
+cudaError_t launch_preparation(const Tiling<Plan, Carried>& tiling, const DeviceLimits& device,
+                               cudaStream_t stream) {
+  constexpr int threads = 128;
+  // Wider teams take fewer steps, but read more.
+  const std::int64_t cuts = tiling.plan.tiles() + 1;
+  Lanes team{tiling.plan.has_cuts() ? 5 : 1};
+  while (team.width_bits > 1 && cuts << team.width_bits > device.sms * KNOB(5, 1200)) --team.width_bits;
+  return launch(prepare_tiles<Plan, Carried>,
+                {ceil_div<std::int64_t>(cuts << team.width_bits, threads), threads, stream}, tiling, team);
 }
 
-/// A tile that waits for a carry waits for the slowest load before it. Loads from L2 vary far less than loads
-/// from busy DRAM, so such kernels prefetch.
-inline int prefetch_distance(Tuning tuning) {
-  int device = 0, l2_bytes = 0;
-  if (tuning.prefetch_share == 0 || cudaGetDevice(&device) != cudaSuccess) return 0;
-  cudaDeviceGetAttribute(&l2_bytes, cudaDevAttrL2CacheSize, device);
-  return l2_bytes / tuning.prefetch_share;
-}
-
-/// Runs `kernel(job, tiling)` with a block for each tile. Tiles that carry nothing take one launch and no
-/// scratch.
-template <class Job, class Plan, class Carried>
-cudaError_t launch_tiles(void (*kernel)(Job, Tiling<Plan, Carried>), const Job& job, const Plan& plan,
+/// Runs `kernel(job, tiling)`. Blocks that carry nothing to each other need no scratch, and it takes a second
+/// launch only if they do and are too many to run at once.
+template <auto Kernel, class Job, class Plan>
+cudaError_t launch_tiles(const Job& job, const Plan& plan, const DeviceLimits& device,
                          const Execution& execution) {
-  using Cut = typename Tiling<Plan, Carried>::Cut;
+  using Carried = typename Job::Carried;
+  using Tiles = Tiling<Plan, Carried>;
   if (plan.tiles() >= INT_MAX) return cudaErrorInvalidValue;
   const auto tiles = static_cast<int>(plan.tiles());
-  const std::int64_t cell_count = plan.carries() ? CarryTree<Carried>::cells_for(tiles) : 0;
-  return with_scratch(
-      execution, cell_count * sizeof(CarryCell) + plan.cut_count() * sizeof(Cut), [&](void* scratch) {
-        auto* cells = static_cast<CarryCell*>(scratch);
-        auto* cuts = reinterpret_cast<Cut*>(cells + cell_count);
-        if (plan.carries()) {
-          constexpr int threads = 128;
-          if (const cudaError_t status = launch(prepare_tiles<Plan, Cut>, tiles / threads + 1, threads,
-                                                execution.stream, plan, cuts, cells, cell_count)) {
-            return status;
-          }
-        }
-        const Tiling<Plan, Carried> tiling{
-            plan, cuts, {cells, tiles}, plan.carries() ? prefetch_distance(Job::tuning) : 0};
-        return launch(kernel, tiles, Job::shape.threads, execution.stream, job, tiling);
-      });
+  Grid grid{tiles / plan.tiles_per_block(), Job::shape.threads, execution.stream};
+  if (!plan.carries()) {
+    return with_scratch(execution, 0, [&](void*) {
+      return launch(Kernel, grid, job,
+                    Tiles{plan, Schedule::independent, nullptr, 0, nullptr, {nullptr, 0}, 0});
+    });
+  }
+
+  const std::int64_t cell_count = Tiles::counter_cells + CarryTree<Carried>::cells_for(tiles);
+  const std::size_t cut_bytes = plan.has_cuts() ? (tiles + 1) * sizeof(typename Plan::Cut) : 0;
+  return with_scratch(execution, cell_count * sizeof(CarryCell) + cut_bytes, [&](void* scratch) {
+    auto* cells = static_cast<CarryCell*>(scratch);
+    Tiles tiling{plan,
+                 Schedule::resident,
+                 cells,
+                 cell_count,
+                 reinterpret_cast<typename Plan::Cut*>(cells + cell_count),
+                 {cells + Tiles::counter_cells, tiles},
+                 0};
+    if (device.cooperative && tiles <= KNOB(4, 9999) &&
+        tiles <= device.resident_blocks<Kernel, Job::shape.threads>()) {
+      const cudaError_t status = launch(Kernel, {grid.blocks, grid.threads, grid.stream, true}, job, tiling);
+      if (!lacked_room(status)) return status;
+    }
+    // A tile that waits for a carry waits for the slowest load before it. Loads from L2 vary far less than
+    // loads from busy DRAM, so such kernels prefetch.
+    tiling.schedule = Schedule::queued;
+    if (const int share = KNOB(6, Job::tuning.prefetch_share); share > 0)
+      tiling.prefetch_bytes = device.l2_bytes / share;
+    if (const cudaError_t status = launch_preparation(tiling, device, grid.stream)) return status;
+    return launch(Kernel, grid, job, tiling);
+  });
 }
 
 }  // namespace rowbench::detail

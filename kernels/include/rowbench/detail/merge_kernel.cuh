@@ -18,10 +18,10 @@ template <class T>
 struct WindowPair {
   using Image = TileImage<const T*>;
 
-  /// Beyond the tile's entries: three neighbours, and the alignment of two images. The rows of a tile take
-  /// the place of entries, so there is also room at the end for their starts.
+  /// Beyond the tile's entries: three neighbours, what a walk reads past them, and the alignment of two
+  /// images. The rows of a tile take the place of entries, so there is also room at the end for their starts.
   __host__ __device__ static constexpr int bytes_for(int capacity) {
-    return Image::bytes_for(capacity + 8) + 3 * image_alignment;
+    return Image::bytes_for(capacity + 8 + 2 * warp_size) + 3 * image_alignment;
   }
 
   std::byte* memory;
@@ -39,9 +39,9 @@ struct WindowPair {
     if (ahead.b > 0) b.prefetch(ahead.b, tile.window_size.b);
   }
 
-  /// The entry of a run's jth step.
-  __device__ T taken(const MergeRun& run, int j, Fingers<int> at) const {
-    return *(has_bit(run.from_a, j) ? a.first_array() + at.a : b.first_array() + at.b);
+  template <int Steps, class Visit>
+  __device__ void replay(const MergeRun& run, Visit visit) const {
+    run.replay<Steps>(a.first_array(), b.first_array(), visit);
   }
 };
 
@@ -80,11 +80,12 @@ struct OffsetWriter {
     run_begin[threadIdx.x] = placement.run_begin;
     heads[threadIdx.x] = run.heads;
     __syncthreads();
-    for (int row = threadIdx.x + 1; row <= tile.ended_rows; row += Threads) {
-      const int position = clamped(rows[row].fingers().sum() - tile.skipped, 0, tile.count);
-      const int owner = lesser(position / Length, Threads - 1);
-      offsets.set(tile.first_row + row, placement.tile_begin + run_begin[owner] +
-                                            __popc(heads[owner] & low_bits(position - owner * Length)));
+#pragma unroll 1
+    for (int row = threadIdx.x; row < tile.ended_rows; row += Threads) {
+      const int step = clamped(step_leaving(row, rows, tile), 0, Threads * Length);
+      const int owner = lesser(step / Length, Threads - 1);
+      offsets.set(tile.first_row + row + 1, placement.tile_begin + run_begin[owner] +
+                                                __popc(heads[owner] & low_bits(step - owner * Length)));
     }
   }
 };
@@ -99,26 +100,31 @@ __global__ __launch_bounds__(Job::shape.threads, Job::shape.resident_blocks()) v
   __shared__ alignas(image_alignment) std::byte memory[column_bytes + Job::value_bytes];
   __shared__ typename Job::Shared shared;
   __shared__ OffsetWriter<shape.threads, shape.run_length> offset_writer;
+  __shared__ typename Tiling<MergePlan<Index>, typename Job::Carried>::Shared tiling_shared;
   __shared__ copy_engine::Barrier barrier;
 
   // Load the windows, and meanwhile find where the rows begin in them.
   Loads loads(barrier, Job::tuning.read_once);
   const MergePlan<Index>& plan = tiling.plan;
-  const MergeTile tile = plan.tile(tiling.tree.take_ticket(shared.tree), tiling.cuts);
+  const auto arrival = tiling.begin_preparing();
+  const MergeTile tile = plan.tile(tiling.take_index(tiling_shared), tiling_shared.around);
   const Fingers<int> ahead = entries_ahead(plan, tile, tiling.prefetch_bytes / Job::entry_bytes);
   const WindowPair<Index> columns(memory, plan.a_columns, plan.b_columns, tile);
   columns.load(tile, ahead, loads);
   const auto values = job.load_values(memory + column_bytes, tile, ahead, loads);
-  RowStart* rows = reinterpret_cast<RowStart*>(memory + column_bytes) - (tile.ended_rows + 2);
+  RowStart* rows = reinterpret_cast<RowStart*>(memory + column_bytes) - (tile.ended_rows + 2 + warp_size);
+#pragma unroll 2
   for (int row = shape.threads - 1 - threadIdx.x; row < tile.ended_rows + 2; row += shape.threads) {
     rows[row] = RowStart::at(plan.begin_in_windows(tile, row));
   }
+  tiling.finish_preparing(arrival);
   loads.await();
 
   const MergeWindows<Index> windows{columns.a.first_array(), columns.b.first_array(), rows};
-  const MergeRun run =
-      walk_merge<shape.run_length, Job::repeats>(windows, tile, threadIdx.x * shape.run_length);
-  const Placement placement = job.write(shared, tiling.tree, tile, run, columns, values);
+  Index merged[shape.run_length];
+  const MergeRun run = walk_merge<shape.run_length>(windows, tile, threadIdx.x * shape.run_length,
+                                                    [&](int j, Index column) { merged[j] = column; });
+  const Placement placement = job.write(shared, tiling.tree, tile, run, merged, columns, values);
 
   if (job.result_offsets.offsets) offset_writer.write(job.result_offsets.offsets, tile, rows, run, placement);
   if (threadIdx.x == 0 && !tile.link.gives_carry()) {
@@ -131,15 +137,15 @@ __global__ __launch_bounds__(Job::shape.threads, Job::shape.resident_blocks()) v
 template <class Writer, class Index>
 cudaError_t launch_merge(const Writer& writer, const Rows& a_rows, const Index* a_columns, const Rows& b_rows,
                          const Index* b_columns, ResultOffsets offsets, SparseStatus* status,
-                         const Execution& execution) {
+                         const Execution& execution, const DeviceLimits& device = DeviceLimits::current()) {
   const bool has_status = status != nullptr || execution.needed_bytes != nullptr;
   if (!a_rows.valid() || !b_rows.valid() || a_rows.count() != b_rows.count() || writer.capacity() < 0 ||
       !has_status) {
     return cudaErrorInvalidValue;
   }
   const MergePlan<Index> plan{a_rows, b_rows, a_columns, b_columns, Writer::shape.capacity()};
-  return launch_tiles(merge_rows<MergeJob<Writer>>, MergeJob<Writer>{writer, offsets, status}, plan,
-                      execution);
+  return launch_tiles<merge_rows<MergeJob<Writer>>>(MergeJob<Writer>{writer, offsets, status}, plan, device,
+                                                    execution);
 }
 
 }  // namespace rowbench::detail

@@ -1,6 +1,7 @@
 // One thread's share of a merge. It looks only at columns, and records its steps in bit masks.
 #pragma once
 
+#include <rowbench/detail/bits.hpp>
 #include <rowbench/detail/merge_plan.hpp>
 
 namespace rowbench::detail {
@@ -23,71 +24,75 @@ struct MergeWindows {
   const RowStart* rows;
 };
 
-/// Bit j of each mask stands for the run's jth entry in merged order.
+/// A step of the merge takes an entry from one operand, or goes on to the next row. This is the step of a
+/// tile at which it leaves the `row`th row.
+ROWBENCH_HOST_DEVICE inline int step_leaving(int row, const RowStart* rows, const MergeTile& tile) {
+  return rows[row + 1].fingers().sum() - tile.skipped + row;
+}
+
+/// Bit j of each mask stands for the run's jth step. The masks of operands also have the step after the run.
 struct MergeRun {
   Fingers<int> start{};
-  unsigned entries = 0;  ///< Those that exist.
   unsigned from_a = 0;
-  unsigned heads = 0;   ///< Those that are the first of their column in their row.
-  unsigned paired = 0;  ///< Those of the left operand whose column the right finger is on too.
+  unsigned from_b = 0;
+  unsigned entries = 0;  ///< The steps that take one of the tile's entries.
+  unsigned heads = 0;    ///< Those that take the first of its column in its row.
+  unsigned joined = 0;   ///< Those whose column the next step takes too.
 
-  /// Calls `visit(j, at)` for each of `Length` steps, with the fingers as they stand before it.
-  template <int Length, class Visit>
-  ROWBENCH_HOST_DEVICE void replay(Visit visit) const {
-    Fingers<int> at = start;
+  /// Calls `visit(j, entry)` for each of `Steps` steps, with the address of what it takes, if anything.
+  template <int Steps, class T, class Visit>
+  ROWBENCH_HOST_DEVICE void replay(const T* a, const T* b, Visit visit) const {
+    a += start.a;
+    b += start.b;
     ROWBENCH_UNROLL
-    for (int j = 0; j < Length; ++j) {
-      visit(j, at);
-      at.a += has_bit(from_a, j) ? 1 : 0;
-      at.b = start.sum() + j + 1 - at.a;
+    for (int j = 0; j < Steps; ++j) {
+      visit(j, has_bit(from_a, j) ? a : b);
+      if (has_bit(from_a, j)) ++a;
+      if (has_bit(from_b, j)) ++b;
     }
   }
 };
 
-/// Merges the `Length` entries from `position` of the tile on. Unless columns may repeat, the only entries
-/// that are no heads are the second halves of pairs.
-template <int Length, bool Repeats, class Index>
-ROWBENCH_HOST_DEVICE MergeRun walk_merge(MergeWindows<Index> windows, const MergeTile& tile, int position) {
-  if (position >= tile.count) return {};
-  const int diagonal = tile.skipped + position;
-  const RowStart* next_row = windows.rows + partition_point(1, tile.ended_rows + 1, [&](int row) {
-                               return windows.rows[row].fingers().sum() <= diagonal;
-                             });
+/// Takes `Length` steps from step `first` of the tile on, and calls `note(j, column)` for each. It never
+/// branches, and so walks on past the tile's end: the windows and the row starts must be followed by
+/// `Length + 1` more elements that may be read.
+template <int Length, class Index, class Note>
+ROWBENCH_HOST_DEVICE MergeRun walk_merge(MergeWindows<Index> windows, const MergeTile& tile, int first,
+                                         Note note) {
+  const int steps = tile.count + tile.ended_rows, from = lesser(first, steps);
+  const int row =
+      partition_point(0, tile.ended_rows, [&](int r) { return step_leaving(r, windows.rows, tile) < from; });
+  const RowStart* next_row = windows.rows + row + 1;
   const Fingers<int> row_begin = next_row[-1].fingers();
-  Fingers<int> row_end = next_row->fingers(),
-               at = split_row(windows.a, windows.b, row_begin, row_end, diagonal);
-  MergeRun run{at, low_bits(lesser(Length, tile.count - position))};
+  Fingers<int> row_end = next_row->fingers(), at = split_row(windows.a, windows.b, row_begin, row_end,
+                                                             tile.skipped + from - row, Bisection{});
+  MergeRun run{at};
 
   const bool follows_a = at.a > row_begin.a, follows_b = at.b > row_begin.b;
-  bool follows = follows_a || follows_b;
   Index previous = follows_a ? windows.a[at.a - 1] : Index{};
   if (follows_b && (!follows_a || previous < windows.b[at.b - 1])) previous = windows.b[at.b - 1];
 
-  // A finger at the end of its window reads one entry too far, and that value is never used.
+  unsigned same_column = 0;
   Index a = windows.a[at.a], b = windows.b[at.b];
   ROWBENCH_UNROLL
-  for (int j = 0; j < Length; ++j) {
-    if (!has_bit(run.entries, j)) break;
-    while (at.a == row_end.a && at.b == row_end.b) {
-      row_end = (++next_row)->fingers();
-      follows = false;
-    }
-    const bool has_b = at.b < row_end.b, takes_a = at.a < row_end.a && (!has_b || a <= b);
-    if (Repeats || j == 0) {
-      const Index column = takes_a ? a : b;
-      if (!follows || column != previous) run.heads |= 1U << j;
-      previous = column;
-      follows = true;
-    }
-    if (takes_a && has_b && a == b) run.paired |= 1U << j;
-    if (takes_a) {
-      run.from_a |= 1U << j;
-      a = windows.a[++at.a];
-    } else {
-      b = windows.b[++at.b];
-    }
+  for (int j = 0; j <= Length; ++j) {
+    const bool has_b = at.b < row_end.b;
+    const bool takes_a = (at.a < row_end.a) & (!has_b | (a <= b)), takes_b = has_b & !takes_a;
+    const Index column = takes_a ? a : b;
+    set_bit_if(column == previous, same_column, j);
+    set_bit_if(takes_a, run.from_a, j);
+    set_bit_if(takes_b, run.from_b, j);
+    if (j < Length) note(j, previous = column);
+    if (takes_a) a = windows.a[++at.a];
+    if (takes_b) b = windows.b[++at.b];
+    if (!takes_a & !takes_b) row_end = (++next_row)->fingers();
   }
-  if (!Repeats) run.heads |= ~(run.paired << 1 | 1) & run.entries;
+
+  const unsigned taken = run.from_a | run.from_b;
+  const unsigned repeats = same_column & taken & (taken << 1 | (follows_a || follows_b ? 1 : 0));
+  run.entries = taken & low_bits(lesser(Length, steps - from));
+  run.heads = run.entries & ~repeats;
+  run.joined = run.entries & repeats >> 1;
   return run;
 }
 

@@ -6,24 +6,41 @@
 
 namespace rowbench::detail {
 
-/// Places a tile by counting heads: in the block, and then through the carry tree.
+/// Places a tile by counting heads: in the block, and then through the carry tree. Called by the whole block.
 template <int Threads>
-struct HeadCounter {
-  using Prefix = BlockPrefix<int, Plus, Threads>;
+class HeadCounter {
+ public:
   struct Shared {
-    typename Prefix::Shared prefix;
+    int warp_total[Threads / warp_size];
     CarryTree<std::int64_t>::Shared tree;
   };
 
-  /// A block barrier.
-  __device__ static Placement place(Shared& shared, const CarryTree<std::int64_t>& tree,
-                                    const MergeTile& tile, const MergeRun& run) {
-    const Prefix prefix(shared.prefix, __popc(run.heads), false, Threads, Plus{});
-    const int count = prefix.total(), run_begin = prefix.before({0, true}).value;
-    const Partial<std::int64_t> carry = tree.exchange(
-        shared.tree, tile.link, true, [=] { return std::int64_t{count}; }, Plus{});
-    return {carry.present ? carry.value : 0, run_begin, count};
+  /// A block barrier, after which all but `tile_begin` is known.
+  __device__ HeadCounter(Shared& shared, const CarryTree<std::int64_t>& tree, const MergeTile& tile,
+                         const MergeRun& run)
+      : shared_(shared), tree_(tree), link_(tile.link) {
+    const int own = __popc(run.heads);
+    placement_.run_begin = warp_sum_before(own);
+    if (lane_index() == warp_size - 1) shared.warp_total[warp_index()] = placement_.run_begin + own;
+    __syncthreads();
+#pragma unroll
+    for (int warp = 0; warp < Threads / warp_size; ++warp) {
+      if (warp < warp_index()) placement_.run_begin += shared.warp_total[warp];
+      placement_.count += shared.warp_total[warp];
+    }
+    tree.give(link_, [&] { return placement_.count; });
   }
+
+  __device__ Placement place() const {
+    const Partial<std::int64_t> carry = tree_.take(shared_.tree, link_, placement_.count, true, Plus{});
+    return {carry.present ? carry.value : 0, placement_.run_begin, placement_.count};
+  }
+
+ private:
+  Shared& shared_;
+  const CarryTree<std::int64_t>& tree_;
+  TileLink link_;
+  Placement placement_{};
 };
 
 /// Reads no values and writes no entries.
@@ -31,7 +48,6 @@ template <class IndexType>
 struct CountingWriter {
   using Index = IndexType;
   using Carried = std::int64_t;
-  static constexpr bool repeats = true;
   static constexpr Tuning tuning = sparse_tuning;
   static constexpr int entry_bytes = sizeof(Index);
   static constexpr TileShape shape = TileShape::choose(tuning, entry_bytes, entry_bytes, entry_bytes);
@@ -44,8 +60,8 @@ struct CountingWriter {
   __device__ NoValues load_values(std::byte*, const MergeTile&, Fingers<int>, Loads&) const { return {}; }
 
   __device__ Placement write(Shared& shared, const CarryTree<Carried>& tree, const MergeTile& tile,
-                             const MergeRun& run, const WindowPair<Index>&, NoValues) const {
-    return Counter::place(shared, tree, tile, run);
+                             const MergeRun& run, const Index*, const WindowPair<Index>&, NoValues) const {
+    return Counter(shared, tree, tile, run).place();
   }
 };
 
@@ -75,7 +91,7 @@ struct EntryWriter {
   }
 };
 
-/// For strictly increasing columns. Each array in turn goes through registers, back into its own shared
+/// For strictly increasing columns. The entries wait in registers for the tile's place, go back into shared
 /// memory without the gaps, and out through the copy engine.
 template <class Index, class Value, class Op>
 struct PairWriter : EntryWriter<Index, Value, Op> {
@@ -84,44 +100,50 @@ struct PairWriter : EntryWriter<Index, Value, Op> {
   using Carried = std::int64_t;
   using Counter = HeadCounter<Base::shape.threads>;
   using Shared = typename Counter::Shared;
-  static constexpr bool repeats = false;
   static constexpr int length = Base::shape.run_length;
 
   __device__ Placement write(Shared& shared, const CarryTree<Carried>& tree, const MergeTile& tile,
-                             const MergeRun& run, const WindowPair<Index>& columns,
+                             const MergeRun& run, const Index* merged, const WindowPair<Index>& columns,
                              const WindowPair<Value>& values) const {
-    Words<Index> my_columns[length];
-    run.replay<length>([&](int j, Fingers<int> at) {
-      my_columns[j] = Words<Index>::of(has_bit(run.heads, j) ? columns.taken(run, j, at) : Index{});
-    });
-    const Placement placement = Counter::place(shared, tree, tile, run);
+    const Counter counter(shared, tree, tile, run);
+    Words<Value> sums[length + 1];
+    add_pairs(sums, run, values);
+    const Placement placement = counter.place();
+    if (!tile.link.takes_carry()) __syncthreads();  // Waiting for a carry is a barrier too.
+
     const std::int64_t begin = lesser(placement.tile_begin, this->capacity());
     const auto count = static_cast<int>(lesser<std::int64_t>(placement.count, this->capacity() - begin));
-    const auto column_image = pack(my_columns, run, placement, columns.memory, this->result.columns + begin);
-
-    Words<Value> my_values[length];
-    run.replay<length>([&](int j, Fingers<int> at) {
-      Value value = has_bit(run.heads, j) ? values.taken(run, j, at) : blank<Value>();
-      if (has_bit(run.paired & run.heads, j))
-        value = convert<Value>(this->op(convert<Total>(value), convert<Total>(values.b.get(at.b))));
-      my_values[j] = Words<Value>::of(value);
-    });
+    const auto column_image =
+        pack(run, placement, columns.memory, this->result.columns + begin, [&](int j) { return merged[j]; });
+    const auto value_image = pack(run, placement, values.memory, this->result.values + begin,
+                                  [&](int j) { return sums[j].value(); });
     copy_engine::begin_stores();
     column_image.store(count);
-    const auto value_image = pack(my_values, run, placement, values.memory, this->result.values + begin);
-    copy_engine::begin_stores();
     value_image.store(count);
     return placement;
   }
 
-  template <class T>
-  __device__ static TileImage<T*> pack(const Words<T> (&mine)[length], const MergeRun& run,
-                                       Placement placement, std::byte* memory, T* origin) {
+  /// The value of each step, with that of the next if they share a column.
+  __device__ void add_pairs(Words<Value>* sums, const MergeRun& run, const WindowPair<Value>& values) const {
+    values.template replay<length + 1>(run, [&](int j, const Value* value) {
+      const Value later = *value;
+      sums[j] = Words<Value>::of(later);
+      if (j > 0 && has_bit(run.joined, j - 1)) {
+        const Total sum = this->op(convert<Total>(sums[j - 1].value()), convert<Total>(later));
+        sums[j - 1] = Words<Value>::of(convert<Value>(sum));
+      }
+    });
+  }
+
+  /// Puts `at(j)` for each head into the image of the entries from `origin` on.
+  template <class T, class At>
+  __device__ static TileImage<T*> pack(const MergeRun& run, Placement placement, std::byte* memory, T* origin,
+                                       At at) {
     const TileImage<T*> image(memory, 0, origin);
     T* to = image.first_array() + placement.run_begin;
 #pragma unroll
     for (int j = 0; j < length; ++j) {
-      if (has_bit(run.heads, j)) *to++ = mine[j].value();
+      if (has_bit(run.heads, j)) *to++ = at(j);
     }
     return image;
   }
@@ -133,7 +155,6 @@ template <class Index, class Value, class Op>
 struct RepeatWriter : EntryWriter<Index, Value, Op> {
   using Base = EntryWriter<Index, Value, Op>;
   using Total = typename Base::Total;
-  static constexpr bool repeats = true;
   static constexpr int length = Base::shape.run_length;
 
   /// A range of entries: its heads, and its total since the last of them.
@@ -158,28 +179,28 @@ struct RepeatWriter : EntryWriter<Index, Value, Op> {
   };
 
   __device__ Placement write(Shared& shared, const CarryTree<Carried>& tree, const MergeTile& tile,
-                             const MergeRun& run, const WindowPair<Index>& columns,
+                             const MergeRun& run, const Index* merged, const WindowPair<Index>&,
                              const WindowPair<Value>& values) const {
     const Join join{this->op};
     const auto fold = [&](Carried sum, auto at_head) {
-      run.replay<length>([&](int j, Fingers<int> at) {
+      values.template replay<length>(run, [&](int j, const Value* value) {
         if (!has_bit(run.entries, j)) return;
-        if (has_bit(run.heads, j)) at_head(sum, j, at);
-        sum = join(sum, {has_bit(run.heads, j), {convert<Total>(values.taken(run, j, at)), true}});
+        if (has_bit(run.heads, j)) at_head(sum, j);
+        sum = join(sum, {has_bit(run.heads, j), {convert<Total>(*value), true}});
       });
       return sum;
     };
-    const Prefix prefix(shared.prefix, fold({}, [](const Carried&, int, Fingers<int>) {}), false,
-                        Base::shape.threads, join);
+    const Prefix prefix(shared.prefix, fold({}, [](const Carried&, int) {}), false, Base::shape.threads,
+                        join);
     const Carried own = prefix.total();
-    const Partial<Carried> carry = tree.exchange(
-        shared.tree, tile.link, true, [&] { return own; }, join);
+    tree.give(tile.link, [&] { return own; });
+    const Partial<Carried> carry = tree.take(shared.tree, tile.link, own, true, join);
     const Carried before_tile = carry.present ? carry.value : Carried{},
                   before_run = prefix.before({before_tile, true}).value;
 
-    fold(before_run, [&](const Carried& before, int j, Fingers<int> at) {
+    fold(before_run, [&](const Carried& before, int j) {
       write_last_value(before);
-      if (before.heads < this->capacity()) this->result.columns[before.heads] = columns.taken(run, j, at);
+      if (before.heads < this->capacity()) this->result.columns[before.heads] = merged[j];
     });
     if (threadIdx.x == 0 && !tile.link.gives_carry()) write_last_value(join(before_tile, own));
     return {before_tile.heads, static_cast<int>(before_run.heads - before_tile.heads),

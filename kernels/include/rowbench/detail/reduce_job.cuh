@@ -1,78 +1,110 @@
 #pragma once
 
+#include <rowbench/detail/direct_reduce.cuh>
 #include <rowbench/detail/row_engine.cuh>
 
 namespace rowbench::detail {
 
-/// The row engine's job for a reduction: the second walk keeps the total at each row's end, and then the
-/// threads write one row each, empty rows among them. A Reduction has:
+/// The row engine's job for a reduction. One walk leaves the total of each row that ends in the tile in
+/// shared memory, and then the threads write one row each, empty rows among them. A Reduction has:
 ///
-///   Total, Result              what is accumulated, and what a row gives
-///   term(value, index)         the Total of one item
-///   op                         the operator on Totals
-///   close(total)               the Result of a row with items
-///   relative(result, begin)    that Result, adjusted for where its row begins
-///   empty()                    the Result of a row without
+///   Total, Carried             what is accumulated within a tile, and between tiles
+///   term(value, position)      the Total of the item at a position of the tile
+///   carried(total, begin)      the Carried of a Total, in the tile that starts at `begin`
+///   op                         the operator on Totals, and on Carrieds
+///   close(total, begin)        the result of a row with items, from either; `begin` counts as they do
+///   empty()                    the result of a row without
 template <class In, class Out, class Reduction>
 struct ReduceJob : Reduction {
   using Total = typename Reduction::Total;
+  using Carried = typename Reduction::Carried;
   using Image = TileImage<In>;
-  using Result = typename TileImage<Out, typename Reduction::Result>::Value;
+  using RowTotal = Words<Total>;
 
-  /// A row's result waits in the place of its last item if it has the same type, and else in an array of its
-  /// own.
-  static constexpr bool overlays =
-      cuda::std::is_same_v<decltype(cuda::std::declval<Image>().first_array()), Result*>;
-  static constexpr int result_bytes = overlays ? 0 : sizeof(Result);
   static constexpr Tuning tuning = reduce_tuning;
-  static constexpr TileShape shape =
-      TileShape::choose(tuning, Image::item_bytes + result_bytes, Image::narrowest_bytes, sizeof(Total));
-  static constexpr int capacity = shape.capacity();
-  static constexpr int bytes = Image::bytes_for(capacity) + capacity * result_bytes;
+  /// A few dozen totals are kept besides, which counts only if they are wide.
+  static constexpr TileShape shape = TileShape::choose(tuning, Image::item_bytes + sizeof(Total) / 16,
+                                                       Image::narrowest_bytes, sizeof(Total));
+  static constexpr int slot_bytes = sizeof(RowTotal);
+
+  using Prefix = BlockPrefix<Total, decltype(Reduction::op), shape.threads>;
+  using OwnRun = Run<shape.run_length>;
+  struct Shared {
+    typename Prefix::Shared prefix;
+    typename CarryTree<Carried>::Shared tree;
+  };
 
   In in;
   Out out;
 
-  __device__ bool wants_carry(const Tile& tile) const { return tile.ended_rows > 0; }
-
-  /// `before()` is the total of the row's items before the run, which exist unless the run begins a row.
-  template <int Length, class Before>
-  __device__ void finish(std::byte* memory, const Image& image, const Rows& rows, const Tile& tile,
-                         const Run<Length>& run, Before before) const {
-    Result* results = result_array(memory, image);
-    if (run.ends != 0) {
-      const std::int64_t begin = tile.begin + run.start;
-      Total total = has_bit(run.heads, 0) ? blank<Total>() : before();
-      const unsigned wanted = low_bits(highest_bit(run.ends) + 1), joins = wanted & ~run.heads;
-      run.for_each(image, [&](int j, const auto& value) {
-        const Total item = has_bit(wanted, j) ? this->term(value, begin + j) : total;
-        total = has_bit(joins, j) ? this->op(total, item) : item;
-        if (has_bit(run.ends, j)) results[run.start + j] = convert<Result>(this->close(total));
-      });
+  template <class RowsOfTile>
+  __device__ void fold(Shared& shared, std::byte* slots, const Image& image, const Tile& tile,
+                       const RowsOfTile& rows, const CarryTree<Carried>& tree) const {
+    // Total each row's items in each run, then add the runs before to the row that ends there first.
+    auto* const totals = reinterpret_cast<RowTotal*>(slots);
+    const OwnRun run = rows.own_run();
+    RowTotal* const own_totals = totals + rows.ends_up_to(run.start);
+    const Prefix prefix(shared.prefix, walk(image, tile, run, own_totals), run.heads != 0,
+                        ceil_div(tile.count, shape.run_length), this->op);
+    const Carried given = tree.give(tile.link, [&] { return this->carried(prefix.total(), tile.begin); });
+    if (tile.ended_rows > 0) {
+      if (run.ends != 0 && !has_bit(run.heads, 0))
+        *own_totals = RowTotal::of(prefix.before({}).then(own_totals->value(), this->op).value);
+      __syncthreads();
+      const Out results = out + tile.first_row;
+      rows.for_each_own([&](int row, int begin,
+                            int rank) { write_item(results, row, this->close(totals[rank].value(), begin)); },
+                        [&](int row) { write_item(results, row, this->empty()); });
     }
-    __syncthreads();
-#pragma unroll 2
-    for (int i = threadIdx.x; i < tile.ended_rows; i += blockDim.x) {
-      const std::int64_t row = tile.first_row + i, begin = rows.begin(row), end = rows.begin(row + 1);
-      write_item(out, row,
-                 begin == end ? convert<Result>(this->empty())
-                              : this->relative(results[static_cast<int>(end - tile.begin) - 1], begin));
+
+    // Only the first row can have begun in another tile, and it is written last.
+    const Partial<Carried> carry = tree.take(shared.tree, tile.link, given, tile.ended_rows > 0, this->op);
+    if (threadIdx.x == 0 && carry.present && tile.ended_rows > 0) {
+      const Carried total = this->op(carry.value, this->carried(totals->value(), tile.begin));
+      write_item(out, tile.first_row, this->close(total, rows.first_row_begin()));
     }
   }
 
-  __device__ static Result* result_array(std::byte* memory, const Image& image) {
-    if constexpr (overlays) {
-      return image.first_array();
-    } else {
-      return reinterpret_cast<Result*>(memory + Image::bytes_for(capacity));
-    }
+  /// Stores the run's total for each row that ends in it, and returns that since its last row start.
+  __device__ Total walk(const Image& image, const Tile& tile, const OwnRun& run, RowTotal* totals) const {
+    pad_last_run(image, tile.count);
+    if (run.items == 0) return blank<Total>();
+    const auto heads = opaque(run.heads | ~run.items);
+    RowTotal* next = totals;
+    Total total = this->term(image.get(run.start), run.start);
+    run.template for_each<1>(image, [&](int j, const auto& value) {
+      const Total item = this->term(value, run.start + j);
+      if (has_bit(heads, j)) *next++ = RowTotal::of(total);
+      total = has_bit(heads, j) ? item : this->op(total, item);
+    });
+    constexpr int last = shape.run_length - 1;
+    if (has_bit(run.ends, last)) *next = RowTotal::of(total);
+    return has_bit(run.items, last) ? total : next[tile.count - run.start - shape.run_length].value();
+  }
+
+  /// Fills the last run with copies of an item, which the walk takes for rows of their own. That spares it a
+  /// test at every step, and the operator never sees them.
+  __device__ static void pad_last_run(const Image& image, int count) {
+    const int last_thread = (count - 1) / shape.run_length;
+    if (count == 0 || warp_index() != last_thread / warp_size) return;
+#pragma unroll 1
+    for (int i = count + lane_index(); i < (last_thread + 1) * shape.run_length; i += warp_size)
+      image.set(i, image.get(0));
+    __syncwarp();
   }
 };
 
 template <class In, class Out, class Reduction>
-cudaError_t reduce(In in, Out out, const Rows& rows, Reduction reduction, const Execution& execution) {
+cudaError_t reduce(In in, Out out, const Rows& rows, Reduction reduction, const Execution& execution,
+                   const DeviceLimits& device = DeviceLimits::current()) {
   using Job = ReduceJob<Unwrapped<In>, Unwrapped<Out>, Reduction>;
-  return launch_rows(Job{reduction, unwrap(in), unwrap(out)}, rows, execution);
+  if constexpr (Reduction::commutes) {
+    using Direct = DirectJob<Unwrapped<In>, Unwrapped<Out>, Reduction>;
+    const int blocks = device.resident_blocks<reduce_directly<Direct>, DirectPlan::threads>();
+    if (const auto plan = DirectPlan::choose(rows, KNOB(8, blocks)))
+      return launch_direct(Direct{reduction, unwrap(in), unwrap(out)}, rows, *plan, device, execution);
+  }
+  return launch_rows(Job{reduction, unwrap(in), unwrap(out)}, rows, device, execution);
 }
 
 }  // namespace rowbench::detail

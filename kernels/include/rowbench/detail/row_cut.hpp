@@ -1,10 +1,10 @@
 // Cutting ragged rows into tiles of equal work.
 //
-// Lay out each row's items followed by one marker for the row itself, and cut that sequence into equal
-// lengths. A tile then has a bounded number of rows as well as of items, however many rows are empty.
+// Lay out each row's items followed by a marker for the row itself, and cut that sequence into equal lengths.
+// A tile then has a bounded number of rows as well as of items, however many rows are empty.
 #pragma once
 
-#include <rowbench/detail/basics.hpp>
+#include <rowbench/detail/search.hpp>
 
 namespace rowbench::detail {
 
@@ -15,20 +15,30 @@ struct RowCut {
                       ///< does.
 };
 
-/// The cut before `tile`. `begin(row)` gives the offsets of `rows` rows with `items` in all.
-template <class Begin>
-ROWBENCH_HOST_DEVICE RowCut cut_rows(int tile, int capacity, std::int64_t rows, std::int64_t items,
-                                     Begin begin) {
-  const std::int64_t position = std::int64_t{tile} * capacity;
-  if (position >= rows + items) return {items, rows, tile};
-  const std::int64_t row =
-      partition_point(greater<std::int64_t>(position - items, 0), lesser(position, rows - 1),
-                      [&](std::int64_t r) { return begin(r + 1) + r < position; });
-  const std::int64_t item = position - row, first = begin(row);
-  if (item == first) return {item, row, tile};
-  if (item == begin(row + 1))
-    return {item, row + 1, tile};  // A row stays with its last item, even if its marker is cut off.
-  return {item, row, static_cast<int>((first + row) / capacity)};
-}
+struct RowSequence {
+  std::int64_t rows;
+  std::int64_t items;
+  int marker_length;  ///< A tile's markers may reach two of these beyond its capacity.
+  int capacity;
+
+  ROWBENCH_HOST_DEVICE std::int64_t length() const { return items + rows * marker_length; }
+  ROWBENCH_HOST_DEVICE std::int64_t tiles() const { return ceil_div<std::int64_t>(length(), capacity); }
+
+  /// The cut before `tile`. `begin(row)` gives the offsets.
+  template <class Begin, class Search>
+  ROWBENCH_HOST_DEVICE RowCut cut(int tile, Begin begin, Search search) const {
+    const std::int64_t position = std::int64_t{tile} * capacity;
+    if (position == 0) return {0, 0, 0};
+    if (position > length() - marker_length) return {items, rows, tile};
+    const std::int64_t row = search(std::int64_t{0}, rows - 1, [&](std::int64_t r) {
+      return begin(r + 1) + r * marker_length < position;
+    });
+    const std::int64_t markers = row * marker_length, item = position - markers;
+    const std::int64_t first = begin(row), end = begin(row + 1);
+    if (item <= first) return {first, row, tile};
+    if (item == end) return {item, row + 1, tile};  // A row stays with its last item, without its marker.
+    return {item, row, static_cast<int>((first + markers) / capacity)};
+  }
+};
 
 }  // namespace rowbench::detail

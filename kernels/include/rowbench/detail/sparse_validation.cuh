@@ -38,11 +38,12 @@ cudaError_t validate(const Rows& rows, const Index* columns, SparseValidation* v
   constexpr std::int64_t threads = 256;
   if (!rows.valid() || validation == nullptr) return cudaErrorInvalidValue;
   if (const cudaError_t status = cudaMemsetAsync(validation, 0xff, sizeof *validation, stream)) return status;
-  if (const cudaError_t status = launch(find_bad_offsets<SparseValidation>, ceil_div(rows.count(), threads),
-                                        threads, stream, rows, validation)) {
+  if (const cudaError_t status =
+          launch(find_bad_offsets<SparseValidation>, {ceil_div(rows.count(), threads), threads, stream}, rows,
+                 validation)) {
     return status;
   }
-  return launch(find_bad_columns<Index>, ceil_div(rows.items(), threads), threads, stream, rows, columns,
+  return launch(find_bad_columns<Index>, {ceil_div(rows.items(), threads), threads, stream}, rows, columns,
                 validation);
 }
 

@@ -61,8 +61,16 @@ class TileImage {
         return store_bytes(origin_, items_, count * item_bytes);
       }
     }
+    store_by_threads(count);
+  }
+
+  /// Each warp writes to whole lines, wherever the array begins.
+  __device__ void store_by_threads(int count) const {
+    int i = threadIdx.x;
+    if constexpr (is_pointer) i -= misalignment(origin_, image_alignment) / item_bytes % warp_size;
+    if (i < 0) i += blockDim.x;
 #pragma unroll 4
-    for (int i = threadIdx.x; i < count; i += blockDim.x) origin_[i] = items_[i];
+    for (; i < count; i += blockDim.x) origin_[i] = items_[i];
   }
 
   /// Asks L2 for the items that lie `ahead` of the tile's first.

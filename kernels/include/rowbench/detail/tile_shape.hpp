@@ -4,6 +4,15 @@
 
 namespace rowbench::detail {
 
+/// For __launch_bounds__, which must not ask for more threads than an SM holds.
+ROWBENCH_HOST_DEVICE constexpr int within_sm(int blocks, int threads) {
+#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
+  return lesser(blocks, 2048 / threads);
+#else
+  return lesser(blocks, 1024 / threads);
+#endif
+}
+
 /// A block holds a tile in shared memory, and each thread walks a run of consecutive items of it.
 struct TileShape {
   int threads;
@@ -16,8 +25,7 @@ struct TileShape {
                                                          int value_bytes) {
     int threads = tuning.threads;
     while (threads > warp_size && threads * item_bytes > tuning.tile_bytes) threads /= 2;
-    // The boundaries of a run, at both its ends, fit one 32-bit mask.
-    int length = clamped(tuning.tile_bytes / (threads * item_bytes), 1, 31);
+    int length = clamped(tuning.tile_bytes / (threads * item_bytes), 1, tuning.longest_run);
     // Runs an odd number of words apart fall into different banks.
     const int per_word = narrowest_bytes <= 2 ? 4 / narrowest_bytes : 1;
     while (length > per_word && length % (2 * per_word) != per_word) --length;
@@ -28,15 +36,7 @@ struct TileShape {
   }
 
   ROWBENCH_HOST_DEVICE constexpr int capacity() const { return threads * run_length; }
-
-  /// For __launch_bounds__, which must not ask for more threads than an SM holds.
-  ROWBENCH_HOST_DEVICE constexpr int resident_blocks() const {
-#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
-    return lesser(blocks_per_sm, 2048 / threads);
-#else
-    return lesser(blocks_per_sm, 1024 / threads);
-#endif
-  }
+  ROWBENCH_HOST_DEVICE constexpr int resident_blocks() const { return within_sm(blocks_per_sm, threads); }
 };
 
 }  // namespace rowbench::detail

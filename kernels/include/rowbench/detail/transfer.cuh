@@ -27,7 +27,7 @@ struct Granules {
   }
 };
 
-/// One batch of loads into shared memory.
+/// Batches of loads into shared memory.
 class Loads {
  public:
   __device__ Loads(copy_engine::Barrier& barrier, bool read_once) : barrier_(barrier), read_once_(read_once) {
@@ -35,34 +35,43 @@ class Loads {
   }
 
   __device__ void add(void* shared, const void* global, int bytes) {
+    // Each range's ends go to another warp, so that their latencies overlap. Block sizes are powers of two.
+    const bool has_ends = warp_index() == (++ranges_ & (blockDim.x / warp_size - 1));
+    if (!has_ends && !copy_engine::takes_part()) return;
     auto* to = static_cast<std::byte*>(shared);
     const auto* from = static_cast<const std::byte*>(global);
     const Granules range(from, bytes);
     copy_engine::load(to + range.head, from + range.head, range.middle, barrier_, read_once_);
-    // Each range's ends go to another warp, so that their latencies overlap. Block sizes are powers of two.
-    if (warp_index() == (++ranges_ & (blockDim.x / warp_size - 1))) range.copy_ends(to, from);
+    if (has_ends) range.copy_ends(to, from);
   }
 
   /// Also a block barrier.
-  __device__ void await() { copy_engine::await_loads(barrier_); }
+  __device__ void await() {
+    copy_engine::await_loads(barrier_, batches_++);
+    ranges_ = 0;
+  }
 
  private:
   copy_engine::Barrier& barrier_;
   bool read_once_;
   unsigned ranges_ = 0;
+  int batches_ = 0;
 };
 
 /// Between `copy_engine::begin_stores` and `await_stores`.
 __device__ inline void store_bytes(void* global, const void* shared, int bytes) {
+  const bool has_ends = threadIdx.x >= blockDim.x - warp_size;
+  if (!has_ends && !copy_engine::takes_part()) return;
   auto* to = static_cast<std::byte*>(global);
   const auto* from = static_cast<const std::byte*>(shared);
   const Granules range(to, bytes);
   copy_engine::store(to + range.head, from + range.head, range.middle);
-  if (threadIdx.x >= blockDim.x - warp_size) range.copy_ends(to, from);
+  if (has_ends) range.copy_ends(to, from);
 }
 
 /// Asks L2 for a range.
 __device__ inline void prefetch_bytes(const void* global, int bytes) {
+  if (!copy_engine::takes_part()) return;
   const Granules range(global, bytes);
   copy_engine::prefetch(static_cast<const std::byte*>(global) + range.head, range.middle);
 }

@@ -44,8 +44,9 @@ template <class In>
 inline constexpr TileShape transform_shape = [] {
   const int item_bytes = TileImage<In>::item_bytes;
   TileShape shape = TileShape::choose(transform_tuning, item_bytes, 4, 0);
+  // Any parity will do.
   shape.run_length =
-      clamped(transform_tuning.tile_bytes / (shape.threads * item_bytes), 1, 16);  // Any parity will do.
+      clamped(transform_tuning.tile_bytes / (shape.threads * item_bytes), 1, transform_tuning.longest_run);
   return shape;
 }();
 
@@ -82,7 +83,7 @@ cudaError_t transform(In in, Out out, std::int64_t count, Function function, con
   if (count < 0) return cudaErrorInvalidValue;
   return with_scratch(execution, 0, [&](void*) {
     return launch(transform_tiles<shape.threads, shape.run_length, In, Out, Function>,
-                  ceil_div<std::int64_t>(count, shape.capacity()), shape.threads, execution.stream, in, out,
+                  {ceil_div<std::int64_t>(count, shape.capacity()), shape.threads, execution.stream}, in, out,
                   count, function);
   });
 }

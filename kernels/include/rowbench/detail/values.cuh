@@ -4,9 +4,10 @@
 #include <cuda/std/tuple>
 #include <cuda/std/type_traits>
 
+#include <cstddef>
 #include <cstring>
 
-#include <rowbench/detail/basics.hpp>
+#include <rowbench/detail/bits.hpp>
 
 struct __half;
 struct __nv_bfloat16;
@@ -17,11 +18,29 @@ inline constexpr unsigned all_lanes = ~0U;
 
 __device__ inline int lane_index() { return threadIdx.x % warp_size; }
 __device__ inline int warp_index() { return threadIdx.x / warp_size; }
-__device__ inline int highest_bit(unsigned mask) { return 31 - __clz(mask); }
+__device__ inline int highest_bit(unsigned mask) { return bit_width(mask) - 1; }
+__device__ inline int highest_bit(std::uint64_t mask) { return 63 - __clzll(mask); }
+
+/// Where offsets are small, or only their differences count, the low word of one says all, whatever its
+/// width.
+__device__ inline unsigned low_word(const void* offsets, int width, int index) {
+  return *reinterpret_cast<const unsigned*>(static_cast<const std::byte*>(offsets) + index * width);
+}
+
+/// The sum of the counts of the lanes before this one.
+__device__ inline int warp_sum_before(int count) {
+  int sum = count;
+#pragma unroll
+  for (int distance = 1; distance < warp_size; distance *= 2) {
+    const int earlier = __shfl_up_sync(all_lanes, sum, distance);
+    if (lane_index() >= distance) sum += earlier;
+  }
+  return sum - count;
+}
 
 /// A value's bytes as 32-bit words, for shuffles and for shared and global memory.
 template <class T>
-struct Words {
+struct alignas(ceil_div<int>(sizeof(T), 4) % 2 == 0 ? 8 : 4) Words {
   static constexpr int count = ceil_div<int>(sizeof(T), 4);
   unsigned word[count];
 

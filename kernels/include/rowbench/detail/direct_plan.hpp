@@ -1,0 +1,86 @@
+// How a small reduction is shared out: a team of threads for each row, and help for rows that are long.
+#pragma once
+
+#include <optional>
+
+#include <rowbench/detail/tuning.hpp>
+#include <rowbench/rows.hpp>
+
+#ifndef KNOB
+#define KNOB(i, value) (value)
+#endif
+
+namespace rowbench::detail {
+
+struct ItemRange {
+  int begin = 0;
+  int end = 0;
+
+  ROWBENCH_HOST_DEVICE int length() const { return end - begin; }
+};
+
+/// The input is also cut into equal spans. Where a span begins inside a long row, a team of its own totals
+/// that row's items in it. The row's team takes the items before the first such span, and then those totals.
+struct DirectPlan {
+  static constexpr int threads = direct_tuning.threads;
+
+  int rows = 0;
+  int columns = 0;
+  int team_bits = 0;
+  int span_bits = 0;
+  int spans = 0;  ///< None if no row can be long.
+  int row_blocks = 0;
+  int span_blocks = 0;
+
+  /// For a device that runs `blocks` at once. Nothing if the rows are better off in tiles.
+  static std::optional<DirectPlan> choose(const Rows& rows, int blocks) {
+    const std::int64_t room = std::int64_t{blocks} * threads;
+    const bool has_work_for_warps = rows.count() * warp_size <= room || rows.columns() >= 16 * warp_size;
+    if (!rows.valid() || rows.items() > room * direct_tuning.items_per_thread || rows.count() > room ||
+        !has_work_for_warps) {
+      return {};
+    }
+    DirectPlan plan{static_cast<int>(rows.count()), static_cast<int>(rows.columns())};
+    const auto items = static_cast<int>(rows.items());
+    const int longest = rows.ragged() ? items : plan.columns;
+    plan.choose_team(longest, rows.ragged() ? room / 2 : room);
+
+    // Rows wait for spans, so all must run at once. The spans grow until they do; but then a ragged row that
+    // is just too short for help takes ever longer.
+    for (int batches = 0; batches <= (rows.ragged() ? KNOB(12, 2) : 20); ++batches) {
+      plan.span_bits = plan.team_bits + 4 + batches;
+      plan.spans = plan.is_long(longest) ? plan.first_span_from(items) : 0;
+      plan.span_blocks = plan.blocks_for(plan.spans);
+      if (plan.spans == 0 || plan.row_blocks + plan.span_blocks <= blocks) return plan;
+    }
+    return {};
+  }
+
+  ROWBENCH_HOST_DEVICE int team() const { return 1 << team_bits; }
+  ROWBENCH_HOST_DEVICE bool is_long(int length) const { return length > 2 << span_bits; }
+  ROWBENCH_HOST_DEVICE int first_span_from(int item) const { return ((item - 1) >> span_bits) + 1; }
+
+  /// What a row's own team reads.
+  ROWBENCH_HOST_DEVICE ItemRange own_part(ItemRange row) const {
+    return {row.begin, is_long(row.length()) ? first_span_from(row.begin) << span_bits : row.end};
+  }
+
+  /// What a span's team reads, given the row in which the span begins.
+  ROWBENCH_HOST_DEVICE ItemRange span_part(int span, ItemRange row) const {
+    if (!is_long(row.length())) return {};
+    return {span << span_bits, lesser((span + 1) << span_bits, row.end)};
+  }
+
+ private:
+  int blocks_for(int teams) const { return ceil_div(teams, threads >> team_bits); }
+
+  /// As large as there are threads and items for, and large enough that none has many items.
+  void choose_team(int longest, std::int64_t room) {
+    for (; team() < threads && team() * KNOB(10, 4) < longest; ++team_bits) {
+      if (team() >= warp_size && std::int64_t{rows} * team() * 2 > room && team() * 32 >= columns) break;
+    }
+    row_blocks = blocks_for(rows);
+  }
+};
+
+}  // namespace rowbench::detail

@@ -1,0 +1,81 @@
+#include <gtest/gtest.h>
+
+#include <random>
+#include <vector>
+
+#include <rowbench/detail/direct_plan.hpp>
+
+namespace rowbench::detail {
+namespace {
+
+constexpr int blocks = 40;
+
+/// A row's own part and then its spans must cover it in order, and no team may have far more than its share.
+void expect_sound_plan(const DirectPlan& plan, const Rows& rows) {
+  EXPECT_GE(plan.row_blocks * plan.threads, plan.rows * plan.team());
+  EXPECT_GE(plan.span_blocks * plan.threads, plan.spans * plan.team());
+  if (plan.spans > 0) {
+    EXPECT_LE(plan.row_blocks + plan.span_blocks, blocks);
+    EXPECT_GE(plan.team(), warp_size);
+  }
+  for (int index = 0; index < plan.rows; ++index) {
+    const ItemRange row{static_cast<int>(rows.begin(index)), static_cast<int>(rows.begin(index + 1))};
+    ItemRange part = plan.own_part(row);
+    ASSERT_EQ(part.begin, row.begin);
+    ASSERT_TRUE(!rows.ragged() || part.length() <= 128 * plan.team());
+    for (int span = plan.first_span_from(part.end); span < plan.first_span_from(row.end); ++span) {
+      ASSERT_LT(span, plan.spans);
+      ASSERT_EQ(plan.span_part(span, row).begin, part.end);
+      part = plan.span_part(span, row);
+    }
+    ASSERT_EQ(part.end, row.end);
+  }
+}
+
+TEST(DirectPlan, CoversRegularRows) {
+  int with_spans = 0;
+  for (const int count : {0, 1, 3, 17, 39, 41, 600}) {
+    for (int columns = 0; count * columns < 1'000'000 && columns < 1'000'000; columns += columns / 3 + 1) {
+      const Rows rows{count, columns};
+      const auto plan = DirectPlan::choose(rows, blocks);
+      if (!plan) FAIL() << count << "x" << columns;
+      expect_sound_plan(*plan, rows);
+      with_spans += plan->spans > 0 ? 1 : 0;
+    }
+  }
+  EXPECT_GT(with_spans, 10);
+}
+
+TEST(DirectPlan, CoversRaggedRowsOrDeclines) {
+  std::mt19937 random(1);
+  int with_spans = 0;
+  for (int trial = 0; trial < 1000; ++trial) {
+    std::vector<int> offsets{0};
+    for (int row = 0; row < trial % 700; ++row)
+      offsets.push_back(offsets.back() + static_cast<int>(random() % (random() % 50 == 0 ? 100'000 : 20)));
+    const Rows rows{offsets.data(), std::ssize(offsets) - 1, offsets.back()};
+    if (const auto plan = DirectPlan::choose(rows, blocks)) {
+      expect_sound_plan(*plan, rows);
+      with_spans += plan->spans > 0 ? 1 : 0;
+    }
+  }
+  EXPECT_GT(with_spans, 100);
+}
+
+TEST(DirectPlan, LeavesLargeInputsAndManyShortRowsToTheTiles) {
+  EXPECT_FALSE(DirectPlan::choose({1, std::int64_t{1} << 33}, blocks));
+  EXPECT_FALSE(DirectPlan::choose({10'000, 5}, blocks));
+  EXPECT_FALSE(DirectPlan::choose({-1, 5}, blocks));
+}
+
+TEST(DirectPlan, NeedsNoScratchForRegularRowsThatFitABlock) {
+  for (const int count : {1, 100, 1000}) {
+    for (const int columns : {1, 1000, 4097, 10496, 15872}) {
+      const auto plan = DirectPlan::choose({count, columns}, 400);
+      EXPECT_TRUE(plan && plan->spans == 0) << count << "x" << columns;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace rowbench::detail
