@@ -88,7 +88,7 @@ struct Extreme {
 /// What an empty row gives for its extreme.
 Constant beaten_by_all(Type type, Trend trend) {
   const bool low = trend == Trend::rising;
-  Constant constant{.as_real = low ? -INFINITY : INFINITY};
+  Constant constant{.as_real = low ? -HUGE_VAL : HUGE_VAL};
   if (is_float(type)) return constant;
   const bool is_signed = type == Type::i16 || type == Type::i32 || type == Type::i64;
   const std::uint64_t lowest = is_signed ? std::uint64_t{1} << (8 * size_of(type) - 1) : 0;

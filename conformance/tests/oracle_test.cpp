@@ -90,7 +90,7 @@ TEST_P(OracleOn, ThinsAndCarriesThroughALongRow) {
 }
 
 TEST_P(OracleOn, JudgesAsTheHostDoes) {
-  const std::vector<double> values{0, -0.0, 1, 1.001, 1.01, 1.5, -1, 1e-7, 1e-42, INFINITY, -INFINITY, NAN};
+  const std::vector<double> values{0, -0.0, 1, 1.001, 1.01, 1.5, -1, 1e-7, 1e-42, HUGE_VAL, -HUGE_VAL, NAN};
   int refused = 0;
   for (const Type type : {Type::f16, Type::bf16, Type::f32, Type::f64}) {
     for (const std::vector<double>& bound : std::vector<std::vector<double>>{{}, {0}, {0.005}, {INFINITY}}) {
