@@ -12,12 +12,6 @@ struct CheckRequest {
   Selection selection;
   SessionOptions options;
   std::string program;
-
-  /// For a Checker in a worker, once the session has decided on the GPU.
-  CheckOptions check_options(const Session& session) const {
-    const std::optional<int> gpu = session.gpu() ? std::optional(options.device.value_or(0)) : std::nullopt;
-    return {.seed = options.seed, .gpu = gpu, .why_no_gpu = "there is no GPU to use", .program = program};
-  }
 };
 
 struct CheckResult {

@@ -29,7 +29,7 @@ Outcome hunt(const std::vector<Case>& cases, Checker& checker) {
 CheckResult check_planted_faults(const CheckRequest& request) {
   Catalog catalog = Catalog::built_in();
   const std::vector<PlantedFault> faults = plant_faults(catalog);
-  const CheckOptions options = request.check_options(Session({}, request.options, request.program));
+  const CheckOptions options = Session({}, request.options, request.program).check_options();
   const Jobs jobs = [&](std::size_t first, const OutcomeSink& sink) {
     Checker checker(options);
     for (const PlantedFault& fault : std::span(faults).subspan(first)) {

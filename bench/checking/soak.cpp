@@ -112,8 +112,8 @@ CheckResult soak(const CheckRequest& request, double seconds) {
   selection.shapes = {"1x1"};
   const Session session(select_cases(request.catalog, selection, Purpose::checking), request.options,
                         request.program);
-  const Tally tally = Soak(worth_soaking(session.cases(), session.gpu().has_value()),
-                           request.check_options(session), request.options.supervision)
+  const Tally tally = Soak(worth_soaking(session.cases(), session.gpu().has_value()), session.check_options(),
+                           request.options.supervision)
                           .run(seconds);
 
   const Verdict verdict = judge(tally, session.gpu());

@@ -1,7 +1,5 @@
 #include "bench/page/sweeps.hpp"
 
-#include <array>
-
 #include "bench/timing/statistics.hpp"
 #include "conformance/catalog/gpu_modifiers.hpp"
 #include "conformance/catalog/names.hpp"
@@ -112,9 +110,10 @@ std::vector<std::string> implementations_in(const Sweep& sweep, const Report& re
       if (!contains(names, m->impl)) names.push_back(m->impl);
     }
   }
-  constexpr std::array order{"tuned", "user", "peer", "looped", "host", "reference"};
   const auto rank = [&](const std::string& name) {
-    return std::find(order.begin(), order.end(), role_of(name, report));
+    const std::string role = role_of(name, report);
+    return std::pair(role == "host" || role == "reference",
+                     std::find(role_names.begin(), role_names.end(), role));
   };
   std::stable_sort(names.begin(), names.end(), [&](auto& a, auto& b) { return rank(a) < rank(b); });
   return names;

@@ -45,7 +45,8 @@ void require_within(const JsonNode& node, Range range) {
   node.require(false, fmt::format("between {} and {}", range.least, range.most));
 }
 
-void require_one_of(const JsonNode& node, std::initializer_list<std::string_view> words) {
+template <class Words = std::initializer_list<std::string_view>>
+void require_one_of(const JsonNode& node, const Words& words) {
   if (contains(words, node.as<std::string>())) return;
   node.require(false, fmt::format("\"{}\"", fmt::join(words, "\" or \"")));
 }
@@ -62,7 +63,7 @@ void check_summary(const JsonNode& own) {
   require_one_of(own.at("verdict"), {"pass", "fail", "cpu_only"});
   const JsonNode roles = own.at("roles");
   for (const std::string& implementation : roles.keys()) {
-    require_one_of(roles.at(implementation), {"tuned", "user", "peer", "host", "looped", "reference"});
+    require_one_of(roles.at(implementation), role_names);
   }
   for (const char* kind : {"copy", "read", "theoretical", "cpu_copy"}) {
     const JsonNode ceiling = own.at("ceilings").at(kind);

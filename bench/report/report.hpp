@@ -2,15 +2,21 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace rowbench::suite {
 
 inline constexpr int report_schema_version = 1;
+
+/// In the order of the catalog's `Role`.
+inline constexpr std::array<std::string_view, 6> role_names{"tuned", "user",   "peer",
+                                                            "host",  "looped", "reference"};
 
 /// One verified and timed case.
 struct Measurement {
@@ -87,7 +93,7 @@ struct Report {
   std::string suite;
   std::uint64_t seed = 0;
   std::map<std::string, std::string> labels;
-  /// For each implementation's name: "tuned", "user", "peer", "host", "looped" or "reference".
+  /// For each implementation's name, one of `role_names`.
   std::map<std::string, std::string> roles;
   Ceilings ceilings;
   std::optional<DeviceInfo> device;

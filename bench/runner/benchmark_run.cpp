@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <array>
 #include <chrono>
 
 #include "bench/machine/description.hpp"
@@ -16,15 +15,11 @@
 namespace rowbench::suite {
 namespace {
 
-std::string role_name(Role role) {
-  constexpr std::array names{"tuned", "user", "peer", "host", "looped", "reference"};
-  return names.at(static_cast<std::size_t>(role));
-}
-
 std::map<std::string, std::string> roles_of(const std::vector<Case>& cases) {
   std::map<std::string, std::string> roles;
   for (const Case& subject : cases)
-    roles[subject.implementation->name] = role_name(subject.implementation->role);
+    roles[subject.implementation->name] =
+        role_names.at(static_cast<std::size_t>(subject.implementation->role));
   return roles;
 }
 

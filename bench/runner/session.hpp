@@ -42,6 +42,8 @@ class Session {
 
   const std::vector<Case>& cases() const { return cases_; }
   const std::optional<DeviceInfo>& gpu() const { return gpu_; }
+  /// For a Checker in a worker.
+  const CheckOptions& check_options() const { return check_options_; }
   const Tally& tally() const { return tally_; }
 
   /// Those that the cases need.
