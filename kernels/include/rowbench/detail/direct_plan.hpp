@@ -6,10 +6,6 @@
 #include <rowbench/detail/tuning.hpp>
 #include <rowbench/rows.hpp>
 
-#ifndef KNOB
-#define KNOB(i, value) (value)
-#endif
-
 namespace rowbench::detail {
 
 struct ItemRange {
@@ -22,7 +18,7 @@ struct ItemRange {
 /// The input is also cut into equal spans. Where a span begins inside a long row, a team of its own totals
 /// that row's items in it. The row's team takes the items before the first such span, and then those totals.
 struct DirectPlan {
-  static constexpr int threads = direct_tuning.threads;
+  static constexpr int threads = direct_tuning.threads, batch = 1 << direct_tuning.batch_bits;
 
   int rows = 0;
   int columns = 0;
@@ -35,20 +31,19 @@ struct DirectPlan {
   /// For a device that runs `blocks` at once. Nothing if the rows are better off in tiles.
   static std::optional<DirectPlan> choose(const Rows& rows, int blocks) {
     const std::int64_t room = std::int64_t{blocks} * threads;
-    const bool has_work_for_warps = rows.count() * warp_size <= room || rows.columns() >= 16 * warp_size;
-    if (!rows.valid() || rows.items() > room * direct_tuning.items_per_thread || rows.count() > room ||
-        !has_work_for_warps) {
+    const bool are_few = rows.count() <= room / warp_size, are_long = rows.columns() >= warp_size * batch;
+    if (!rows.valid() || !(are_few || are_long) || rows.items() > room * direct_tuning.items_per_thread)
       return {};
-    }
     DirectPlan plan{static_cast<int>(rows.count()), static_cast<int>(rows.columns())};
     const auto items = static_cast<int>(rows.items());
     const int longest = rows.ragged() ? items : plan.columns;
     plan.choose_team(longest, rows.ragged() ? room / 2 : room);
 
-    // Rows wait for spans, so all must run at once. The spans grow until they do; but then a ragged row that
-    // is just too short for help takes ever longer.
-    for (int batches = 0; batches <= (rows.ragged() ? KNOB(12, 2) : 20); ++batches) {
-      plan.span_bits = plan.team_bits + 4 + batches;
+    // Rows wait for spans, so all must run at once. Spans begin at one batch for each thread, and grow until
+    // they do; but not far for ragged rows, where one just too short for help would hold up the rest.
+    const int least_bits = plan.team_bits + direct_tuning.batch_bits,
+              most_bits = rows.ragged() ? least_bits + 2 : 29;
+    for (plan.span_bits = least_bits; plan.span_bits <= most_bits; ++plan.span_bits) {
       plan.spans = plan.is_long(longest) ? plan.first_span_from(items) : 0;
       plan.span_blocks = plan.blocks_for(plan.spans);
       if (plan.spans == 0 || plan.row_blocks + plan.span_blocks <= blocks) return plan;
@@ -74,10 +69,11 @@ struct DirectPlan {
  private:
   int blocks_for(int teams) const { return ceil_div(teams, threads >> team_bits); }
 
-  /// As large as there are threads and items for, and large enough that none has many items.
+  /// Down to four items a member while there are threads enough, and in any case to two batches.
   void choose_team(int longest, std::int64_t room) {
-    for (; team() < threads && team() * KNOB(10, 4) < longest; ++team_bits) {
-      if (team() >= warp_size && std::int64_t{rows} * team() * 2 > room && team() * 32 >= columns) break;
+    for (; team() < threads && team() * 4 < longest; ++team_bits) {
+      if (team() >= warp_size && std::int64_t{rows} * team() * 2 > room && team() * 2 * batch >= columns)
+        break;
     }
     row_blocks = blocks_for(rows);
   }

@@ -21,7 +21,7 @@ struct DirectJob : Reduction {
 
   /// One member's total of a team's items.
   __device__ Partial<Total> fold(const DirectPlan& plan, ItemRange items, int member) const {
-    constexpr int most = clamped<int>(64 / sizeof(Value), 2, 16);
+    constexpr int most = clamped<int>(64 / sizeof(Value), 2, DirectPlan::batch);
     Partial<Total> total;
     const auto stride =
         static_cast<int>(opaque(1U << plan.team_bits));  // Multiplying by it is cheaper than shifting.
@@ -147,7 +147,7 @@ cudaError_t launch_direct(const Job& job, const Rows& rows, const DirectPlan& pl
       return launch(reduce_directly<Job>, {blocks, plan.threads, execution.stream, together}, job,
                     DirectGrid{plan, rows.offsets(), scratch, first_block, together});
     };
-    if (plan.spans > 0 && device.cooperative && KNOB(4, 1)) {
+    if (plan.spans > 0 && device.cooperative) {
       if (const cudaError_t status = run(0, plan.row_blocks + plan.span_blocks, true); !lacked_room(status))
         return status;
     }

@@ -43,10 +43,9 @@ template <class Plan, class Carried>
 cudaError_t launch_preparation(const Tiling<Plan, Carried>& tiling, const DeviceLimits& device,
                                cudaStream_t stream) {
   constexpr int threads = 128;
-  // Wider teams take fewer steps, but read more.
   const std::int64_t cuts = tiling.plan.tiles() + 1;
   Lanes team{tiling.plan.has_cuts() ? 5 : 1};
-  while (team.width_bits > 1 && cuts << team.width_bits > device.sms * KNOB(5, 1200)) --team.width_bits;
+  while (team.width_bits > 1 && cuts << team.width_bits > device.sms * searchers_per_sm) --team.width_bits;
   return launch(prepare_tiles<Plan, Carried>,
                 {ceil_div<std::int64_t>(cuts << team.width_bits, threads), threads, stream}, tiling, team);
 }
@@ -79,15 +78,14 @@ cudaError_t launch_tiles(const Job& job, const Plan& plan, const DeviceLimits& d
                  reinterpret_cast<typename Plan::Cut*>(cells + cell_count),
                  {cells + Tiles::counter_cells, tiles},
                  0};
-    if (device.cooperative && tiles <= KNOB(4, 9999) &&
-        tiles <= device.resident_blocks<Kernel, Job::shape.threads>()) {
+    if (device.cooperative && tiles <= device.resident_blocks<Kernel, Job::shape.threads>()) {
       const cudaError_t status = launch(Kernel, {grid.blocks, grid.threads, grid.stream, true}, job, tiling);
       if (!lacked_room(status)) return status;
     }
     // A tile that waits for a carry waits for the slowest load before it. Loads from L2 vary far less than
     // loads from busy DRAM, so such kernels prefetch.
     tiling.schedule = Schedule::queued;
-    if (const int share = KNOB(6, Job::tuning.prefetch_share); share > 0)
+    if constexpr (constexpr int share = Job::tuning.prefetch_share; share > 0)
       tiling.prefetch_bytes = device.l2_bytes / share;
     if (const cudaError_t status = launch_preparation(tiling, device, grid.stream)) return status;
     return launch(Kernel, grid, job, tiling);

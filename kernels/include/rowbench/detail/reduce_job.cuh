@@ -101,7 +101,7 @@ cudaError_t reduce(In in, Out out, const Rows& rows, Reduction reduction, const 
   if constexpr (Reduction::commutes) {
     using Direct = DirectJob<Unwrapped<In>, Unwrapped<Out>, Reduction>;
     const int blocks = device.resident_blocks<reduce_directly<Direct>, DirectPlan::threads>();
-    if (const auto plan = DirectPlan::choose(rows, KNOB(8, blocks)))
+    if (const auto plan = DirectPlan::choose(rows, blocks))
       return launch_direct(Direct{reduction, unwrap(in), unwrap(out)}, rows, *plan, device, execution);
   }
   return launch_rows(Job{reduction, unwrap(in), unwrap(out)}, rows, device, execution);

@@ -3,11 +3,8 @@
 
 #include <rowbench/detail/bits.hpp>
 #include <rowbench/detail/row_cut.hpp>
+#include <rowbench/detail/tuning.hpp>
 #include <rowbench/rows.hpp>
-
-#ifndef KNOB
-#define KNOB(i, value) (value)
-#endif
 
 namespace rowbench::detail {
 
@@ -102,12 +99,10 @@ class TilePlan {
 
  private:
   void plan_whole_rows(int columns, TileRoom room) {
-    // A small input is spread over all SMs.
-    const auto share = ceil_div<std::int64_t>(rows_.count(), room.sms * 2);
-    const int length = greater(columns + room.per_row, 1);
-    rows_per_tile_ = greater(static_cast<int>(clamped<std::int64_t>(
-                                 share, lesser(1024, room.capacity) / length, room.capacity / length)),
-                             1);
+    const int length = greater(columns + room.per_row, 1), most = greater(room.capacity / length, 1);
+    const auto spread = ceil_div(rows_.count(), std::int64_t{room.sms} * spread_tiles_per_sm);
+    rows_per_tile_ =
+        static_cast<int>(clamped<std::int64_t>(spread, greater(spread_least_items / length, 1), most));
     tiles_ = ceil_div<std::int64_t>(rows_.count(), rows_per_tile_);
     if (columns == 0) return;
     reciprocal_ = (1U << 31) / columns + 1;
@@ -119,7 +114,7 @@ class TilePlan {
     parts_per_row_ = static_cast<int>(parts);
     part_length_ = round_up(static_cast<int>(ceil_div(columns, parts)), warp_size);
     tiles_ = rows_.count() * parts;
-    if (rows_.count() >= KNOB(3, 3) * (parts - 1) * room.sms * room.blocks_per_sm)
+    if (rows_.count() >= rounds_per_part * (parts - 1) * room.sms * room.blocks_per_sm)
       tiles_per_block_ = parts_per_row_;
   }
 
