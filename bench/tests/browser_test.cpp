@@ -4,7 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "bench/page/pages.hpp"
-#include "bench/tests/support/made_up.hpp"
+#include "bench/tests/support/made_up_reports.hpp"
 #include "bench/tests/support/program.hpp"
 
 namespace rowbench::suite::test {
@@ -16,7 +16,7 @@ using Json = Browser::Json;
 std::vector<std::string> pages_with(const std::string& word) {
   survey::Collection history, fleet;
   for (int day = 1; day <= 8; ++day) {
-    Report report = made_up_report(word, day, day < 6 ? 1 : 0.7);
+    Report report = made_up_run(word, day, day < 6 ? 1 : 0.7);
     report.labels[word] = word + fmt::to_string(day);
     report.device->name = report.device->driver = report.suite = report.build.commit = word;
     report.roles[word] = "user";
@@ -88,14 +88,14 @@ TEST_F(InBrowser, TextFromAReportStaysText) {
     EXPECT_EQ(each(".planted", "e.outerHTML"), Json::array());
     EXPECT_NE(browser_->evaluate("document.body.innerText").get<std::string>().find(word), std::string::npos);
   }
-  Report report = made_up_report();
+  Report report = made_up_run();
   report.device->name = word;
   show(page::row_length_poster(report), ".svg");
   EXPECT_EQ(each("parsererror, .banner", "e.textContent"), Json::array({word}));
 }
 
 TEST_F(InBrowser, TablesSortByValueAndFilterByWords) {
-  Report report = made_up_report();
+  Report report = made_up_run();
   report.skipped.push_back({"scan/inclusive_sum/f32/9x9/tuned", "too large"});
   show(page::run_page(report));
   EXPECT_EQ(visible_column(3).size(), 25);
@@ -128,7 +128,7 @@ TEST_F(InBrowser, PagesFitAPhoneAndFollowTheColourScheme) {
 }
 
 TEST_F(InBrowser, ReportsWithNothingToDrawRaiseNoError) {
-  Report empty_rows = made_up_report();
+  Report empty_rows = made_up_run();
   empty_rows.benchmarks.clear();
   add_case(empty_rows, "0x5", "tuned", 0);
   for (const Report& report : {Report{}, empty_rows}) {

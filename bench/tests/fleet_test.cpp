@@ -6,7 +6,7 @@
 
 #include "bench/report/report_files.hpp"
 #include "bench/runner/every_gpu.hpp"
-#include "bench/tests/support/made_up.hpp"
+#include "bench/tests/support/made_up_reports.hpp"
 #include "bench/tests/support/program.hpp"
 #include "conformance/errors.hpp"
 
@@ -20,7 +20,7 @@ using Lines = std::vector<std::string>;
 Collection fleet_at(const std::vector<double>& speeds) {
   Collection collection;
   for (const double speed : speeds) {
-    collection.reports.push_back(made_up_report(fmt::format("n{}", collection.reports.size()), 1, speed));
+    collection.reports.push_back(made_up_run(fmt::format("n{}", collection.reports.size()), 1, speed));
   }
   return collection;
 }
@@ -97,7 +97,7 @@ TEST(Fleet, OfGpusDoesNotPassAHostThatLostItsOwn) {
 
 TEST(Fleet, UsesTheLatestReportOfEachGpu) {
   Collection collection = fleet_at({1, 0.5});
-  collection.reports.push_back(made_up_report("n1", 2));
+  collection.reports.push_back(made_up_run("n1", 2));
   EXPECT_EQ(findings_in(collection), Lines{});
   EXPECT_EQ(survey_fleet(collection, {}).superseded, 1);
 }
@@ -110,7 +110,7 @@ class EveryGpu : public testing::Test, public Sandbox {
     return run_on_every_gpu(3, options, [&](int gpu, const RunOptions& own) {
       const int exit_code = exit_codes.at(gpu);
       if (exit_code == 2) throw InputError("it fell off the bus\nsome advice");
-      RunResult result{.report = made_up_report(fmt::format("{}", gpu)), .verdict = {.exit_code = exit_code}};
+      RunResult result{.report = made_up_run(fmt::format("{}", gpu)), .verdict = {.exit_code = exit_code}};
       result.report.labels = own.labels;
       if (exit_code > 128) result.tally.interruption = Interrupted{SIGINT};
       write_report_and_page(result.report, own);

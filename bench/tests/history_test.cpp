@@ -4,7 +4,7 @@
 
 #include <random>
 
-#include "bench/tests/support/made_up.hpp"
+#include "bench/tests/support/made_up_reports.hpp"
 #include "conformance/errors.hpp"
 
 namespace rowbench::suite::test {
@@ -89,7 +89,7 @@ TEST(Steps, AreNotMadeOfNoiseOrDrift) {
 Collection slowed_by_a_driver() {
   Collection collection;
   for (int day = 1; day <= 12; ++day) {
-    Report& report = collection.reports.emplace_back(made_up_report("node1", day));
+    Report& report = collection.reports.emplace_back(made_up_run("node1", day));
     if (day < 8) continue;
     report.device->driver = "580";
     report.benchmarks.front().bytes_per_second /= 2;
@@ -121,7 +121,7 @@ TEST(History, KeepsItsPlaceAcrossRunsThatLackACase) {
 TEST(History, ByCommitTakesTheMedianOfEachCommitsRuns) {
   Collection collection;
   for (const auto& [commit, speed] : {std::pair{"b", 1.0}, {"a", 0.5}, {"b", 0.1}, {"b", 0.9}}) {
-    collection.reports.emplace_back(made_up_report("node1", 1, speed)).labels["commit"] = commit;
+    collection.reports.emplace_back(made_up_run("node1", 1, speed)).labels["commit"] = commit;
   }
   const History history = trace_history(collection, {.by_commit = true});
   ASSERT_EQ(history.moments.size(), 2);
@@ -131,7 +131,7 @@ TEST(History, ByCommitTakesTheMedianOfEachCommitsRuns) {
 }
 
 TEST(History, IsOfOneModel) {
-  Collection collection{{made_up_report("node1"), made_up_report("node2")}};
+  Collection collection{{made_up_run("node1"), made_up_run("node2")}};
   EXPECT_EQ(trace_history(collection, {}).moments.size(), 2);
   collection.reports.back().device->name = "Model B";
   EXPECT_THROW(trace_history(collection, {}), InputError);

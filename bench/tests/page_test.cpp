@@ -5,7 +5,7 @@
 
 #include "bench/page/pages.hpp"
 #include "bench/page/run_charts.hpp"
-#include "bench/tests/support/made_up.hpp"
+#include "bench/tests/support/made_up_reports.hpp"
 #include "conformance/catalog/selection.hpp"
 #include "conformance/errors.hpp"
 
@@ -54,7 +54,7 @@ TEST(Palette, KeepsBuiltInColoursAndNeverRepeatsAStyle) {
 }
 
 TEST(Sweeps, SortShapesOntoTheirCharts) {
-  Report report = made_up_report();
+  Report report = made_up_run();
   add_case(report, "7x77", "tuned", 1);
   add_case(report, "0x5", "tuned", 0);
   add_case(report, "a_new_kind", "tuned", 1);
@@ -85,7 +85,7 @@ TEST(Sweeps, OfTheStandardSuiteFillEveryPrimitivesCharts) {
 }
 
 TEST(RunCharts, PutTheCpuAgainstTheGpusCeiling) {
-  const Report report = made_up_report();
+  const Report report = made_up_run();
   const Sweeps sweeps = find_sweeps(report.benchmarks).at(0);
   const LineChart chart = RunCharts(report, sweeps, palette_of(report)).row_length_chart();
   EXPECT_EQ(chart.positions, (std::vector<double>{10, 1000, 1000000}));
@@ -96,7 +96,7 @@ TEST(RunCharts, PutTheCpuAgainstTheGpusCeiling) {
 }
 
 TEST(RunPage, SaysWhetherTheGpuIsRightAndFast) {
-  const std::string page = run_page(made_up_report());
+  const std::string page = run_page(made_up_run());
   for (const char* part : {"<title>Pass: Model A", "80% of the theoretical 2500 GB/s", "GPU-node1",
                            "<b>88%</b> <small>80–95</small>", "<b>2.00×</b>",
                            "tuned beats the CPU from 100K items", "At 10M it is 950× as fast as the loop"}) {
@@ -105,7 +105,7 @@ TEST(RunPage, SaysWhetherTheGpuIsRightAndFast) {
 }
 
 TEST(RunPage, NeverCallsAnythingElseAPass) {
-  Report report = made_up_report("node1", 1, 0.5);
+  Report report = made_up_run("node1", 1, 0.5);
   EXPECT_HOLDS(run_page(report), "but the memory is slow");
   report.verdict = "cpu_only";
   EXPECT_HOLDS(run_page(report), "<title>CPU only");
@@ -118,7 +118,7 @@ TEST(RunPage, NeverCallsAnythingElseAPass) {
 }
 
 TEST(RunPage, MarksDoubtfulAndAbsentCases) {
-  Report report = made_up_report();
+  Report report = made_up_run();
   EXPECT_EQ(run_page(report).find("marker hollow"), std::string::npos);
   report.benchmarks[0].throttled = report.benchmarks[1].noisy = report.benchmarks[2].extrapolated = true;
   report.skipped.push_back({report.benchmarks[5].name, "it needs 90 GiB"});
@@ -131,7 +131,7 @@ TEST(RunPage, MarksDoubtfulAndAbsentCases) {
 }
 
 TEST(Pages, OfAThousandReportsOfTwoHundredCasesStayUnderTwentyMegabytes) {
-  Report report = made_up_report();
+  Report report = made_up_run();
   while (report.benchmarks.size() < 200)
     add_case(report, fmt::format("{}x7", report.benchmarks.size()), "tuned", 900);
   survey::Collection collection;
@@ -145,7 +145,7 @@ TEST(Pages, OfAThousandReportsOfTwoHundredCasesStayUnderTwentyMegabytes) {
 }
 
 TEST(Poster, NeedsASweep) {
-  Report report = made_up_report();
+  Report report = made_up_run();
   EXPECT_HOLDS(row_length_poster(report), "Row length (items)");
   report.benchmarks.resize(4);
   EXPECT_THROW(row_length_poster(report), InputError);

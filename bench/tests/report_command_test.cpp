@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "bench/report/json.hpp"
-#include "bench/tests/support/made_up.hpp"
+#include "bench/tests/support/made_up_reports.hpp"
 #include "bench/tests/support/program.hpp"
 
 namespace rowbench::suite::test {
@@ -17,9 +17,9 @@ class ReportCommand : public testing::Test, public Sandbox {
   void store(const std::string& name, const Report& report) const { write(name, to_json_text(report)); }
 
   void store_fleet(double speed_of_last) const {
-    store("fleet/a/gpu0/report.json", made_up_report("a"));
-    store("fleet/b/gpu0/report.json", made_up_report("b"));
-    store("fleet/c/gpu0/report.json", made_up_report("c", 1, speed_of_last));
+    store("fleet/a/gpu0/report.json", made_up_run("a"));
+    store("fleet/b/gpu0/report.json", made_up_run("b"));
+    store("fleet/c/gpu0/report.json", made_up_run("c", 1, speed_of_last));
   }
 
   void expect_refusal(const std::string& arguments, const std::string& cause) const {
@@ -39,7 +39,7 @@ TEST_F(ReportCommand, MakesThePageThatTheRunWrote) {
 
 TEST_F(ReportCommand, OrdersAHistoryByDateAndNotByName) {
   for (int day = 1; day <= 12; ++day)
-    store(fmt::format("runs/{}.json", day), made_up_report("a", day, day < 9 ? 1 : 2));
+    store(fmt::format("runs/{}.json", day), made_up_run("a", day, day < 9 ? 1 : 2));
   const Finished run = rowbench("report runs --out page.html");
   EXPECT_THAT(run.out, AllOf(StartsWith("STEP at 2026-01-09"), HasSubstr("0 slower and 20 faster")));
   EXPECT_THAT(read("page.html"), AllOf(HasSubstr("<title>Faster: History of Model A"), HasSubstr("+100.0%")));

@@ -72,11 +72,10 @@ TEST(EnqueueTime, IsShownWhereItIsKnown) {
 }
 
 TEST(EnqueueTime, MayBeMissingFromAStoredReport) {
-  std::ifstream file(ROWBENCH_SOURCE_DIR "/docs/results/h100.json");
-  auto stored = nlohmann::json::parse(file);
-  for (auto& row : stored["benchmarks"]) row.erase("enqueue_ns");
+  std::ifstream file(ROWBENCH_SOURCE_DIR "/bench/tests/stored/without_enqueue_time.json");
+  const auto stored = nlohmann::json::parse(file);
   const auto report = from_json_text<Report>(stored.dump());
-  EXPECT_GT(report.benchmarks.size(), 100);
+  EXPECT_EQ(report.benchmarks.size(), 5);
   EXPECT_EQ(nlohmann::json::parse(to_json_text(report)), stored);
 }
 
@@ -112,7 +111,7 @@ TEST(Suites, SweepNeedsAGpuAndSmallDoesNot) {
   EXPECT_THAT(sweep.out + sweep.err,
               HasSubstr(ROWBENCH_HAS_CUDA ? "--cpu-only was given" : "this build has no CUDA"));
   const Finished small = sandbox.rowbench("list --suite small --impl host");
-  EXPECT_EQ(std::count(small.out.begin(), small.out.end(), '\n'), 5 * 20);
+  EXPECT_EQ(std::count(small.out.begin(), small.out.end(), '\n'), 5 * 24);
 }
 
 }  // namespace

@@ -39,9 +39,10 @@ Entries small_entries() {
   Entries entries;
   add(entries, Breadth::headline, {"4x5", "200x5", "3277x5", "52429x5", "838860x5", "2048x32"});
   add(entries, Breadth::headline, {"1x1000", "16x1000", "64x1000", "256x1000", "1048x1000", "4194x1000"});
-  add(entries, Breadth::headline, {"1x16384", "1x262144", "1x4194304"});
+  add(entries, Breadth::headline, {"1x4096", "64x4096", "1x16384", "16x65536", "1x262144", "1x4194304"});
   add(entries, Breadth::headline,
-      {"uniform16@1024", "uniform16@65536", "uniform16@4194304", "power_law@65536", "power_law@4194304"});
+      {"uniform16@1024", "uniform16@65536", "uniform16@4194304", "uniform1000@524288", "power_law@65536",
+       "power_law@4194304"});
   return entries;
 }
 

@@ -1,5 +1,7 @@
-// Reports with chosen figures, for the tests of what reads them.
+// Reports of GPUs that do not exist, with round figures that tests can work out by hand.
 #pragma once
+
+#include <fmt/format.h>
 
 #include <sstream>
 
@@ -33,6 +35,42 @@ inline Report made_up_report(const std::vector<std::pair<std::string, double>>& 
       .device = DeviceInfo{.name = "Model A", .uuid = "GPU-1", .driver = "580.1", .runtime = "13.0"},
       .build = {.commit = "c0ffee"}};
   for (const auto& [name, nanoseconds] : times) report.benchmarks.push_back(made_up_case(name, nanoseconds));
+  return report;
+}
+
+inline constexpr double made_up_ceiling = 2000e9, made_up_cpu_copy = 50e9;
+
+/// A scan of 1 GB.
+inline void add_case(Report& report, const std::string& shape, const std::string& impl,
+                     double gigabytes_per_second) {
+  const double rate = gigabytes_per_second * 1e9;
+  Measurement& m = report.benchmarks.emplace_back(
+      made_up_case("scan/inclusive_sum/f32/" + shape + "/" + impl, 1e18 / rate));
+  m.bytes_per_second = rate;
+  m.percent_of_ceiling = 100 * rate / (impl == "host" ? made_up_cpu_copy : made_up_ceiling);
+}
+
+/// A passed run of 24 cases on the GPU "GPU-<host>", on a day of January. The GPU runs at `speed`.
+inline Report made_up_run(const std::string& host = "node1", int day = 1, double speed = 1) {
+  Report report{.context = {.date = fmt::format("2026-01-{:02}T03:00:00+00:00", day), .host_name = host},
+                .complete = true,
+                .verdict = "pass",
+                .suite = "standard",
+                .roles = {{"tuned", "tuned"}, {"thrust", "peer"}, {"looped", "looped"}, {"host", "host"}},
+                .ceilings = {speed * made_up_ceiling, speed * made_up_ceiling, 2500e9, made_up_cpu_copy},
+                .device = DeviceInfo{.name = "Model A", .uuid = "GPU-" + host, .driver = "570"},
+                .build = {.version = "0.1.0", .commit = "abc"}};
+  for (const auto& [shape, tuned] : {std::pair{"1000000x10", 1800.0},
+                                     {"10000x1000", 1900},
+                                     {"10x1000000", 1700},
+                                     {"1x1000", 2},
+                                     {"100x1000", 200},
+                                     {"power_law@10000000", 1600}}) {
+    add_case(report, shape, "tuned", speed * tuned);
+    add_case(report, shape, "thrust", speed * tuned / 2);
+    add_case(report, shape, "looped", speed * 2);
+    add_case(report, shape, "host", 40);
+  }
   return report;
 }
 

@@ -1,17 +1,11 @@
 // Passes running totals between the tiles of one launch. carry_index.hpp gives the tree's shape.
 #pragma once
 
-#include <cuda/atomic>
-
 #include <rowbench/detail/carry_index.hpp>
+#include <rowbench/detail/mailbox.cuh>
 #include <rowbench/detail/tile_plan.hpp>
-#include <rowbench/detail/values.cuh>
 
 namespace rowbench::detail {
-
-/// 32 bits of a value under a flag that says they are there. Each cell is read and written in one relaxed
-/// atomic access and vouches for itself, so a value of any size needs no fence.
-using CarryCell = unsigned long long;
 
 template <class T>
 class CarryTree {
@@ -20,12 +14,21 @@ class CarryTree {
     Words<T> level_total[carry_index::max_levels];
   };
 
-  static std::int64_t cells_for(int tiles) {
-    return carry_index::level_start(tiles, carry_index::max_levels) * Words<T>::count;
+  __host__ __device__ static std::int64_t entries_for(int tiles) {
+    return carry_index::level_start(tiles, carry_index::max_levels);
   }
 
-  /// `cells` must be zero before any tile gives; null where each row stays with one block.
-  CarryTree(CarryCell* cells, int tiles) : cells_(cells), tiles_(tiles) {}
+  /// Where each row stays with one block.
+  CarryTree() = default;
+  CarryTree(Mailbox<T>* entries, int tiles) : entries_(entries), tiles_(tiles) {}
+
+  /// Called by the whole grid, before any tile gives.
+  __device__ void clear() const {
+    const std::int64_t threads = std::int64_t{gridDim.x} * blockDim.x;
+#pragma unroll 1
+    for (auto i = std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x; i < entries_for(tiles_); i += threads)
+      entries_[i].clear();
+  }
 
   /// Publishes what later tiles need of this one alone. `own_total()` is the tile's total since its last row
   /// start. Called by the whole block, which must pass the result to `take`.
@@ -33,7 +36,7 @@ class CarryTree {
   __device__ T give(TileLink link, OwnTotal own_total) const {
     if (threadIdx.x != 0 || !link.gives_carry()) return blank<T>();
     const T total = own_total();
-    if (cells_ == nullptr) return total;
+    if (entries_ == nullptr) return total;
     const int top = link.passes_carry() ? 0 : carry_index::highest_closed_level(link.index);
 #pragma unroll 1
     for (int level = 0; level <= top; ++level) publish(level, link.index, total);
@@ -43,7 +46,7 @@ class CarryTree {
   /// Returns the carry into the tile, if that is `wanted`. Called by the whole block.
   template <class Op>
   __device__ Partial<T> take(Shared& shared, TileLink link, const T& given, bool wanted, Op op) const {
-    if (cells_ == nullptr) return take_within_block(shared, link, given, op);
+    if (entries_ == nullptr) return take_within_block(shared, link, given, op);
     const int owed = levels_owed(link);
     if (!link.takes_carry() || !(wanted || owed > 0)) return {};
 
@@ -71,9 +74,6 @@ class CarryTree {
   }
 
  private:
-  using AtomicCell = cuda::atomic_ref<CarryCell, cuda::thread_scope_device>;
-  static constexpr CarryCell filled = CarryCell{1} << 32;
-
   /// The levels whose entries this tile closes, and which include part of its carry.
   __device__ static int levels_owed(TileLink link) {
     return link.passes_carry() ? carry_index::highest_closed_level(link.index) : 0;
@@ -89,37 +89,19 @@ class CarryTree {
     return carry;
   }
 
-  __device__ CarryCell* cells_of(int level, int entry) const {
-    return cells_ + (carry_index::level_start(tiles_, level) + entry) * Words<T>::count;
+  __device__ Mailbox<T>& entry(int level, int index) const {
+    return entries_[carry_index::level_start(tiles_, level) + index];
   }
 
   __device__ void publish(int level, int tile, const T& value) const {
-    CarryCell* cell = cells_of(level, carry_index::entry_of(tile, level));
-#pragma unroll
-    for (const unsigned word : Words<T>::of(value).word)
-      AtomicCell(*cell++).store(filled | word, cuda::memory_order_relaxed);
-  }
-
-  __device__ T await(int level, int entry) const {
-    CarryCell* cells = cells_of(level, entry);
-    for (;;) {
-      Words<T> words;
-      CarryCell all = filled;
-#pragma unroll
-      for (int i = 0; i < Words<T>::count; ++i) {
-        const CarryCell cell = AtomicCell(cells[i]).load(cuda::memory_order_relaxed);
-        words.word[i] = static_cast<unsigned>(cell);
-        all &= cell;
-      }
-      if (all != 0) return words.value();
-    }
+    entry(level, carry_index::entry_of(tile, level)).fill(value);
   }
 
   /// Lane 0 gets the total of the span, combined in order.
   template <class Op>
   __device__ T gather(int level, carry_index::Span span, Op op) const {
     const int lane = lane_index();
-    T sum = lane < span.count ? await(level, span.first + lane) : blank<T>();
+    T sum = lane < span.count ? entry(level, span.first + lane).await() : blank<T>();
 #pragma unroll 1
     for (int distance = 1; distance < span.count; distance *= 2) {
       const T later = shuffle(sum, lane + distance);
@@ -128,8 +110,8 @@ class CarryTree {
     return sum;
   }
 
-  CarryCell* cells_;
-  int tiles_;
+  Mailbox<T>* entries_ = nullptr;
+  int tiles_ = 0;
 };
 
 }  // namespace rowbench::detail

@@ -78,8 +78,9 @@ __device__ inline void await_loads(Barrier& barrier, int batch) {
   }
 }
 
-/// A block barrier, after which `store` sees what the block wrote to shared memory.
-__device__ inline void begin_stores() {
+/// A block barrier, after which `store` sees what the block wrote to shared memory, and `load` may replace
+/// it.
+__device__ inline void hand_over() {
   asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
   __syncthreads();
 }
@@ -121,7 +122,7 @@ __device__ inline void await_loads(Barrier&, int) {
   __syncthreads();
 }
 
-__device__ inline void begin_stores() { __syncthreads(); }
+__device__ inline void hand_over() { __syncthreads(); }
 
 __device__ inline void store(std::byte* global, const std::byte* shared, int bytes) {
 #pragma unroll 4

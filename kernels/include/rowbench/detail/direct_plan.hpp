@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include <rowbench/detail/tuning.hpp>
+#include <rowbench/detail/tile_shape.hpp>
 #include <rowbench/rows.hpp>
 
 namespace rowbench::detail {
@@ -19,6 +19,7 @@ struct ItemRange {
 /// that row's items in it. The row's team takes the items before the first such span, and then those totals.
 struct DirectPlan {
   static constexpr int threads = direct_tuning.threads, batch = 1 << direct_tuning.batch_bits;
+  static constexpr int resident_blocks = within_sm(direct_tuning.blocks_per_sm, threads);
 
   int rows = 0;
   int columns = 0;
@@ -41,8 +42,8 @@ struct DirectPlan {
 
     // Rows wait for spans, so all must run at once. Spans begin at one batch for each thread, and grow until
     // they do; but not far for ragged rows, where one just too short for help would hold up the rest.
-    const int least_bits = plan.team_bits + direct_tuning.batch_bits,
-              most_bits = rows.ragged() ? least_bits + 2 : 29;
+    const int least_bits = plan.team_bits + direct_tuning.batch_bits;
+    const int most_bits = rows.ragged() ? least_bits + 2 : 29;
     for (plan.span_bits = least_bits; plan.span_bits <= most_bits; ++plan.span_bits) {
       plan.spans = plan.is_long(longest) ? plan.first_span_from(items) : 0;
       plan.span_blocks = plan.blocks_for(plan.spans);

@@ -44,13 +44,13 @@ cudaError_t launch_preparation(const Tiling<Plan, Carried>& tiling, const Device
                                cudaStream_t stream) {
   constexpr int threads = 128;
   const std::int64_t cuts = tiling.plan.tiles() + 1;
-  Lanes team{tiling.plan.has_cuts() ? 5 : 1};
+  Lanes team;
   while (team.width_bits > 1 && cuts << team.width_bits > device.sms * searchers_per_sm) --team.width_bits;
   return launch(prepare_tiles<Plan, Carried>,
                 {ceil_div<std::int64_t>(cuts << team.width_bits, threads), threads, stream}, tiling, team);
 }
 
-/// Runs `kernel(job, tiling)`. Blocks that carry nothing to each other need no scratch, and it takes a second
+/// Runs `Kernel(job, tiling)`. Blocks that carry nothing to each other need no scratch, and it takes a second
 /// launch only if they do and are too many to run at once.
 template <auto Kernel, class Job, class Plan>
 cudaError_t launch_tiles(const Job& job, const Plan& plan, const DeviceLimits& device,
@@ -59,26 +59,21 @@ cudaError_t launch_tiles(const Job& job, const Plan& plan, const DeviceLimits& d
   using Tiles = Tiling<Plan, Carried>;
   if (plan.tiles() >= INT_MAX) return cudaErrorInvalidValue;
   const auto tiles = static_cast<int>(plan.tiles());
-  Grid grid{tiles / plan.tiles_per_block(), Job::shape.threads, execution.stream};
-  if (!plan.carries()) {
-    return with_scratch(execution, 0, [&](void*) {
-      return launch(Kernel, grid, job,
-                    Tiles{plan, Schedule::independent, nullptr, 0, nullptr, {nullptr, 0}, 0});
-    });
-  }
+  const Grid grid{tiles / plan.tiles_per_block(), Job::shape.threads, execution.stream};
+  Tiles tiling{plan};
+  if (!plan.carries())
+    return with_scratch(execution, 0, [&](void*) { return launch(Kernel, grid, job, tiling); });
 
-  const std::int64_t cell_count = Tiles::counter_cells + CarryTree<Carried>::cells_for(tiles);
+  constexpr std::size_t counter_bytes = 128;  // It has a cache line to itself.
+  const std::size_t tree_bytes = CarryTree<Carried>::entries_for(tiles) * sizeof(Mailbox<Carried>);
   const std::size_t cut_bytes = plan.has_cuts() ? (tiles + 1) * sizeof(typename Plan::Cut) : 0;
-  return with_scratch(execution, cell_count * sizeof(CarryCell) + cut_bytes, [&](void* scratch) {
-    auto* cells = static_cast<CarryCell*>(scratch);
-    Tiles tiling{plan,
-                 Schedule::resident,
-                 cells,
-                 cell_count,
-                 reinterpret_cast<typename Plan::Cut*>(cells + cell_count),
-                 {cells + Tiles::counter_cells, tiles},
-                 0};
+  return with_scratch(execution, counter_bytes + tree_bytes + cut_bytes, [&](void* scratch) {
+    std::byte* const tree = static_cast<std::byte*>(scratch) + counter_bytes;
+    tiling.counter = static_cast<int*>(scratch);
+    tiling.tree = {reinterpret_cast<Mailbox<Carried>*>(tree), tiles};
+    tiling.cuts = reinterpret_cast<typename Plan::Cut*>(tree + tree_bytes);
     if (device.cooperative && tiles <= device.resident_blocks<Kernel, Job::shape.threads>()) {
+      tiling.schedule = Schedule::resident;
       const cudaError_t status = launch(Kernel, {grid.blocks, grid.threads, grid.stream, true}, job, tiling);
       if (!lacked_room(status)) return status;
     }

@@ -117,7 +117,7 @@ struct PairWriter : EntryWriter<Index, Value, Op> {
         pack(run, placement, columns.memory, this->result.columns + begin, [&](int j) { return merged[j]; });
     const auto value_image = pack(run, placement, values.memory, this->result.values + begin,
                                   [&](int j) { return sums[j].value(); });
-    copy_engine::begin_stores();
+    copy_engine::hand_over();
     column_image.store(count);
     value_image.store(count);
     return placement;

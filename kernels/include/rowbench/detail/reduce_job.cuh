@@ -14,6 +14,7 @@ namespace rowbench::detail {
 ///   op                         the operator on Totals, and on Carrieds
 ///   close(total, begin)        the result of a row with items, from either; `begin` counts as they do
 ///   empty()                    the result of a row without
+///   commutes                   whether DirectJob may run it
 template <class In, class Out, class Reduction>
 struct ReduceJob : Reduction {
   using Total = typename Reduction::Total;
@@ -51,10 +52,7 @@ struct ReduceJob : Reduction {
       if (run.ends != 0 && !has_bit(run.heads, 0))
         *own_totals = RowTotal::of(prefix.before({}).then(own_totals->value(), this->op).value);
       __syncthreads();
-      const Out results = out + tile.first_row;
-      rows.for_each_own([&](int row, int begin,
-                            int rank) { write_item(results, row, this->close(totals[rank].value(), begin)); },
-                        [&](int row) { write_item(results, row, this->empty()); });
+      write_own_rows(rows, totals, out + tile.first_row);
     }
 
     // Only the first row can have begun in another tile, and it is written last.
@@ -79,7 +77,16 @@ struct ReduceJob : Reduction {
     });
     constexpr int last = shape.run_length - 1;
     if (has_bit(run.ends, last)) *next = RowTotal::of(total);
-    return has_bit(run.items, last) ? total : next[tile.count - run.start - shape.run_length].value();
+    const int padding = run.start + shape.run_length - tile.count;
+    return padding > 0 ? next[-padding].value() : total;
+  }
+
+  template <class RowsOfTile>
+  __device__ void write_own_rows(const RowsOfTile& rows, const RowTotal* totals, Out results) const {
+    const auto filled = [&](int row, int begin, int rank) {
+      write_item(results, row, this->close(totals[rank].value(), begin));
+    };
+    rows.for_each_own(filled, [&](int row) { write_item(results, row, this->empty()); });
   }
 
   /// Fills the last run with copies of an item, which the walk takes for rows of their own. That spares it a
@@ -100,9 +107,10 @@ cudaError_t reduce(In in, Out out, const Rows& rows, Reduction reduction, const 
   using Job = ReduceJob<Unwrapped<In>, Unwrapped<Out>, Reduction>;
   if constexpr (Reduction::commutes) {
     using Direct = DirectJob<Unwrapped<In>, Unwrapped<Out>, Reduction>;
-    const int blocks = device.resident_blocks<reduce_directly<Direct>, DirectPlan::threads>();
+    const int blocks = device.resident_blocks<reduce_long_rows<Direct>, DirectPlan::threads>();
     if (const auto plan = DirectPlan::choose(rows, blocks))
-      return launch_direct(Direct{reduction, unwrap(in), unwrap(out)}, rows, *plan, device, execution);
+      return launch_direct(Direct{reduction, unwrap(in), unwrap(out)}, {*plan, rows.offsets()}, device,
+                           execution);
   }
   return launch_rows(Job{reduction, unwrap(in), unwrap(out)}, rows, device, execution);
 }

@@ -70,14 +70,14 @@ __global__ __launch_bounds__(Job::shape.threads, Job::shape.resident_blocks()) v
     rows.mark();
     job.fold(job_shared, memory.slots(tile), image, tile, rows, tiling.tree);
     if (plan.tiles_per_block() == 1 || !tile.link.gives_carry()) return;
-    copy_engine::begin_stores();
+    copy_engine::hand_over();
   }
 }
 
 template <class Job>
 cudaError_t launch_rows(const Job& job, const Rows& rows, const DeviceLimits& device,
                         const Execution& execution) {
-  static_assert(sizeof(MemoryOf<Job>) + sizeof(typename Job::Shared) <= 46 << 10,
+  static_assert(sizeof(MemoryOf<Job>) + sizeof(typename Job::Shared) <= 47 << 10,
                 "the value type is too large: 32 of them must fit in a tile");
   if (!rows.valid()) return cudaErrorInvalidValue;
   const TilePlan plan(

@@ -124,7 +124,7 @@ struct ScanJob {
       for (int i = threadIdx.x; i < tile.count; i += shape.threads)
         write_item(out + tile.begin, i, results.get(i));
     } else {
-      copy_engine::begin_stores();
+      copy_engine::hand_over();
       results.store(tile.count);
       copy_engine::await_stores();
     }

@@ -57,7 +57,7 @@ struct CoarseFirst {
 #ifdef __CUDACC__
 /// Neighbouring lanes of a warp, which must all make the same calls.
 struct Lanes {
-  int width_bits;
+  int width_bits = 5;  ///< All of it, unless given.
 
   template <class Ask>
   __device__ int count(Ask ask) const {

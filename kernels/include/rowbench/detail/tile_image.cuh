@@ -61,11 +61,7 @@ class TileImage {
         return store_bytes(origin_, items_, count * item_bytes);
       }
     }
-    store_by_threads(count);
-  }
-
-  /// Each warp writes to whole lines, wherever the array begins.
-  __device__ void store_by_threads(int count) const {
+    // Each warp writes to whole lines, wherever the array begins.
     int i = threadIdx.x;
     if constexpr (is_pointer) i -= misalignment(origin_, image_alignment) / item_bytes % warp_size;
     if (i < 0) i += blockDim.x;

@@ -93,7 +93,6 @@ class TileRows {
 
  private:
   __device__ bool ragged() const { return plan_.rows().ragged(); }
-
   __device__ int width() const { return plan_.rows().offsets().width(); }
 
   __device__ int ragged_begin(int row) const {

@@ -58,7 +58,7 @@ class Loads {
   int batches_ = 0;
 };
 
-/// Between `copy_engine::begin_stores` and `await_stores`.
+/// Between `copy_engine::hand_over` and `await_stores`.
 __device__ inline void store_bytes(void* global, const void* shared, int bytes) {
   const bool has_ends = threadIdx.x >= blockDim.x - warp_size;
   if (!has_ends && !copy_engine::takes_part()) return;
