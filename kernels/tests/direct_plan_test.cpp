@@ -64,12 +64,15 @@ TEST(DirectPlan, CoversRaggedRowsOrDeclines) {
 
 TEST(DirectPlan, LeavesLargeInputsAndManyShortRowsToTheTiles) {
   EXPECT_FALSE(DirectPlan::choose({1, std::int64_t{1} << 33}, blocks));
+  EXPECT_FALSE(DirectPlan::choose({1, 1 << 30}, blocks));
+  EXPECT_TRUE(DirectPlan::choose({1, 1 << 30}, blocks, true));
+  EXPECT_FALSE(DirectPlan::choose({1, std::int64_t{1} << 31}, blocks, true));
   EXPECT_FALSE(DirectPlan::choose({10'000, 5}, blocks));
   EXPECT_FALSE(DirectPlan::choose({-1, 5}, blocks));
 }
 
 TEST(DirectPlan, NeedsNoScratchForRegularRowsThatFitABlock) {
-  for (const int count : {1, 100, 1000}) {
+  for (const int count : {1, 100, 900, 1000}) {
     for (const int columns : {1, 1000, 4097, 10496, 15872}) {
       const auto plan = DirectPlan::choose({count, columns}, 400);
       EXPECT_TRUE(plan && plan->spans == 0) << count << "x" << columns;

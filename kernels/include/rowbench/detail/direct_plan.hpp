@@ -1,6 +1,7 @@
 // How a small reduction is shared out: a team of threads for each row, and help for rows that are long.
 #pragma once
 
+#include <bit>
 #include <optional>
 
 #include <rowbench/detail/tile_shape.hpp>
@@ -29,12 +30,13 @@ struct DirectPlan {
   int row_blocks = 0;
   int span_blocks = 0;
 
-  /// For a device that runs `blocks` at once. Nothing if the rows are better off in tiles.
-  static std::optional<DirectPlan> choose(const Rows& rows, int blocks) {
+  /// For a device that runs `blocks` at once. Nothing if the rows are better off in tiles, as large inputs
+  /// are unless the operator is `costly`: a tile applies it a dozen more times for each thread.
+  static std::optional<DirectPlan> choose(const Rows& rows, int blocks, bool costly = false) {
     const std::int64_t room = std::int64_t{blocks} * threads;
+    const std::int64_t most_items = costly ? 1 << 30 : room * direct_tuning.items_per_thread;
     const bool are_few = rows.count() <= room / warp_size, are_long = rows.columns() >= warp_size * batch;
-    if (!rows.valid() || !(are_few || are_long) || rows.items() > room * direct_tuning.items_per_thread)
-      return {};
+    if (!rows.valid() || !(are_few || are_long) || rows.items() > most_items) return {};
     DirectPlan plan{static_cast<int>(rows.count()), static_cast<int>(rows.columns())};
     const auto items = static_cast<int>(rows.items());
     const int longest = rows.ragged() ? items : plan.columns;
@@ -42,7 +44,7 @@ struct DirectPlan {
 
     // Rows wait for spans, so all must run at once. Spans begin at one batch for each thread, and grow until
     // they do; but not far for ragged rows, where one just too short for help would hold up the rest.
-    const int least_bits = plan.team_bits + direct_tuning.batch_bits;
+    const int least_bits = (rows.ragged() ? plan.team_bits : block_bits) + direct_tuning.batch_bits;
     const int most_bits = rows.ragged() ? least_bits + 2 : 29;
     for (plan.span_bits = least_bits; plan.span_bits <= most_bits; ++plan.span_bits) {
       plan.spans = plan.is_long(longest) ? plan.first_span_from(items) : 0;
@@ -68,12 +70,14 @@ struct DirectPlan {
   }
 
  private:
+  static constexpr int block_bits = std::countr_zero(unsigned{threads});
+
   int blocks_for(int teams) const { return ceil_div(teams, threads >> team_bits); }
 
-  /// Down to four items a member while there are threads enough, and in any case to two batches.
+  /// Down to four items a member while there are threads enough, and in any case to eight batches.
   void choose_team(int longest, std::int64_t room) {
     for (; team() < threads && team() * 4 < longest; ++team_bits) {
-      if (team() >= warp_size && std::int64_t{rows} * team() * 2 > room && team() * 2 * batch >= columns)
+      if (team() >= warp_size && std::int64_t{rows} * team() * 2 > room && team() * 8 * batch >= columns)
         break;
     }
     row_blocks = blocks_for(rows);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <rowbench/detail/direct_reduce.cuh>
+#include <rowbench/detail/reductions.cuh>
 #include <rowbench/detail/row_engine.cuh>
 
 namespace rowbench::detail {
@@ -101,6 +102,9 @@ struct ReduceJob : Reduction {
   }
 };
 
+template <class Reduction>
+inline constexpr bool is_costly = std::same_as<Reduction, LogSumExpReduction<double>>;
+
 template <class In, class Out, class Reduction>
 cudaError_t reduce(In in, Out out, const Rows& rows, Reduction reduction, const Execution& execution,
                    const DeviceLimits& device = DeviceLimits::current()) {
@@ -108,7 +112,7 @@ cudaError_t reduce(In in, Out out, const Rows& rows, Reduction reduction, const 
   if constexpr (Reduction::commutes) {
     using Direct = DirectJob<Unwrapped<In>, Unwrapped<Out>, Reduction>;
     const int blocks = device.resident_blocks<reduce_long_rows<Direct>, DirectPlan::threads>();
-    if (const auto plan = DirectPlan::choose(rows, blocks))
+    if (const auto plan = DirectPlan::choose(rows, blocks, is_costly<Reduction>))
       return launch_direct(Direct{reduction, unwrap(in), unwrap(out)}, {*plan, rows.offsets()}, device,
                            execution);
   }
