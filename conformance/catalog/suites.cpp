@@ -70,9 +70,9 @@ Entries checked_entries(const std::string& suite, const Primitive& primitive) {
       entries.push_back({fmt::format("{}x{}", 40000 / length + 1, columns), narrow});
     }
   }
-  add(entries, wide, {"70000x1", "uniform1@30000", "uniform16@100000", "uniform5000@200000", "3x0+4x0"});
+  add(entries, wide, {"70000x1", "uniform1@30000", "uniform16@100000", "uniform5000@560000", "3x0+4x0"});
   // More rows than a GPU has warps, for which a reduction takes another kernel than for few.
-  add(entries, wide, {"9001x31", "5000x3+2x40011+5000x0+9"});
+  add(entries, wide, {"9001x7", "5000x3+2x40011+5000x0+9"});
   add(entries, narrow, {"1+1000000x0+1", "5000x1+300000+5000x0+9"});
   add(entries, narrow, primitive.more_checked_shapes);
   // A row of more than 1,024 tiles, and rows of every length.

@@ -82,15 +82,15 @@ class Layout {
   Rows rows_;
 };
 
-/// Short, long and ragged rows; the longest reaches the second level of the carry tree.
+/// Short, long and ragged rows; the longest fill their tiles, and reach the second level of the carry tree.
 template <class Check>
 void for_each_layout(Check check) {
-  for (const auto& [count, columns] : {std::pair{1, 1}, {1, 1537}, {3000, 7}, {5, 20011}, {1, 300007}}) {
+  for (const auto& [count, columns] : {std::pair{1, 1}, {1, 1537}, {3000, 7}, {5, 20011}, {1, 600011}}) {
     SCOPED_TRACE(testing::Message() << count << "x" << columns);
     check(Layout(count, columns));
   }
   SCOPED_TRACE("ragged");
-  std::vector<int> lengths{0, 1, 0, 270000, 31, 9000};
+  std::vector<int> lengths{0, 1, 0, 570000, 31, 9000};
   lengths.resize(20000, 0);
   for (int i = 0; i < 3000; ++i) lengths.push_back(i % 23);
   check(Layout(lengths));

@@ -141,8 +141,7 @@ struct WritesThroughTuple {
   }
 };
 
-TEST_F(Iterators, TransformWithEveryFormOfFunction) {
-  constexpr int count = 10007;
+void expect_every_form_to_work(int count) {
   const auto bytes = random_vector(count, [](unsigned bits) { return static_cast<std::uint8_t>(bits); });
   std::vector<double> halves;
   std::vector<int> sums;
@@ -163,6 +162,11 @@ TEST_F(Iterators, TransformWithEveryFormOfFunction) {
   check(ReturnsForTuple{});
   check(AddsThroughArguments{});
   check(WritesThroughTuple{});
+}
+
+TEST_F(Iterators, TransformWithEveryFormOfFunction) {
+  expect_every_form_to_work(10007);
+  expect_every_form_to_work(2'000'003);  // In tiles.
 }
 
 }  // namespace

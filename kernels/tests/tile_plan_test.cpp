@@ -93,6 +93,11 @@ TEST(TilePlan, GivesLongRowsToOneBlockEachIfThereAreMany) {
 TEST(TilePlan, SpreadsASmallInputOverTheDevice) {
   EXPECT_EQ(TilePlan({200, 1000}, {10496, 0, 132, 5}).tiles(), 200);
   EXPECT_EQ(TilePlan({200000, 1000}, {10496, 0, 132, 5}).tiles(), 20000);
+  EXPECT_EQ(TilePlan({1, 16384}, {10496, 0, 132, 5}).tiles(), 16);
+  EXPECT_EQ(TilePlan({1, 262144}, {10496, 0, 132, 5}).tiles(), 32);
+  const int offsets = 0;
+  EXPECT_EQ(TilePlan({&offsets, 100, 10000}, {10496, 1, 132, 5}).tiles(), 1);
+  EXPECT_EQ(TilePlan({&offsets, 100, 100000}, {10496, 1, 132, 5}).tiles(), 32);
 }
 
 TEST(TilePlan, CoversRaggedRows) {

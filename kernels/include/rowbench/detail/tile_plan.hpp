@@ -2,6 +2,7 @@
 #pragma once
 
 #include <rowbench/detail/bits.hpp>
+#include <rowbench/detail/carry_index.hpp>
 #include <rowbench/detail/row_cut.hpp>
 #include <rowbench/detail/tuning.hpp>
 #include <rowbench/rows.hpp>
@@ -45,6 +46,7 @@ class TilePlan {
   TilePlan(Rows rows, TileRoom room)
       : rows_(rows), sequence_{rows.count(), rows.items(), greater(room.per_row, 1), room.capacity} {
     if (rows.ragged()) {
+      if (sequence_.tiles() > 1) sequence_.capacity = spread_capacity(sequence_.length(), room);
       tiles_ = sequence_.tiles();
     } else if (rows.columns() <= room.capacity) {
       plan_whole_rows(static_cast<int>(rows.columns()), room);
@@ -98,6 +100,12 @@ class TilePlan {
   }
 
  private:
+  /// For tiles that carry.
+  static int spread_capacity(std::int64_t length, TileRoom room) {
+    const auto share = round_up<std::int64_t>(ceil_div<std::int64_t>(length, carry_index::fan_in), warp_size);
+    return static_cast<int>(clamped<std::int64_t>(share, spread_least_items, room.capacity));
+  }
+
   void plan_whole_rows(int columns, TileRoom room) {
     const int length = greater(columns + room.per_row, 1), most = greater(room.capacity / length, 1);
     const auto spread = ceil_div(rows_.count(), std::int64_t{room.sms} * spread_tiles_per_sm);
@@ -110,7 +118,7 @@ class TilePlan {
   }
 
   void plan_parts(std::int64_t columns, TileRoom room) {
-    const auto parts = ceil_div<std::int64_t>(columns, room.capacity);
+    const auto parts = ceil_div<std::int64_t>(columns, spread_capacity(rows_.items(), room));
     parts_per_row_ = static_cast<int>(parts);
     part_length_ = round_up(static_cast<int>(ceil_div(columns, parts)), warp_size);
     tiles_ = rows_.count() * parts;

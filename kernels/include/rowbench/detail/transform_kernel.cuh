@@ -76,12 +76,25 @@ __global__ __launch_bounds__(Threads) void transform_tiles(In in, Out out, std::
   }
 }
 
+/// For a small input a thread for each item has reads enough in flight, and starts sooner.
+template <class In, class Out, class Function>
+__global__ __launch_bounds__(transform_tuning.threads) void transform_items(In in, Out out, int count,
+                                                                            Function function) {
+  if (const int i = blockIdx.x * transform_tuning.threads + threadIdx.x; i < count)
+    apply_item(function, read_item(in + i), out, i, typename In::Indices{}, typename Out::Indices{});
+}
+
 /// `In` and `Out` are Zips.
 template <class In, class Out, class Function>
 cudaError_t transform(In in, Out out, std::int64_t count, Function function, const Execution& execution) {
   constexpr TileShape shape = transform_shape<In>;
   if (count < 0) return cudaErrorInvalidValue;
   return with_scratch(execution, 0, [&](void*) {
+    if (count <= DeviceLimits::current().sms * untiled_transform_items_per_sm) {
+      const Grid grid{ceil_div<std::int64_t>(count, transform_tuning.threads), transform_tuning.threads,
+                      execution.stream};
+      return launch(transform_items<In, Out, Function>, grid, in, out, static_cast<int>(count), function);
+    }
     return launch(transform_tiles<shape.threads, shape.run_length, In, Out, Function>,
                   {ceil_div<std::int64_t>(count, shape.capacity()), shape.threads, execution.stream}, in, out,
                   count, function);

@@ -26,7 +26,11 @@ inline constexpr Tuning transform_tuning{256, 6 << 10, 16, 8, 0, false};
 /// A thread holds its run in registers. More blocks with shorter runs are slower.
 inline constexpr Tuning sparse_tuning{256, 42 << 10, 31, 4, 16, false};
 
-/// A small input is spread over this many tiles for each SM, unless they would get too few items.
+/// A smaller transform goes without tiles.
+inline constexpr int untiled_transform_items_per_sm = 4096;
+
+/// A small input is spread over this many tiles for each SM, or if they carry over as many as one level of
+/// the tree joins, unless they would get too few items.
 inline constexpr int spread_tiles_per_sm = 2, spread_least_items = 1024;
 
 /// A block that takes all the parts of a row never waits, but the last such blocks leave the device part
