@@ -32,7 +32,7 @@ TEST(Scratch, IsUnderOnePercentOfALargeInput) {
   float* const values = nullptr;
   const int columns = 0;
   std::size_t bytes = 0;
-  for (const Rows rows : {Rows{1, items}, Rows{items / 100000, 100000}, Rows{&columns, items / 16, items}}) {
+  for (const Rows rows : {Rows{1, items}, Rows{16, items / 16}, Rows{&columns, items / 16, items}}) {
     ASSERT_CUDA(inclusive_scan(values, values, rows, Plus{}, Execution::measure_scratch(bytes)));
     EXPECT_GT(bytes, 0);
     EXPECT_LT(bytes, items * sizeof(float) / 100);
