@@ -50,7 +50,7 @@ ROWBENCH_HOST_DEVICE inline int bit_width(std::uint32_t mask) {
 #ifdef __CUDA_ARCH__
   return 32 - __clz(mask);
 #else
-  return std::bit_width(mask);
+  return static_cast<int>(std::bit_width(mask));
 #endif
 }
 
