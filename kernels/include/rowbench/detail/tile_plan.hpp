@@ -137,7 +137,8 @@ class TilePlan {
   }
 
   ROWBENCH_HOST_DEVICE Tile part_of_row(int index) const {
-    const int row = static_cast<unsigned>(index) / parts_per_row_, part = index - row * parts_per_row_;
+    const auto row = static_cast<int>(static_cast<unsigned>(index) / parts_per_row_);  // Cheaper unsigned.
+    const int part = index - row * parts_per_row_;
     const bool is_last = part == parts_per_row_ - 1;
     const std::int64_t column = std::int64_t{part} * part_length_;
     return {{index, index - part, is_last ? index + 1 : index - part},
