@@ -65,7 +65,7 @@ Entries checked_entries(const std::string& suite, const Primitive& primitive) {
     entries.push_back({fmt::format("1x{}", size), size < 1000000 ? wide : narrow});
   }
   // Rows that end at, just before and just after a vector, a warp, and the usual sizes of a tile.
-  for (const int length : {4, 31, 128, 992, 1536, 3840, 4096, 5376, 7936, 8192}) {
+  for (const int length : {4, 31, 128, 992, 1536, 3840, 4096, 5376, 8192, 10496}) {
     for (const int columns : {length - 1, length, length + 1}) {
       entries.push_back({fmt::format("{}x{}", 40000 / length + 1, columns), narrow});
     }
