@@ -1,0 +1,38 @@
+# A user's project, written against the interface of commit 19691ba. It must build and pass against every later
+# installation as it stands: add to it, but change and remove nothing.
+cmake_minimum_required(VERSION 3.25)
+project(released_interface CXX)
+enable_testing()
+if(CMAKE_CUDA_COMPILER)
+  enable_language(CUDA)
+endif()
+find_package(rowbench 0.1 REQUIRED COMPONENTS suite)
+
+# One source that includes every path that was installed.
+file(STRINGS headers.txt headers)
+set(language cu)
+if(NOT CMAKE_CUDA_COMPILER)
+  list(FILTER headers EXCLUDE REGEX "\\.cuh$|^rowbench/")
+  set(language cpp)
+endif()
+foreach(header IN LISTS headers)
+  string(APPEND includes "#if !__has_include(<${header}>)\n#error ${header} is gone\n#endif\n")
+  if(NOT header MATCHES "^bench/")
+    string(APPEND includes "#include <${header}>\n")
+  endif()
+endforeach()
+file(CONFIGURE OUTPUT headers.${language} CONTENT "${includes}")
+
+add_executable(released main.cpp differences.cpp oracle.cpp ${CMAKE_CURRENT_BINARY_DIR}/headers.${language})
+target_link_libraries(released PRIVATE rowbench::suite)
+if(CMAKE_CUDA_COMPILER)
+  target_sources(released PRIVATE gpu.cu library.cu)
+  target_compile_options(released PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>)
+  set_source_files_properties(oracle.cpp PROPERTIES LANGUAGE CUDA)
+  target_compile_definitions(released PRIVATE WITH_GPU)
+endif()
+
+add_test(NAME functions COMMAND released --functions)
+foreach(part commands cases report)
+  add_test(NAME ${part} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/test.sh ${part} $<TARGET_FILE:released>)
+endforeach()
