@@ -14,6 +14,7 @@ option(ROWBENCH_WERROR "Treat compiler warnings as errors" OFF)
 
 list(PREPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/scripts/cmake)
 include(CudaStandard)
+include(MovedHeaders)
 if(ROWBENCH_SUITE)
   include(Toolchain)
   include(Dependencies)

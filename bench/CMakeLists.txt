@@ -11,7 +11,11 @@ rowbench_find_sources(sources ${folders})
 add_library(rowbench_suite STATIC ${sources})
 add_library(rowbench::suite ALIAS rowbench_suite)
 add_dependencies(rowbench_suite rowbench_stamp)
-target_include_directories(rowbench_suite PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+target_include_directories(rowbench_suite PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated
+  PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+if(NOT PROJECT_IS_TOP_LEVEL)
+  target_include_directories(rowbench_suite INTERFACE $<BUILD_INTERFACE:${ROWBENCH_MOVED_SUITE}>)
+endif()
 target_link_libraries(rowbench_suite PUBLIC rowbench_conformance nlohmann_json::nlohmann_json
                                      PRIVATE benchmark::benchmark CLI11::CLI11)
 # Nothing in here is timed, and -O3 doubles its compile time.
@@ -22,6 +26,7 @@ if(ROWBENCH_HAS_CUDA)
   target_include_directories(rowbench_suite INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/kernels>)
 endif()
 rowbench_set_warnings(rowbench_suite)
+rowbench_precompile_headers(rowbench_suite)
 
 # A folder that needs more than compiling says so in its own rules.cmake.
 file(GLOB folder_rules CONFIGURE_DEPENDS */rules.cmake)

@@ -9,11 +9,12 @@ if(ROWBENCH_HAS_CUDA)
   target_link_libraries(rowbench_conformance PRIVATE rowbench_baselines)
   # The oracle is C++ that either processor runs. Its wide arithmetic depends on every rounding.
   set(oracle_sources ${sources})
-  list(FILTER oracle_sources INCLUDE REGEX "/(oracle/[^/]*|oracle)\\.cpp$")
+  list(FILTER oracle_sources INCLUDE REGEX "/(folds|device_compare|oracle)\\.cpp$")
   set_source_files_properties(${oracle_sources} PROPERTIES LANGUAGE CUDA
     COMPILE_OPTIONS "--extended-lambda;--fmad=false;-Xcompiler=-ffp-contract=off")
 endif()
 rowbench_set_warnings(rowbench_conformance)
+rowbench_precompile_headers(rowbench_conformance)
 
 if(ROWBENCH_TESTS)
   rowbench_add_tests(conformance_tests rowbench_conformance)

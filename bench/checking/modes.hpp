@@ -3,7 +3,7 @@
 
 #include "bench/report/junit.hpp"
 #include "bench/runner/session.hpp"
-#include "conformance/catalog/selection.hpp"
+#include "conformance/select/selection.hpp"
 
 namespace rowbench::suite {
 

@@ -8,11 +8,11 @@
 #include "bench/report/files.hpp"
 #include "bench/report/pending_file.hpp"
 #include "bench/runner/supervisor.hpp"
-#include "conformance/catalog/names.hpp"
-#include "conformance/catalog/selection.hpp"
 #include "conformance/check/staged_call.hpp"
 #include "conformance/device/hardware.hpp"
 #include "conformance/files/results.hpp"
+#include "conformance/model/names.hpp"
+#include "conformance/select/selection.hpp"
 
 namespace rowbench::suite {
 namespace {

@@ -3,8 +3,8 @@
 #include <memory>
 #include <string>
 
-#include "bench/cli/flags.hpp"
-#include "conformance/catalog/catalog.hpp"
+#include "bench/flags/flags.hpp"
+#include "conformance/model/catalog.hpp"
 
 namespace rowbench::suite {
 

@@ -9,7 +9,7 @@
 #include "bench/gate/subset.hpp"
 #include "bench/report/report_files.hpp"
 #include "bench/report/text.hpp"
-#include "conformance/catalog/names.hpp"
+#include "conformance/model/names.hpp"
 
 namespace rowbench::suite {
 namespace {

@@ -8,7 +8,7 @@
 #include "bench/cli/commands.hpp"
 #include "bench/machine/description.hpp"
 #include "bench/runner/supervisor.hpp"
-#include "conformance/catalog/names.hpp"
+#include "conformance/model/names.hpp"
 
 namespace rowbench::suite {
 namespace {

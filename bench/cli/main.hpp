@@ -1,6 +1,6 @@
 #pragma once
 
-#include "conformance/catalog/catalog.hpp"
+#include "conformance/model/catalog.hpp"
 
 namespace rowbench::suite {
 

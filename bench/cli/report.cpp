@@ -7,7 +7,7 @@
 #include "bench/page/pages.hpp"
 #include "bench/report/files.hpp"
 #include "bench/survey/origin.hpp"
-#include "conformance/catalog/names.hpp"
+#include "conformance/model/names.hpp"
 
 namespace rowbench::suite {
 namespace {

@@ -1,9 +1,9 @@
 // Flags that several commands take.
 #pragma once
 
-#include "bench/cli/flags.hpp"
+#include "bench/flags/flags.hpp"
 #include "bench/runner/session.hpp"
-#include "conformance/catalog/selection.hpp"
+#include "conformance/select/selection.hpp"
 
 namespace rowbench::suite {
 

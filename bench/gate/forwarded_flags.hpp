@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "bench/cli/flags.hpp"
+#include "bench/flags/flags.hpp"
 
 namespace rowbench::suite::gate {
 

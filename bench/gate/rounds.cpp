@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "conformance/data/random.hpp"
+#include "conformance/model/random.hpp"
 
 namespace rowbench::suite::gate {
 namespace {

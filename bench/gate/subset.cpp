@@ -6,7 +6,7 @@
 #include <regex>
 #include <set>
 
-#include "conformance/catalog/names.hpp"
+#include "conformance/model/names.hpp"
 
 namespace rowbench::suite::gate {
 namespace {

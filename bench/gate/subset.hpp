@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "bench/cli/flags.hpp"
+#include "bench/flags/flags.hpp"
 
 namespace rowbench::suite::gate {
 

@@ -3,7 +3,7 @@
 #include <array>
 #include <fstream>
 
-#include <rowbench/detail/copy_engine.cuh>
+#include <rowbench/detail/memory/copy_engine.cuh>
 
 #include "bench/machine/description.hpp"
 #include "conformance/device/cuda.cuh"

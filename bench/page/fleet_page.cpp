@@ -6,7 +6,7 @@
 #include "bench/page/pages.hpp"
 #include "bench/page/parts.hpp"
 #include "bench/page/table.hpp"
-#include "conformance/catalog/names.hpp"
+#include "conformance/model/names.hpp"
 
 namespace rowbench::suite::page {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "conformance/catalog/names.hpp"
+#include "conformance/model/names.hpp"
 
 namespace rowbench::suite::page {
 namespace {

@@ -1,8 +1,8 @@
 #include "bench/page/sweeps.hpp"
 
 #include "bench/timing/statistics.hpp"
-#include "conformance/catalog/gpu_modifiers.hpp"
-#include "conformance/catalog/names.hpp"
+#include "conformance/model/gpu_modifiers.hpp"
+#include "conformance/model/names.hpp"
 
 namespace rowbench::suite::page {
 namespace {

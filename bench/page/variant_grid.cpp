@@ -2,7 +2,7 @@
 
 #include "bench/page/parts.hpp"
 #include "bench/page/table.hpp"
-#include "conformance/catalog/names.hpp"
+#include "conformance/model/names.hpp"
 
 namespace rowbench::suite::page {
 namespace {

@@ -6,7 +6,7 @@
 #include "bench/report/json.hpp"
 #include "bench/report/json_fields.hpp"
 #include "bench/report/json_node.hpp"
-#include "conformance/catalog/names.hpp"
+#include "conformance/model/names.hpp"
 
 namespace rowbench::suite {
 namespace {

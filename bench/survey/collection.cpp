@@ -5,7 +5,7 @@
 #include <set>
 
 #include "bench/report/report_files.hpp"
-#include "conformance/catalog/names.hpp"
+#include "conformance/model/names.hpp"
 
 namespace rowbench::suite::survey {
 namespace {

@@ -6,7 +6,7 @@
 #include "bench/survey/figures.hpp"
 #include "bench/survey/origin.hpp"
 #include "bench/timing/statistics.hpp"
-#include "conformance/catalog/names.hpp"
+#include "conformance/model/names.hpp"
 
 namespace rowbench::suite::survey {
 namespace {

@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
 #include "bench/tests/support/program.hpp"
-#include "conformance/catalog/selection.hpp"
 #include "conformance/check/soak.hpp"
+#include "conformance/select/selection.hpp"
 
 namespace rowbench::suite::test {
 namespace {

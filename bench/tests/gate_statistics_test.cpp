@@ -6,7 +6,7 @@
 
 #include "bench/gate/rounds.hpp"
 #include "bench/timing/statistics.hpp"
-#include "conformance/data/random.hpp"
+#include "conformance/model/random.hpp"
 
 namespace rowbench::suite::gate {
 namespace {

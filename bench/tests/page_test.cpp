@@ -6,8 +6,8 @@
 #include "bench/page/pages.hpp"
 #include "bench/page/run_charts.hpp"
 #include "bench/tests/support/made_up_reports.hpp"
-#include "conformance/catalog/selection.hpp"
 #include "conformance/errors.hpp"
+#include "conformance/select/selection.hpp"
 
 namespace rowbench::suite::test {
 namespace {

@@ -7,8 +7,8 @@
 #include "bench/timing/meter.hpp"
 #include "bench/timing/sampler.hpp"
 #include "bench/timing/statistics.hpp"
-#include "conformance/catalog/selection.hpp"
 #include "conformance/errors.hpp"
+#include "conformance/select/selection.hpp"
 
 namespace rowbench::suite {
 namespace {

@@ -15,8 +15,8 @@
 #include "bench/tests/support/program.hpp"
 #include "bench/timing/meter.hpp"
 #include "bench/timing/sampler.hpp"
-#include "conformance/catalog/selection.hpp"
 #include "conformance/errors.hpp"
+#include "conformance/select/selection.hpp"
 
 namespace rowbench::suite::test {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "bench/timing/sampler.hpp"
 #include "bench/timing/statistics.hpp"
-#include "conformance/data/values.hpp"
+#include "conformance/verify/values.hpp"
 
 namespace rowbench::suite {
 

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "conformance/catalog/gpu_modifiers.hpp"
 #include "conformance/check/closed_form.hpp"
 #include "conformance/errors.hpp"
+#include "conformance/model/gpu_modifiers.hpp"
 
 namespace rowbench::suite {
 namespace {

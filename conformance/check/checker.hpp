@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "conformance/check/staged_call.hpp"
-#include "conformance/check/trial_cache.hpp"
+#include "conformance/verify/trial_cache.hpp"
 
 namespace rowbench::suite {
 

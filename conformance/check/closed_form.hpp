@@ -1,7 +1,7 @@
 #pragma once
 
-#include "conformance/catalog/catalog.hpp"
 #include "conformance/device/device.hpp"
+#include "conformance/model/catalog.hpp"
 
 namespace rowbench::suite {
 

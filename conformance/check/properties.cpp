@@ -4,8 +4,8 @@
 #include <future>
 
 #include "conformance/check/checker.hpp"
-#include "conformance/check/compare.hpp"
 #include "conformance/errors.hpp"
+#include "conformance/verify/compare.hpp"
 
 namespace rowbench::suite {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "conformance/catalog/catalog.hpp"
+#include "conformance/model/catalog.hpp"
 
 namespace rowbench::suite {
 

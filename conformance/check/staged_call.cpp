@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "conformance/catalog/names.hpp"
-#include "conformance/check/compare.hpp"
-#include "conformance/oracle/compare.hpp"
+#include "conformance/model/names.hpp"
+#include "conformance/verify/compare.hpp"
+#include "conformance/verify/device_compare.hpp"
 
 namespace rowbench::suite {
 namespace {

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "conformance/check/guarded_buffer.hpp"
-#include "conformance/check/trial.hpp"
+#include "conformance/verify/trial.hpp"
 
 namespace rowbench::suite {
 

@@ -8,8 +8,8 @@
 #include <memory>
 #include <string>
 
-#include "conformance/data/type.hpp"
 #include "conformance/errors.hpp"
+#include "conformance/model/type.hpp"
 
 namespace rowbench::suite {
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <span>
 
-#include "conformance/catalog/implementation.hpp"
+#include "conformance/model/implementation.hpp"
 
 namespace rowbench::suite {
 

@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "conformance/catalog/catalog.hpp"
 #include "conformance/files/data_file.hpp"
+#include "conformance/model/catalog.hpp"
 
 namespace rowbench::suite {
 

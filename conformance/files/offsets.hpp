@@ -1,7 +1,7 @@
 #pragma once
 
-#include "conformance/data/row_layout.hpp"
 #include "conformance/files/data_file.hpp"
+#include "conformance/model/row_layout.hpp"
 
 namespace rowbench::suite {
 

@@ -1,8 +1,8 @@
 // Making and rearranging sparse matrices. T is a type that Matrix Market files hold: f64, i64 or u64.
 #pragma once
 
-#include "conformance/data/row_layout.hpp"
 #include "conformance/files/tensor.hpp"
+#include "conformance/model/row_layout.hpp"
 
 namespace rowbench::suite {
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "conformance/data/array.hpp"
+#include "conformance/model/array.hpp"
 
 namespace rowbench::suite {
 

@@ -2,8 +2,8 @@
 // columns)`, which give whole numbers whose sums are exact in f32.
 #pragma once
 
-#include "conformance/catalog/primitive.hpp"
 #include "conformance/device/cuda.cuh"
+#include "conformance/model/primitive.hpp"
 
 namespace rowbench::suite {
 

@@ -1,9 +1,9 @@
 // What the declarations of the dense primitives share.
 #pragma once
 
-#include "conformance/catalog/primitive.hpp"
-#include "conformance/data/error_bound.hpp"
-#include "conformance/data/values.hpp"
+#include "conformance/model/primitive.hpp"
+#include "conformance/verify/error_bound.hpp"
+#include "conformance/verify/values.hpp"
 
 namespace rowbench::suite {
 

@@ -4,8 +4,8 @@
 #include <baselines/site.cuh>
 #include <rowbench/execution.cuh>
 
-#include "conformance/catalog/primitive.hpp"
 #include "conformance/device/cuda.cuh"
+#include "conformance/model/primitive.hpp"
 
 namespace rowbench::suite {
 

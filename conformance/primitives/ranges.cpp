@@ -1,6 +1,6 @@
 #include "conformance/primitives/ranges.hpp"
 
-#include "conformance/data/values.hpp"
+#include "conformance/verify/values.hpp"
 
 namespace rowbench::suite {
 namespace {

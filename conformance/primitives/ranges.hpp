@@ -4,7 +4,7 @@
 // at 0, to 1.
 #pragma once
 
-#include "conformance/catalog/primitive.hpp"
+#include "conformance/model/primitive.hpp"
 
 namespace rowbench::suite {
 

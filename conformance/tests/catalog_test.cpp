@@ -3,10 +3,10 @@
 #include <filesystem>
 #include <fstream>
 
-#include "conformance/catalog/selection.hpp"
-#include "conformance/check/trial.hpp"
 #include "conformance/device/hardware.hpp"
 #include "conformance/errors.hpp"
+#include "conformance/select/selection.hpp"
+#include "conformance/verify/trial.hpp"
 
 namespace rowbench::suite {
 namespace {

@@ -5,9 +5,9 @@
 
 #include <cmath>
 
-#include "conformance/check/compare.hpp"
 #include "conformance/check/outcome.hpp"
-#include "conformance/data/values.hpp"
+#include "conformance/verify/compare.hpp"
+#include "conformance/verify/values.hpp"
 #include "reference/scan.hpp"
 
 namespace rowbench::suite {

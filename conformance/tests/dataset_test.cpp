@@ -4,9 +4,9 @@
 #include <deque>
 #include <set>
 
-#include "conformance/catalog/selection.hpp"
 #include "conformance/check/checker.hpp"
 #include "conformance/files/npy.hpp"
+#include "conformance/select/selection.hpp"
 #include "conformance/tests/memory_file.hpp"
 
 namespace rowbench::suite::test {

@@ -1,14 +1,14 @@
 // The oracle against the reference, on the CPU and on a GPU if there is one.
-#include "conformance/oracle/oracle.hpp"
+#include "conformance/verify/oracle.hpp"
 
 #include <gmock/gmock.h>
 
-#include "conformance/catalog/selection.hpp"
-#include "conformance/check/compare.hpp"
-#include "conformance/data/values.hpp"
 #include "conformance/device/hardware.hpp"
-#include "conformance/oracle/compare.hpp"
-#include "conformance/oracle/numbers.hpp"
+#include "conformance/select/selection.hpp"
+#include "conformance/verify/compare.hpp"
+#include "conformance/verify/device_compare.hpp"
+#include "conformance/verify/numbers.hpp"
+#include "conformance/verify/values.hpp"
 
 namespace rowbench::suite {
 namespace {

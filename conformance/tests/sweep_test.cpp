@@ -3,10 +3,10 @@
 
 #include <set>
 
-#include "conformance/catalog/gpu_modifiers.hpp"
-#include "conformance/catalog/selection.hpp"
 #include "conformance/check/checker.hpp"
 #include "conformance/check/outcome.hpp"
+#include "conformance/model/gpu_modifiers.hpp"
+#include "conformance/select/selection.hpp"
 
 namespace rowbench::suite {
 namespace {

@@ -1,4 +1,4 @@
-#include "conformance/catalog/catalog.hpp"
+#include "conformance/model/catalog.hpp"
 #include "conformance/primitives/gpu.cuh"
 
 using namespace rowbench::suite;

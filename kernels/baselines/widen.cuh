@@ -2,7 +2,7 @@
 
 #include <thrust/iterator/transform_iterator.h>
 
-#include <rowbench/detail/values.cuh>
+#include <rowbench/detail/core/values.cuh>
 
 namespace rowbench::baselines {
 

@@ -2,7 +2,7 @@
 
 #include <climits>
 
-#include <rowbench/detail/carry_index.hpp>
+#include <rowbench/detail/schedule/carry_index.hpp>
 
 namespace rowbench::detail::carry_index {
 namespace {

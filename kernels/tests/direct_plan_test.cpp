@@ -3,7 +3,7 @@
 #include <random>
 #include <vector>
 
-#include <rowbench/detail/direct_plan.hpp>
+#include <rowbench/detail/direct/direct_plan.hpp>
 
 namespace rowbench::detail {
 namespace {

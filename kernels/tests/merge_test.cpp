@@ -6,7 +6,7 @@
 #include <set>
 #include <vector>
 
-#include <rowbench/detail/merge_walk.hpp>
+#include <rowbench/detail/merge/merge_walk.hpp>
 
 namespace rowbench::detail {
 namespace {

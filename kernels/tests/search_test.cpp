@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include <rowbench/detail/search.hpp>
+#include <rowbench/detail/core/search.hpp>
 
 namespace rowbench::detail {
 namespace {

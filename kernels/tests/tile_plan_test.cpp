@@ -5,8 +5,8 @@
 #include <random>
 #include <vector>
 
-#include <rowbench/detail/tile_plan.hpp>
-#include <rowbench/detail/tile_shape.hpp>
+#include <rowbench/detail/schedule/tile_shape.hpp>
+#include <rowbench/detail/tiled/tile_plan.hpp>
 
 namespace rowbench::detail {
 namespace {

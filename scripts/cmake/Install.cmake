@@ -10,7 +10,7 @@ function(rowbench_install_kernels)
   set_target_properties(rowbench_kernels PROPERTIES EXPORT_NAME kernels)
   install(TARGETS rowbench_kernels EXPORT rowbench-kernels INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
   install(EXPORT rowbench-kernels NAMESPACE rowbench:: DESTINATION ${package_dir})
-  install(DIRECTORY kernels/include/rowbench TYPE INCLUDE ${headers_only})
+  install(DIRECTORY kernels/include/rowbench ${ROWBENCH_MOVED_KERNELS}/rowbench TYPE INCLUDE ${headers_only})
 endfunction()
 
 # The program takes along the shared libraries that another machine may lack, in a folder of its own.
@@ -44,7 +44,8 @@ function(rowbench_install_suite)
     install(TARGETS rowbench_${part} EXPORT rowbench-suite INCLUDES DESTINATION ${include_root})
   endforeach()
   install(EXPORT rowbench-suite NAMESPACE rowbench:: DESTINATION ${package_dir})
-  install(DIRECTORY bench conformance reference kernels/baselines DESTINATION ${include_root} ${headers_only})
+  install(DIRECTORY bench/include/ bench conformance reference kernels/baselines ${ROWBENCH_MOVED_SUITE}/
+          DESTINATION ${include_root} ${headers_only} REGEX /bench/include$ EXCLUDE)
 endfunction()
 
 rowbench_install_kernels()

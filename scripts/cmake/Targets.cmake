@@ -16,6 +16,14 @@ function(rowbench_set_warnings target)
   endif()
 endfunction()
 
+# Parsing these is half the time that a C++ source takes. Others may follow the target's name.
+function(rowbench_precompile_headers target)
+  set(headers algorithm chrono cmath deque filesystem fstream functional iostream map memory optional set span
+              string vector fmt/format.h ${ARGN})
+  list(TRANSFORM headers REPLACE ".+" "$<$<COMPILE_LANGUAGE:CXX>:<\\0$<ANGLE-R>>")
+  target_precompile_headers(${target} PRIVATE ${headers})
+endfunction()
+
 # The folders of the current one, but for its tests.
 function(rowbench_find_folders result)
   file(GLOB folders LIST_DIRECTORIES ON CONFIGURE_DEPENDS *)
@@ -38,9 +46,10 @@ endfunction()
 function(rowbench_add_tests target)
   file(GLOB sources CONFIGURE_DEPENDS tests/*_test.cpp)
   add_executable(${target} ${sources})
-  target_link_libraries(${target} PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
+  target_link_libraries(${target} PRIVATE ${ARGN} fmt::fmt GTest::gmock GTest::gtest_main)
   target_compile_options(${target} PRIVATE -O0) # Tests take longer to optimise than to run.
   rowbench_set_warnings(${target})
+  rowbench_precompile_headers(${target} gmock/gmock.h)
   # Spinning OpenMP threads make tests crawl on a busy machine.
   gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600 ENVIRONMENT OMP_WAIT_POLICY=passive)
 endfunction()

@@ -10,7 +10,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 find_program(ROWBENCH_CCACHE ccache)
 if(ROWBENCH_CCACHE AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${ROWBENCH_CCACHE})
+  # Without these settings ccache passes over every source that has a precompiled header.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros ${ROWBENCH_CCACHE})
   set(CMAKE_CUDA_COMPILER_LAUNCHER ${ROWBENCH_CCACHE})
 endif()
 

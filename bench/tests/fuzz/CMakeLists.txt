@@ -5,9 +5,9 @@ if(NOT CMAKE_CXX_COMPILER_ID MATCHES Clang)
 endif()
 
 file(GLOB readers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/conformance/files/*.cpp
-     ${PROJECT_SOURCE_DIR}/conformance/data/*.cpp ${PROJECT_SOURCE_DIR}/conformance/device/cpu.cpp
+     ${PROJECT_SOURCE_DIR}/conformance/model/*.cpp ${PROJECT_SOURCE_DIR}/conformance/device/cpu.cpp
      ${PROJECT_SOURCE_DIR}/bench/report/json*.cpp)
-list(FILTER readers EXCLUDE REGEX "/(dataset|results|values)\\.cpp$")
+list(FILTER readers EXCLUDE REGEX "/(dataset|results|catalog|primitive)\\.cpp$")
 add_library(fuzzed_readers STATIC ${readers})
 target_compile_definitions(fuzzed_readers PUBLIC ROWBENCH_HAS_CUDA=0)
 target_compile_options(fuzzed_readers PUBLIC -O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined

@@ -1,7 +1,7 @@
 // Implementations that are wrong on purpose, by which the suite proves that it can fail.
 #pragma once
 
-#include "conformance/catalog/selection.hpp"
+#include "conformance/select/selection.hpp"
 
 namespace rowbench::suite {
 

@@ -1,5 +1,5 @@
-#include "conformance/oracle/folds.hpp"
-#include "conformance/oracle/inputs.hpp"
+#include "conformance/verify/folds.hpp"
+#include "conformance/verify/inputs.hpp"
 
 namespace rowbench::suite {
 namespace {

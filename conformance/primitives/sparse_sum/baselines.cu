@@ -3,7 +3,7 @@
 #include <baselines/cusparse_sum.cuh>
 #include <baselines/thrust_sparse.cuh>
 
-#include "conformance/catalog/gpu_modifiers.hpp"
+#include "conformance/model/gpu_modifiers.hpp"
 #include "conformance/primitives/gpu.cuh"
 
 namespace rowbench::suite {

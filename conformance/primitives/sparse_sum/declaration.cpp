@@ -1,5 +1,5 @@
-#include "conformance/data/error_bound.hpp"
 #include "conformance/primitives/sparse_sum/operands.hpp"
+#include "conformance/verify/error_bound.hpp"
 #include "reference/host/sparse_sum.hpp"
 
 namespace rowbench::suite {

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "conformance/data/values.hpp"
+#include "conformance/verify/values.hpp"
 #include "reference/arithmetic.hpp"
 
 namespace rowbench::suite {

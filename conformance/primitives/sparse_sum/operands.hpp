@@ -1,7 +1,7 @@
 // The two operands of a sparse sum. A shape's modifier says how they relate; docs/cases.md lists them.
 #pragma once
 
-#include "conformance/catalog/primitive.hpp"
+#include "conformance/model/primitive.hpp"
 
 namespace rowbench::suite {
 

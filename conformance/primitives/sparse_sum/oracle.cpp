@@ -1,7 +1,7 @@
 // No merging: each entry finds its place in the result by a search in the other operand's row.
-#include "conformance/oracle/folds.hpp"
-#include "conformance/oracle/inputs.hpp"
-#include "conformance/oracle/numbers.hpp"
+#include "conformance/verify/folds.hpp"
+#include "conformance/verify/inputs.hpp"
+#include "conformance/verify/numbers.hpp"
 
 namespace rowbench::suite {
 namespace {

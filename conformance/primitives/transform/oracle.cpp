@@ -1,6 +1,6 @@
-#include "conformance/data/error_bound.hpp"
-#include "conformance/oracle/inputs.hpp"
-#include "conformance/oracle/numbers.hpp"
+#include "conformance/verify/error_bound.hpp"
+#include "conformance/verify/inputs.hpp"
+#include "conformance/verify/numbers.hpp"
 
 namespace rowbench::suite {
 namespace {

@@ -5,7 +5,7 @@
 #include <thrust/iterator/transform_iterator.h>
 
 #include <baselines/reduce_task.cuh>
-#include <rowbench/detail/reductions.cuh>
+#include <rowbench/detail/core/reductions.cuh>
 
 #include "conformance/primitives/transform_reduce/terms.cuh"
 

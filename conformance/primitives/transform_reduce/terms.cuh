@@ -3,7 +3,7 @@
 
 #include <cuda/std/limits>
 
-#include <rowbench/detail/values.cuh>
+#include <rowbench/detail/core/values.cuh>
 #include <rowbench/operators.cuh>
 
 #include "conformance/primitives/ranges.cuh"

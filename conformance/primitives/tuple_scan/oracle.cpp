@@ -1,8 +1,8 @@
-#include "conformance/data/error_bound.hpp"
-#include "conformance/oracle/fold.hpp"
-#include "conformance/oracle/folds.hpp"
-#include "conformance/oracle/inputs.hpp"
-#include "conformance/oracle/numbers.hpp"
+#include "conformance/verify/error_bound.hpp"
+#include "conformance/verify/fold.hpp"
+#include "conformance/verify/folds.hpp"
+#include "conformance/verify/inputs.hpp"
+#include "conformance/verify/numbers.hpp"
 
 namespace rowbench::suite {
 namespace {

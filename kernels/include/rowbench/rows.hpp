@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <rowbench/detail/basics.hpp>
+#include <rowbench/detail/core/basics.hpp>
 
 namespace rowbench {
 

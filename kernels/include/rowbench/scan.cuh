@@ -8,7 +8,7 @@
 
 #include <cuda/std/functional>
 
-#include <rowbench/detail/scan_job.cuh>
+#include <rowbench/detail/tiled/scan_job.cuh>
 #include <rowbench/execution.cuh>
 #include <rowbench/operators.cuh>
 #include <rowbench/rows.hpp>

@@ -6,8 +6,8 @@
 // operand. Columns that are not as `Order` says give a wrong result, but no access out of bounds.
 #pragma once
 
-#include <rowbench/detail/merge_writers.cuh>
-#include <rowbench/detail/sparse_validation.cuh>
+#include <rowbench/detail/merge/merge_writers.cuh>
+#include <rowbench/detail/merge/sparse_validation.cuh>
 #include <rowbench/execution.cuh>
 #include <rowbench/operators.cuh>
 #include <rowbench/sparse_types.hpp>

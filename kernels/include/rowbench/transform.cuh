@@ -1,6 +1,6 @@
 #pragma once
 
-#include <rowbench/detail/transform_kernel.cuh>
+#include <rowbench/detail/tiled/transform_kernel.cuh>
 #include <rowbench/execution.cuh>
 #include <rowbench/operators.cuh>
 

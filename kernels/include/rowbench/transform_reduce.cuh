@@ -4,8 +4,8 @@
 
 #include <cuda/std/functional>
 
-#include <rowbench/detail/reduce_job.cuh>
-#include <rowbench/detail/reductions.cuh>
+#include <rowbench/detail/core/reductions.cuh>
+#include <rowbench/detail/tiled/reduce_job.cuh>
 #include <rowbench/execution.cuh>
 #include <rowbench/operators.cuh>
 #include <rowbench/rows.hpp>

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "conformance/model/type.hpp"
+
+namespace rowbench::suite {
+
+/// Uninitialised host memory, aligned to 256 bytes. Throws std::bad_alloc.
+std::shared_ptr<std::byte> allocate_host(std::int64_t bytes);
+
+/// A typed array, in host memory unless it was given a Device's. Copies share their elements.
+class Array {
+ public:
+  Array() = default;
+  /// The elements are uninitialised.
+  Array(Type type, std::int64_t count)
+      : type_(type), count_(count), memory_(allocate_host(count * size_of(type))) {}
+  /// Each value converted to `type`.
+  Array(Type type, const std::vector<double>& values);
+  /// In a Device's memory, which the host must reach through that Device.
+  Array(Type type, std::int64_t count, std::shared_ptr<std::byte> device_memory)
+      : type_(type), count_(count), memory_(std::move(device_memory)), on_device_(true) {}
+
+  bool on_device() const { return on_device_; }
+  Type type() const { return type_; }
+  std::int64_t count() const { return count_; }
+  std::span<std::byte> bytes() const {
+    return {memory_.get(), static_cast<std::size_t>(count_ * size_of(type_))};
+  }
+
+  template <class T>
+  T* data() const {
+    return reinterpret_cast<T*>(memory_.get());
+  }
+
+  /// The first `count` elements, shared with this array.
+  Array head(std::int64_t count) const {
+    Array result = *this;
+    result.count_ = count;
+    return result;
+  }
+
+ private:
+  Type type_ = Type::f32;
+  std::int64_t count_ = 0;
+  std::shared_ptr<std::byte> memory_;
+  bool on_device_ = false;
+};
+
+/// memcpy on all cores.
+void copy_bytes(std::byte* to, std::span<const std::byte> from);
+
+}  // namespace rowbench::suite

@@ -1,0 +1,54 @@
+#include "conformance/model/catalog.hpp"
+
+#include <fmt/format.h>
+
+#include "conformance/model/gpu_modifiers.hpp"
+#include "conformance/model/names.hpp"
+
+namespace rowbench::suite {
+namespace {
+
+/// The oracle makes whole trials only, so nothing can be extrapolated.
+bool suits(const Implementation& implementation, const Shape& shape, const GpuModifier& modifier) {
+  const Promises& promises = implementation.promises;
+  return implementation.processor == Processor::gpu &&
+         (implementation.role != Role::looped || shape.expected_rows() <= looped_rows) &&
+         (promises.any_alignment || modifier.input_shift + modifier.output_shift == 0) &&
+         (promises.in_place || !modifier.in_place);
+}
+
+}  // namespace
+
+void Catalog::add(Primitive primitive) {
+  Implementation& naive =
+      primitive.implement({.name = "reference", .role = Role::reference, .processor = Processor::cpu});
+  for (const Variant& variant : primitive.variants) {
+    for (const auto& specified : variant.reference) {
+      naive.calls[{variant.name, specified.first}] = [solve = specified.second](const Arguments& arguments) {
+        return Call{[solve, &arguments](Stream) { solve(arguments, arguments.rows().all()); }};
+      };
+    }
+  }
+  primitives_.push_back(std::move(primitive));
+}
+
+Primitive& Catalog::primitive(std::string_view name) { return find_named(primitives_, name, "primitive"); }
+
+const Primitive& Catalog::primitive(std::string_view name) const {
+  return find_named(primitives_, name, "primitive");
+}
+
+std::string Workload::name() const {
+  return fmt::format("{}/{}/{}/{}", primitive->name, variant->name, name_of(type), shape.name);
+}
+
+bool offers(const Implementation& implementation, const Workload& workload) {
+  const Shape& shape = workload.shape;
+  const GpuModifier* modifier = gpu_modifier_of(shape);
+  if (modifier != nullptr && !suits(implementation, shape, *modifier)) return false;
+  const std::int64_t size = std::max(shape.items * workload.primitive->operand_count, shape.expected_rows());
+  return implementation.calls.contains({workload.variant->name, workload.type}) &&
+         size <= implementation.size_limit && (!implementation.takes || implementation.takes(shape));
+}
+
+}  // namespace rowbench::suite

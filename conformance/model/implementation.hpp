@@ -1,0 +1,110 @@
+// The type-erased interface behind which every implementation is compiled. It needs no CUDA header.
+#pragma once
+
+#include <functional>
+#include <limits>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "conformance/model/row_layout.hpp"
+
+struct CUstream_st;
+
+namespace rowbench::suite {
+
+/// A cudaStream_t; null on the CPU.
+using Stream = CUstream_st*;
+
+/// One operand's rows.
+struct RowsArgument {
+  RowLayout layout;               ///< In host memory.
+  const void* offsets = nullptr;  ///< In the implementation's memory; null for regular rows.
+  Type offset_type = Type::i32;
+};
+
+/// One call's buffers, in the memory of the processor that the implementation runs on.
+struct Arguments {
+  std::vector<RowsArgument> operands;
+  std::vector<const void*> inputs;  ///< The arrays of all operands, in order.
+  std::vector<void*> outputs;
+  std::string modifier;  ///< The shape's.
+  /// Gives poisoned, guarded memory, aligned to 256 bytes, that lives as long as the buffers do.
+  std::function<void*(std::size_t bytes)> allocate;
+  Stream stream = nullptr;  ///< For work done while preparing.
+
+  const RowLayout& rows(std::size_t operand = 0) const { return operands[operand].layout; }
+
+  template <class T>
+  const T* input(std::size_t index = 0) const {
+    return static_cast<const T*>(inputs[index]);
+  }
+  template <class T>
+  T* output(std::size_t index = 0) const {
+    return static_cast<T*>(outputs[index]);
+  }
+  template <class T>
+  T* scratch(std::size_t count) const {
+    return static_cast<T*>(allocate(count * sizeof(T)));
+  }
+};
+
+/// A call that is ready to run, any number of times. The Arguments that it was prepared from outlive it.
+struct Call {
+  std::function<void(Stream)> launch;  ///< The timed work.
+  std::function<void(Stream)> finish;  ///< Optional and untimed: brings the results into the outputs.
+};
+
+using Prepare = std::function<Call(const Arguments&)>;
+
+enum class Processor { gpu, cpu };
+
+/// In the order in which results are listed.
+enum class Role { tuned, user, peer, host, looped, reference };
+
+/// What an implementation claims beyond right answers. Each claim is checked. A peer is also tried for the
+/// first three without claiming them, and what it lacks is reported as a finding.
+struct Promises {
+  bool reproducible = false;   ///< The same bits on every launch.
+  bool capturable = false;     ///< Can be captured in a CUDA graph, and replayed on new inputs.
+  bool no_padding = false;     ///< The operator sees only real items and their partial results.
+  bool reentrant = false;      ///< Several host threads may launch it at once, each on its own stream.
+  bool in_place = false;       ///< Outputs may be the inputs, where the variant allows it.
+  bool any_alignment = false;  ///< Pointers need only be aligned to their elements.
+  bool wide_offsets = false;   ///< Takes 64-bit offsets as well as 32-bit ones.
+};
+
+inline constexpr Promises every_promise{true, true, true, true, true, true, true};
+
+struct Implementation {
+  std::string name;
+  Role role = Role::user;
+  Processor processor = Processor::gpu;
+  Promises promises;
+  /// The most rows, and the most items, that it takes.
+  std::int64_t size_limit = std::numeric_limits<std::int64_t>::max();
+  /// Optional: which shapes it takes.
+  std::function<bool(const Shape&)> takes;
+  std::map<std::pair<std::string, Type>, Prepare> calls;
+
+  /// Offers `variant` for each of `types`, through `prepare(Tag<T>{}, arguments)`, which returns a Call.
+  template <class TypeList, class PrepareTyped>
+  void provide(const std::string& variant, TypeList types, PrepareTyped prepare) {
+    types.for_each([&](auto tag) {
+      calls[{variant, type_of(tag)}] = [=](const Arguments& arguments) -> Call {
+        return prepare(tag, arguments);
+      };
+    });
+  }
+
+  /// As `provide`, for a function `run(Tag<T>{}, arguments, stream)` that needs no preparation.
+  template <class TypeList, class Run>
+  void provide_direct(const std::string& variant, TypeList types, Run run) {
+    provide(variant, types, [=](auto tag, const Arguments& arguments) {
+      return Call{[=, &arguments](Stream stream) { run(tag, arguments, stream); }};
+    });
+  }
+};
+
+}  // namespace rowbench::suite

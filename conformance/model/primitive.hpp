@@ -1,0 +1,139 @@
+// The declaration of a primitive: all that the harness knows about it.
+#pragma once
+
+#include <deque>
+#include <optional>
+
+#include "conformance/model/implementation.hpp"
+#include "conformance/model/problem.hpp"
+
+namespace rowbench::suite {
+
+struct Output {
+  enum class Extent {
+    items,         ///< One element for each input item.
+    rows,          ///< One for each row.
+    offsets,       ///< One for each row, and one more: where the rows of the `entries` outputs begin.
+    entries,       ///< Room for all operands' items, of which the `offsets` output says how many are used.
+    padding_flag,  ///< One i32 that starts at 0, and is set by an operator that sees padding.
+  };
+
+  std::string name;
+  Extent extent = Extent::items;
+  std::optional<Type> type;  ///< The workload's, unless given.
+  int fields = 1;            ///< Values in each element: 2 for an array of pairs.
+
+  std::int64_t count(std::int64_t rows, std::int64_t items) const;
+};
+
+/// A small problem with a known answer, which holds in every type.
+struct Example {
+  struct Part {
+    std::string shape;
+    std::vector<std::vector<double>> arrays;
+  };
+  std::vector<Part> operands;
+  std::vector<std::vector<double>> outputs;
+};
+
+/// Makes the arrays of operands whose rows are already drawn.
+struct Recipe {
+  Type type;
+  Pattern pattern;
+  Random random;
+  std::string modifier;
+};
+using Fill = std::function<void(Problem&, const Recipe&)>;
+
+/// Computes part of the rows, on the CPU.
+using RowFunction = std::function<void(const Arguments&, reference::Rows)>;
+
+struct Variant {
+  std::string name;
+  /// The type of each array of one operand; the workload's, unless given.
+  std::vector<std::optional<Type>> inputs{std::nullopt};
+  std::vector<Output> outputs;
+  Fill fill;
+  std::optional<Example> example;
+  bool in_place = false;           ///< Output n may be input n.
+  bool exact_on_whole = true;      ///< Whole numbers give exact results in any grouping.
+  bool has_special_values = true;  ///< NaNs and infinities give the same results in any grouping.
+  /// The specification, for each of the variant's types.
+  std::map<Type, RowFunction> reference;
+  /// Writes, in place of each float output, the bound on its error. Without one, results must be equal.
+  std::map<Type, RowFunction> error_bound;
+
+  /// Declares the variant's types, with `solve(Tag<T>{}, arguments, rows)` as their reference.
+  template <class TypeList, class Solve>
+  void specify(TypeList types, Solve solve) {
+    types.for_each([&](auto tag) { reference[type_of(tag)] = std::bind_front(solve, tag); });
+  }
+
+  /// Declares `bound(Tag<T>{}, arguments, rows)` for the float types; it writes `Accumulated<T>`.
+  template <class Bound>
+  void bound_errors(Bound bound) {
+    Types<float, double, reference::Half, reference::BFloat16>::for_each(
+        [&](auto tag) { error_bound[type_of(tag)] = std::bind_front(bound, tag); });
+  }
+};
+
+/// The headline variant on f32, at sizes beyond the reference: the GPU makes the inputs and checks the
+/// outputs, both by formula. It serves regular shapes with the modifier `closed_form`.
+struct ClosedForm {
+  static constexpr std::string_view modifier = "closed_form";
+
+  std::vector<std::string> shapes;  ///< Of the full suite, without the modifier.
+  /// Writes input array `index`, of rows that have `columns` items.
+  std::function<void(void* array, Type, std::int64_t count, int index, std::int64_t columns, Stream)> fill;
+  /// Throws WrongResult unless output array `index` is right.
+  std::function<void(const void* array, Type, std::int64_t count, int index, std::int64_t columns, Stream)>
+      verify;
+  /// How much of an `entries` output each row uses.
+  std::function<std::int64_t(std::int64_t columns)> entries_per_row;
+};
+
+class Oracle;
+
+/// For each variant that has them: draws its inputs and works out its answers, all in a GPU's memory.
+using Oracles = std::map<std::string, std::function<void(Oracle&)>>;
+
+/// Which row lengths the sweep gives a primitive.
+enum class SweptLengths { all, some, none };
+
+/// The measured rate that a primitive is compared with.
+enum class Ceiling { copy, read };
+
+struct Primitive {
+  std::string name;
+  Ceiling ceiling = Ceiling::copy;
+  std::deque<Variant> variants;
+  std::deque<Implementation> implementations;
+
+  int operand_count = 1;
+  bool reads_offsets = true;     ///< Whether the least bytes moved include ragged rows' offsets.
+  bool independent_rows = true;  ///< Whether the reference can compute any part of the rows alone.
+  /// The most items of a shape that the primitive's buffers can describe.
+  std::int64_t item_limit = std::numeric_limits<std::int64_t>::max();
+  /// Optional: turns the rows of a shape into those of each operand.
+  std::function<std::vector<RowLayout>(const RowLayout&, const Shape&, Random)> lay_out;
+  std::vector<std::string> modifiers;  ///< Those that its shapes may carry.
+
+  std::string headline_variant;
+  std::vector<std::string> headline_shapes;
+  std::vector<std::string> more_timed_shapes;    ///< For the standard suite.
+  std::vector<std::string> more_checked_shapes;  ///< Beyond those that every primitive is checked on.
+
+  std::optional<ClosedForm> closed_form;
+  Oracles oracles;
+  SweptLengths swept_lengths = SweptLengths::all;
+
+  /// Throws InputError if there is no such variant.
+  const Variant& variant(std::string_view variant_name) const;
+  /// Adds an implementation, to which variants are then provided. Throws InputError if its name is taken.
+  Implementation& implement(Implementation implementation);
+  void add_closed_form(ClosedForm form);
+  /// Adds the implementation `host`.
+  Implementation& implement_host();
+};
+
+}  // namespace rowbench::suite

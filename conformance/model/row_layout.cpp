@@ -1,0 +1,95 @@
+#include "conformance/model/row_layout.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "reference/host/parallel.hpp"
+
+namespace rowbench::suite {
+namespace {
+
+/// Adds rows of `length_of(row)` items until there are `items`; the last is cut to fit.
+template <class LengthOf>
+RowLayout rows_up_to(std::int64_t items, LengthOf length_of) {
+  std::vector<std::int64_t> offsets{0};
+  while (offsets.back() < items) {
+    offsets.push_back(std::min(items, offsets.back() + length_of(offsets.size() - 1)));
+  }
+  return RowLayout(offsets);
+}
+
+}  // namespace
+
+RowLayout::RowLayout(const std::vector<std::int64_t>& offsets)
+    : count_(std::ssize(offsets) - 1), offsets_(Type::i64, std::ssize(offsets)) {
+  std::copy(offsets.begin(), offsets.end(), offsets_.data<std::int64_t>());
+}
+
+RowLayout RowLayout::draw(const Shape& shape, Random random) {
+  if (shape.kind == Shape::Kind::regular) return {shape.blocks[0].rows, shape.blocks[0].columns};
+  if (shape.kind == Shape::Kind::uniform) {
+    return rows_up_to(shape.items,
+                      [&](std::size_t row) { return random.below(row, 2 * shape.mean_length + 1); });
+  }
+  if (shape.kind == Shape::Kind::power_law) {
+    const double longest = static_cast<double>(shape.items) / 16;
+    return rows_up_to(shape.items, [&](std::size_t row) {
+      return static_cast<std::int64_t>(std::min(4 * std::pow(random.unit(row), -1 / 1.1), longest));
+    });
+  }
+  if (shape.kind == Shape::Kind::mostly_empty) {
+    return rows_up_to(shape.items, [&](std::size_t row) {
+      return random.below(2 * row, 16) == 0 ? 1 + random.below(2 * row + 1, 255) : 0;
+    });
+  }
+  std::vector<std::int64_t> offsets{0};
+  offsets.reserve(shape.expected_rows() + 1);
+  for (const Shape::Block& block : shape.blocks) {
+    for (std::int64_t row = 0; row < block.rows; ++row) offsets.push_back(offsets.back() + block.columns);
+  }
+  return RowLayout(offsets);
+}
+
+std::int64_t RowLayout::longest() const {
+  std::int64_t result = columns_;
+  for (std::int64_t row = 0; ragged() && row < count_; ++row)
+    result = std::max(result, end(row) - begin(row));
+  return result;
+}
+
+std::int64_t RowLayout::row_of(std::int64_t item) const {
+  if (!ragged()) return item / columns_;
+  const auto* first = offsets_.data<std::int64_t>();
+  return std::upper_bound(first, first + count_, item) - first - 1;
+}
+
+RowLayout RowLayout::head(std::int64_t rows) const {
+  RowLayout result = *this;
+  result.count_ = rows;
+  if (ragged()) result.offsets_ = offsets_.head(rows + 1);
+  return result;
+}
+
+RowLayout RowLayout::as_ragged() const {
+  RowLayout result(count_, 0);
+  result.offsets_ = offsets(Type::i64);
+  return result;
+}
+
+Type RowLayout::offset_type() const {
+  return items() <= std::numeric_limits<std::int32_t>::max() ? Type::i32 : Type::i64;
+}
+
+Array RowLayout::offsets(Type type) const {
+  Array array(type, count_ + 1);
+  const auto write = [&]<class Offset>(Offset* to) {
+    host::for_each_range(array.count(), [to, rows = all()](std::int64_t row, std::int64_t end) {
+      for (; row < end; ++row) to[row] = static_cast<Offset>(rows.begin(row));
+    });
+  };
+  type == Type::i64 ? write(array.data<std::int64_t>()) : write(array.data<std::int32_t>());
+  return array;
+}
+
+}  // namespace rowbench::suite

@@ -1,0 +1,114 @@
+#include "conformance/model/shape.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+
+#include "conformance/errors.hpp"
+
+namespace rowbench::suite {
+namespace {
+
+/// Far beyond any memory, and small enough that sizes in bytes cannot overflow.
+constexpr std::int64_t largest_count = std::int64_t{1} << 50;
+
+class ShapeParser {
+ public:
+  explicit ShapeParser(std::string_view text) : text_(text), rest_(text) {}
+
+  Shape parse() {
+    Shape shape;
+    if (take("example")) {
+      shape.kind = Shape::Kind::example;
+    } else if (take("uniform")) {
+      read_uniform(shape);
+    } else if (take("power_law@")) {
+      shape.kind = Shape::Kind::power_law;
+      shape.items = number();
+      if (shape.items < 16) impossible("no row may exceed a sixteenth of the items, so it takes 16 or more");
+    } else if (take("mostly_empty@")) {
+      shape.kind = Shape::Kind::mostly_empty;
+      shape.items = number();
+    } else {
+      read_blocks(shape);
+    }
+    if (shape.kind != Shape::Kind::example && rest_.size() > 1 && take(":")) {
+      shape.modifier = rest_;
+    } else if (!rest_.empty()) {
+      malformed();
+    }
+    shape.name = text_;
+    return shape;
+  }
+
+ private:
+  void read_uniform(Shape& shape) {
+    shape.kind = Shape::Kind::uniform;
+    shape.mean_length = number();
+    if (!take("@")) malformed();
+    shape.items = number();
+    if (shape.mean_length == 0) impossible("the mean row length must be at least 1");
+  }
+
+  void read_blocks(Shape& shape) {
+    bool has_row_count = false;
+    do {
+      const std::int64_t first = number();
+      has_row_count = take("x");
+      const Shape::Block block = has_row_count ? Shape::Block{first, number()} : Shape::Block{1, first};
+      if (block.rows > 0 && block.columns > (largest_count - shape.items) / block.rows) too_large();
+      shape.items += block.rows * block.columns;
+      shape.blocks.push_back(block);
+      if (shape.expected_rows() > largest_count) too_large();
+    } while (take("+"));
+    if (shape.blocks.size() > 1) {
+      shape.kind = Shape::Kind::listed;
+    } else if (!has_row_count) {
+      malformed();
+    }
+  }
+
+  bool take(std::string_view word) {
+    if (!rest_.starts_with(word)) return false;
+    rest_.remove_prefix(word.size());
+    return true;
+  }
+
+  std::int64_t number() {
+    std::uint64_t value = 0;
+    const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), value);
+    if (error == std::errc::invalid_argument) malformed();
+    if (error != std::errc{} || value > largest_count) too_large();
+    rest_.remove_prefix(end - rest_.data());
+    return static_cast<std::int64_t>(value);
+  }
+
+  [[noreturn]] void malformed() const {
+    throw InputError(
+        fmt::format("'{}' is not a shape; write RxC (1000x32), uniformM@N (uniform16@100000), power_law@N, "
+                    "mostly_empty@N, a list of row lengths (1+0+3x5) or example",
+                    text_));
+  }
+  [[noreturn]] void impossible(std::string_view why) const {
+    throw InputError(fmt::format("shape '{}' is impossible: {}", text_, why));
+  }
+  [[noreturn]] void too_large() const { impossible("it has more than 2^50 rows or items"); }
+
+  std::string_view text_;
+  std::string_view rest_;
+};
+
+}  // namespace
+
+Shape Shape::parse(std::string_view text) { return ShapeParser(text).parse(); }
+
+std::int64_t Shape::expected_rows() const {
+  if (kind == Kind::uniform) return items / mean_length + 1;
+  if (kind == Kind::power_law) return items / 4 + 16;
+  if (kind == Kind::mostly_empty) return items / 7 + 256;
+  std::int64_t rows = 0;
+  for (const Block& block : blocks) rows += block.rows;
+  return rows;
+}
+
+}  // namespace rowbench::suite

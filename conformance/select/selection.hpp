@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "conformance/select/suites.hpp"
+
+namespace rowbench::suite {
+
+/// The user's choice of cases. An empty list leaves the choice to the suite.
+struct Selection {
+  std::string suite = "standard";
+  std::vector<std::string> primitives;
+  std::vector<std::string> variants;  ///< These and `types` run on all the suite's shapes.
+  std::vector<std::string> types;
+  std::vector<std::string> shapes;  ///< Any shapes, in place of the suite's.
+  std::vector<std::string> implementations;
+  std::string filter;  ///< A regular expression to find in the case's name.
+  InputPaths files;    ///< The user's own data, in place of any shape.
+};
+
+/// The selected cases, those of one workload together. Throws InputError for an unknown name, a bad shape,
+/// filter or file, or a selection that matches nothing. It starts no thread, so a supervisor may call it.
+std::vector<Case> select_cases(const Catalog& catalog, const Selection& selection, Purpose purpose);
+
+/// Throws InputError if there is no such type.
+Type type_named(std::string_view name);
+
+}  // namespace rowbench::suite

@@ -1,0 +1,102 @@
+#include "conformance/select/suites.hpp"
+
+#include <fmt/format.h>
+
+#include "conformance/model/names.hpp"
+#include "conformance/select/sweep.hpp"
+
+namespace rowbench::suite {
+namespace {
+
+using Breadth = SuiteEntry::Breadth;
+using Entries = std::vector<SuiteEntry>;
+
+void add(Entries& entries, Breadth breadth, const std::vector<std::string>& shapes) {
+  for (const std::string& shape : shapes) entries.push_back({shape, breadth});
+}
+
+Entries timed_entries(const std::string& suite, const Primitive& primitive) {
+  Entries entries;
+  if (suite == "quick") {
+    add(entries, Breadth::headline, {"838860x5", "4194x1000", "1x4194304", "power_law@4194304"});
+    add(entries, Breadth::cross, {"1048x1000"});
+    return entries;
+  }
+  add(entries, Breadth::headline, primitive.headline_shapes);
+  if (suite == "headline") return entries;
+
+  add(entries, Breadth::headline, primitive.more_timed_shapes);
+  add(entries, Breadth::headline, {"1x1000", "16x1000", "256x1000", "4096x1000"});
+  add(entries, Breadth::cross, {"16777x1000"});
+  if (suite == "full") {
+    add(entries, Breadth::all, {"2097152x32", "67108x1000", "4x16777216", "power_law@67108864"});
+  }
+  return entries;
+}
+
+/// Sizes at which launching is much of the time.
+Entries small_entries() {
+  Entries entries;
+  add(entries, Breadth::headline, {"4x5", "200x5", "3277x5", "52429x5", "838860x5", "2048x32"});
+  add(entries, Breadth::headline, {"1x1000", "16x1000", "64x1000", "256x1000", "1048x1000", "4194x1000"});
+  add(entries, Breadth::headline, {"1x4096", "64x4096", "1x16384", "16x65536", "1x262144", "1x4194304"});
+  add(entries, Breadth::headline,
+      {"uniform16@1024", "uniform16@65536", "uniform16@4194304", "uniform1000@524288", "power_law@65536",
+       "power_law@4194304"});
+  return entries;
+}
+
+Entries checked_entries(const std::string& suite, const Primitive& primitive) {
+  Entries entries;
+  if (suite == "headline") {
+    add(entries, Breadth::headline, primitive.headline_shapes);
+    return entries;
+  }
+  add(entries, Breadth::all,
+      {"example", "0x5", "5x0", "1x1", "1x1537", "1+0+5+4+0", "211x63", "3x20011", "power_law@50000"});
+  if (suite == "quick") return entries;
+
+  const bool full = suite == "full";
+  const Breadth wide = full ? Breadth::all : Breadth::cross;
+  const Breadth narrow = full ? Breadth::cross : Breadth::headline;
+  // The sizes of rocThrust's zip-iterator scan test.
+  for (const int size : {0, 1, 2, 12, 63, 64, 211, 256, 344, 1024, 2048, 5096, 34567, (1 << 17) - 1220,
+                         1000000, (1 << 20) - 123}) {
+    entries.push_back({fmt::format("1x{}", size), size < 1000000 ? wide : narrow});
+  }
+  // Rows that end at, just before and just after a vector, a warp, and the usual sizes of a tile.
+  for (const int length : {4, 31, 128, 992, 1536, 3840, 4096, 5376, 8192, 10496}) {
+    for (const int columns : {length - 1, length, length + 1}) {
+      entries.push_back({fmt::format("{}x{}", 40000 / length + 1, columns), narrow});
+    }
+  }
+  add(entries, wide, {"70000x1", "uniform1@30000", "uniform16@100000", "uniform5000@560000", "3x0+4x0"});
+  // More rows than a GPU has warps, for which a reduction takes another kernel than for few.
+  add(entries, wide, {"9001x7", "5000x3+2x40011+5000x0+9"});
+  add(entries, narrow, {"1+1000000x0+1", "5000x1+300000+5000x0+9"});
+  add(entries, narrow, primitive.more_checked_shapes);
+  // A row of more than 1,024 tiles, and rows of every length.
+  add(entries, Breadth::headline, {"1x9000001", "power_law@3000000"});
+  if (full && primitive.closed_form) {
+    for (const std::string& shape : primitive.closed_form->shapes) {
+      entries.push_back({fmt::format("{}:{}", shape, ClosedForm::modifier), Breadth::headline});
+    }
+  }
+  return entries;
+}
+
+}  // namespace
+
+const std::vector<std::string>& suite_names() {
+  static const std::vector<std::string> names{"quick", "standard", "headline", "full", "sweep", "small"};
+  return names;
+}
+
+Entries suite_entries(const std::string& suite, Purpose purpose, const Primitive& primitive) {
+  if (!contains(suite_names(), suite)) throw unknown_name("suite", suite, suite_names());
+  if (suite == "sweep") return sweep_entries(primitive);
+  if (suite == "small") return small_entries();
+  return purpose == Purpose::timing ? timed_entries(suite, primitive) : checked_entries(suite, primitive);
+}
+
+}  // namespace rowbench::suite

@@ -1,0 +1,44 @@
+// The oracle's arithmetic: integers modulo 2^64, and floats with twice the digits of a double.
+#pragma once
+
+#include <cmath>
+
+#include "conformance/verify/view.hpp"
+
+namespace rowbench::suite::oracle {
+
+struct Wrapping {
+  std::uint64_t value = 0;
+
+  ROWBENCH_ANYWHERE static Wrapping load(const View& from, std::int64_t i) { return {from.integer(i)}; }
+  ROWBENCH_ANYWHERE void store(const View& to, std::int64_t i) const { to.set_integer(i, value); }
+
+  ROWBENCH_ANYWHERE Wrapping operator+(Wrapping other) const { return {value + other.value}; }
+  ROWBENCH_ANYWHERE Wrapping operator*(Wrapping other) const { return {value * other.value}; }
+};
+
+/// A double and what rounding took from it, since a GPU has no long double. Its arithmetic is for finite
+/// values, and needs a compiler that fuses no operations.
+struct Wide {
+  double high = 0, low = 0;
+
+  ROWBENCH_ANYWHERE static Wide load(const View& from, std::int64_t i) { return {from.real(i)}; }
+  ROWBENCH_ANYWHERE void store(const View& to, std::int64_t i) const { to.set_real(i, high); }
+
+  /// Knuth's two-sum.
+  ROWBENCH_ANYWHERE static Wide exact_sum(double a, double b) {
+    const double sum = a + b, from_b = sum - a;
+    return {sum, (a - (sum - from_b)) + (b - from_b)};
+  }
+
+  ROWBENCH_ANYWHERE Wide operator+(Wide other) const {
+    const Wide sum = exact_sum(high, other.high);
+    return exact_sum(sum.high, sum.low + (low + other.low));
+  }
+  ROWBENCH_ANYWHERE Wide operator*(Wide other) const {
+    const double product = high * other.high;
+    return exact_sum(product, std::fma(high, other.high, -product) + (high * other.low + low * other.high));
+  }
+};
+
+}  // namespace rowbench::suite::oracle

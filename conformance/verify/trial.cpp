@@ -1,0 +1,175 @@
+#include "conformance/verify/trial.hpp"
+
+#include "conformance/errors.hpp"
+#include "conformance/verify/error_bound.hpp"
+#include "reference/host/parallel.hpp"
+
+namespace rowbench::suite {
+namespace {
+
+/// Runs a row function over a whole problem, in host memory.
+void compute(const RowFunction& function, const Workload& workload, const Problem& problem,
+             const std::vector<Array>& outputs) {
+  Arguments arguments{.modifier = workload.shape.modifier};
+  for (const Operand& operand : problem.operands) {
+    arguments.operands.push_back({operand.rows});
+    for (const Array& array : operand.arrays) arguments.inputs.push_back(array.data<void>());
+  }
+  for (const Array& array : outputs) arguments.outputs.push_back(array.data<void>());
+  if (workload.primitive->independent_rows) {
+    host::for_each_part(arguments.rows().all(), [&](reference::Rows part) { function(arguments, part); });
+  } else {
+    function(arguments, arguments.rows().all());
+  }
+}
+
+bool rounds(const Workload& workload, Pattern pattern) {
+  const Variant& variant = *workload.variant;
+  return variant.error_bound.contains(workload.type) &&
+         (pattern == Pattern::random || !variant.exact_on_whole);
+}
+
+bool all_finite(const Array& array) {
+  bool finite = true;
+  visit_type(array.type(), [&]<class T>(Tag<T>) {
+    finite = std::all_of(array.data<T>(), array.data<T>() + array.count(),
+                         [](T value) { return std::isfinite(static_cast<double>(value)); });
+  });
+  return finite;
+}
+
+/// The problem's rows with generated values. Arrays of a fixed type, such as columns, are structure, and
+/// stay.
+Problem with_generated_values(const Workload& workload, const Problem& given, Pattern pattern,
+                              std::uint64_t seed) {
+  std::vector<RowLayout> rows;
+  rows.reserve(given.operands.size());
+  for (const Operand& operand : given.operands) rows.push_back(operand.rows);
+  Problem problem = draw_problem(workload, rows, pattern, seed);
+  for (std::size_t side = 0; side < rows.size(); ++side) {
+    for (std::size_t i = 0; i < workload.variant->inputs.size(); ++i) {
+      if (workload.variant->inputs[i]) problem.operands[side].arrays[i] = given.operands[side].arrays[i];
+    }
+  }
+  return problem;
+}
+
+std::vector<RowLayout> lay_out(const Workload& workload, const Shape& shape, Random random) {
+  const RowLayout rows = RowLayout::draw(shape, random.fork("rows"));
+  const auto& custom = workload.primitive->lay_out;
+  return custom ? custom(rows, shape, random.fork("operands")) : std::vector{rows};
+}
+
+}  // namespace
+
+std::vector<RowLayout> draw_rows(const Workload& workload, std::uint64_t seed) {
+  return lay_out(workload, workload.shape, Random(seed));
+}
+
+Recipe recipe_of(const Workload& workload, Pattern pattern, std::uint64_t seed) {
+  const Random random = Random(seed).fork(workload.shape.name).fork(static_cast<std::uint64_t>(pattern));
+  return {workload.type, pattern, random, workload.shape.modifier};
+}
+
+Problem draw_problem(const Workload& workload, const std::vector<RowLayout>& rows, Pattern pattern,
+                     std::uint64_t seed) {
+  Problem problem;
+  for (const RowLayout& layout : rows) problem.operands.push_back({layout});
+  workload.variant->fill(problem, recipe_of(workload, pattern, seed));
+  return problem;
+}
+
+Trial unsolved_trial(const Workload& workload, Problem problem, Pattern pattern,
+                     const std::function<Array(Type, std::int64_t count)>& allocate) {
+  Trial trial{std::move(problem)};
+  for (const Output& output : workload.variant->outputs) {
+    const Type type = output.type.value_or(workload.type);
+    const std::int64_t count = output.count(trial.problem.rows(), trial.problem.items());
+    const bool is_bounded = is_float(type) && rounds(workload, pattern);
+    trial.expected.push_back(allocate(type, count));
+    trial.error_bounds.push_back(is_bounded ? allocate(accumulated(type), count) : Array());
+  }
+  return trial;
+}
+
+void keep_used_entries(const Variant& variant, Trial& trial,
+                       const std::function<std::int64_t(const Array&)>& last_of) {
+  std::int64_t used = 0;
+  for (std::size_t i = 0; i < variant.outputs.size(); ++i) {
+    Array& array = trial.expected[i];
+    if (variant.outputs[i].extent == Output::Extent::offsets) used = last_of(array);
+    if (variant.outputs[i].extent == Output::Extent::entries) array = array.head(used);
+  }
+}
+
+Trial solve(const Workload& workload, Problem problem, Pattern pattern) {
+  const Variant& variant = *workload.variant;
+  Trial trial = unsolved_trial(workload, std::move(problem), pattern,
+                               [](Type type, std::int64_t count) { return Array(type, count); });
+  compute(variant.reference.at(workload.type), workload, trial.problem, trial.expected);
+  if (rounds(workload, pattern)) {
+    compute(variant.error_bound.at(workload.type), workload, trial.problem, trial.error_bounds);
+  }
+  keep_used_entries(variant, trial,
+                    [](const Array& offsets) { return offsets.data<std::int32_t>()[offsets.count() - 1]; });
+  return trial;
+}
+
+Trial given_trial(const Workload& workload, Pattern pattern, std::uint64_t seed) {
+  const Problem& given = workload.given->problem;
+  if (pattern != Pattern::random) {
+    return solve(workload, with_generated_values(workload, given, pattern, seed), pattern);
+  }
+  Trial trial = solve(workload, given, pattern);
+  if (!workload.variant->has_special_values &&
+      !std::all_of(trial.expected.begin(), trial.expected.end(), all_finite)) {
+    throw Skip(
+        "on these values the results are not all finite, and so depend on the order of the operations");
+  }
+  return trial;
+}
+
+Trial example_trial(const Workload& workload) {
+  const Variant& variant = *workload.variant;
+  Trial trial;
+  for (const Example::Part& part : variant.example->operands) {
+    Operand operand{lay_out(workload, Shape::parse(part.shape), Random(0)).front()};
+    for (std::size_t i = 0; i < part.arrays.size(); ++i) {
+      operand.arrays.emplace_back(variant.inputs[i].value_or(workload.type), part.arrays[i]);
+    }
+    trial.problem.operands.push_back(operand);
+  }
+  for (std::size_t i = 0; i < variant.outputs.size(); ++i) {
+    trial.expected.emplace_back(variant.outputs[i].type.value_or(workload.type), variant.example->outputs[i]);
+  }
+  trial.error_bounds.resize(trial.expected.size());
+  return trial;
+}
+
+std::int64_t bytes_moved(const Workload& workload, const Trial& trial) {
+  std::int64_t bytes = 0;
+  for (const Operand& operand : trial.problem.operands) {
+    if (operand.rows.ragged() && workload.primitive->reads_offsets) {
+      bytes += (operand.rows.count() + 1) * size_of(operand.rows.offset_type());
+    }
+    for (const Array& array : operand.arrays) bytes += std::ssize(array.bytes());
+  }
+  for (const Array& array : trial.expected) bytes += std::ssize(array.bytes());
+  return bytes;
+}
+
+std::int64_t footprint(const Workload& workload) {
+  const int operands = workload.primitive->operand_count;
+  const std::int64_t rows = workload.shape.expected_rows(), items = workload.shape.items * operands;
+  const bool has_offsets = workload.shape.kind != Shape::Kind::regular || workload.primitive->lay_out;
+  std::int64_t bytes = has_offsets ? rows * operands * size_of(Type::i32) : 0;
+  for (const std::optional<Type>& input : workload.variant->inputs) {
+    bytes += items * size_of(input.value_or(workload.type));
+  }
+  for (const Output& output : workload.variant->outputs) {
+    bytes += output.count(rows, items) * size_of(output.type.value_or(workload.type));
+  }
+  return bytes;
+}
+
+}  // namespace rowbench::suite

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "conformance/model/catalog.hpp"
+
+namespace rowbench::suite {
+
+/// A problem with its right answer.
+struct Trial {
+  Problem problem;
+  std::vector<Array> expected;      ///< The used part of each output.
+  std::vector<Array> error_bounds;  ///< For each output; empty where results must be equal.
+};
+
+/// The rows of each operand of a workload, which follow from the seed and the shape.
+std::vector<RowLayout> draw_rows(const Workload& workload, std::uint64_t seed);
+
+Recipe recipe_of(const Workload& workload, Pattern pattern, std::uint64_t seed);
+
+/// Fills those rows with values of one pattern.
+Problem draw_problem(const Workload& workload, const std::vector<RowLayout>& rows, Pattern pattern,
+                     std::uint64_t seed);
+
+/// A problem with room for its answer, and for the bounds that it needs.
+Trial unsolved_trial(const Workload& workload, Problem problem, Pattern pattern,
+                     const std::function<Array(Type, std::int64_t count)>& allocate);
+
+/// Cuts the outputs of extent `entries` to the length that `last_of` reads from the `offsets` output.
+void keep_used_entries(const Variant& variant, Trial& trial,
+                       const std::function<std::int64_t(const Array&)>& last_of);
+
+/// Finds the right answer with the reference, on all cores.
+Trial solve(const Workload& workload, Problem problem, Pattern pattern);
+
+/// The trial of a workload that was read from files. Their values stand for `Pattern::random`; the other
+/// patterns put generated values in the same places. Throws Skip if there is no one right answer.
+Trial given_trial(const Workload& workload, Pattern pattern, std::uint64_t seed);
+
+/// The variant's worked example, whose answer is given rather than computed.
+Trial example_trial(const Workload& workload);
+
+/// The least bytes that the trial must move: each input read once, and each output written once.
+std::int64_t bytes_moved(const Workload& workload, const Trial& trial);
+
+/// About how much memory one set of a workload's inputs and outputs takes, known before any is allocated.
+std::int64_t footprint(const Workload& workload);
+
+}  // namespace rowbench::suite

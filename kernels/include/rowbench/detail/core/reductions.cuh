@@ -1,0 +1,139 @@
+// The reductions that ReduceJob runs.
+#pragma once
+
+#include <cuda/std/cmath>
+#include <cuda/std/functional>
+#include <cuda/std/limits>
+
+#include <rowbench/detail/core/values.cuh>
+#include <rowbench/operators.cuh>
+
+namespace rowbench::detail {
+
+/// Operators to which the order of two numbers makes no difference.
+template <class Op, class T>
+concept Commutes = cuda::std::is_arithmetic_v<T> &&
+    (std::same_as<Op, Plus> || std::same_as<Op, Times> || std::same_as<Op, Minimum> ||
+     std::same_as<Op, Maximum> || std::same_as<Op, cuda::std::plus<>> ||
+     std::same_as<Op, cuda::std::plus<T>>);
+
+/// For a reduction whose totals do not depend on where their items lie.
+template <class T>
+struct PositionFree {
+  using Total = T;
+  using Carried = T;
+
+  __device__ static T carried(const T& total, std::int64_t) { return total; }
+};
+
+template <class Init, class Op, class Function>
+struct TransformReduction : PositionFree<Widened<Init>> {
+  using Total = Widened<Init>;
+
+  Init init;
+  ClosedOp<Total, Op> op;
+  mutable Function function;
+
+  template <class Value>
+  __device__ Total term(const Value& value, int) const {
+    const auto wide = convert<Widened<Value>>(value);
+    if constexpr (is_tuple<Value> && !cuda::std::is_invocable_v<Function&, decltype(wide)&>) {
+      return convert<Total>(cuda::std::apply(function, wide));
+    } else {
+      return convert<Total>(function(wide));
+    }
+  }
+
+  static constexpr bool commutes = Commutes<Op, Total>;
+  __device__ Total merge(const Total& a, const Total& b) const { return op(a, b); }
+
+  __device__ Total close(const Total& total, std::int64_t) const { return op(empty(), total); }
+  __device__ Total empty() const { return convert<Total>(init); }
+};
+
+template <class T>
+struct ArgmaxReduction {
+  /// Narrow integers fill a word anyway.
+  using Key = decltype(+T{});
+
+  template <class Position>
+  struct Candidate {
+    Key value;
+    Position position;
+  };
+  using Total = Candidate<int>;
+  using Carried = Candidate<std::int64_t>;
+
+  struct FirstMaximum {
+    template <class Position>
+    __device__ Candidate<Position> operator()(const Candidate<Position>& a,
+                                              const Candidate<Position>& b) const {
+      const bool b_wins = a.value == a.value && !(b.value <= a.value);  // NaN is the largest.
+      return {b_wins ? b.value : a.value, b_wins ? b.position : a.position};
+    }
+  } op;
+
+  static constexpr bool commutes = true;
+  __device__ Total merge(const Total& a, const Total& b) const {
+    return a.position < b.position ? op(a, b) : op(b, a);
+  }
+
+  template <class Value>
+  __device__ static Total term(const Value& value, int position) {
+    return {static_cast<T>(value), position};
+  }
+  __device__ static Carried carried(const Total& total, std::int64_t begin) {
+    return {total.value, begin + total.position};
+  }
+
+  template <class Position>
+  __device__ static std::int64_t close(const Candidate<Position>& best, Position begin) {
+    return best.position - begin;
+  }
+  __device__ static std::int64_t empty() { return -1; }
+};
+
+/// Stands for exp(largest) * scaled_sum, and so cannot overflow.
+template <class T>
+struct ScaledSum {
+  T largest;
+  T scaled_sum;
+};
+
+template <class T>
+struct LogSumExpReduction : PositionFree<ScaledSum<T>> {
+  using Total = ScaledSum<T>;
+
+  struct Rescale {
+    __device__ Total operator()(const Total& a, const Total& b) const {
+      const bool b_leads = a.largest == a.largest && !(b.largest <= a.largest);  // NaN is the largest.
+      const T scale = exp_of_minus(cuda::std::fabs(a.largest - b.largest));
+      return {b_leads ? b.largest : a.largest,
+              b_leads ? a.scaled_sum * scale + b.scaled_sum : b.scaled_sum * scale + a.scaled_sum};
+    }
+  } op;
+
+  static constexpr bool commutes = true;
+  __device__ Total merge(const Total& a, const Total& b) const { return op(a, b); }
+
+  /// The gap between equal infinities is NaN, and counts as none. The fast exp errs by more the wider the
+  /// gap, where its value counts for ever less.
+  __device__ static float exp_of_minus(float gap) {
+    float power;
+    asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(power) : "f"(fminf(gap * -1.44269504F, 0)));
+    return power;
+  }
+  __device__ static double exp_of_minus(double gap) { return exp(fmin(-gap, 0.0)); }
+
+  template <class Value>
+  __host__ __device__ static Total term(const Value& value, int) {
+    return {static_cast<T>(value), 1};
+  }
+
+  __host__ __device__ static T close(const Total& total, std::int64_t = 0) {
+    return total.largest + cuda::std::log(total.scaled_sum);
+  }
+  __host__ __device__ static T empty() { return -cuda::std::numeric_limits<T>::infinity(); }
+};
+
+}  // namespace rowbench::detail

@@ -1,0 +1,87 @@
+// How a small reduction is shared out: a team of threads for each row, and help for rows that are long.
+#pragma once
+
+#include <bit>
+#include <optional>
+
+#include <rowbench/detail/schedule/tile_shape.hpp>
+#include <rowbench/rows.hpp>
+
+namespace rowbench::detail {
+
+struct ItemRange {
+  int begin = 0;
+  int end = 0;
+
+  ROWBENCH_HOST_DEVICE int length() const { return end - begin; }
+};
+
+/// The input is also cut into equal spans. Where a span begins inside a long row, a team of its own totals
+/// that row's items in it. The row's team takes the items before the first such span, and then those totals.
+struct DirectPlan {
+  static constexpr int threads = direct_tuning.threads, batch = 1 << direct_tuning.batch_bits;
+  static constexpr int resident_blocks = within_sm(direct_tuning.blocks_per_sm, threads);
+
+  int rows = 0;
+  int columns = 0;
+  int team_bits = 0;
+  int span_bits = 0;
+  int spans = 0;  ///< None if no row can be long.
+  int row_blocks = 0;
+  int span_blocks = 0;
+
+  /// For a device that runs `blocks` at once. Nothing if the rows are better off in tiles, as large inputs
+  /// are unless the operator is `costly`: a tile applies it a dozen more times for each thread.
+  static std::optional<DirectPlan> choose(const Rows& rows, int blocks, bool costly = false) {
+    const std::int64_t room = std::int64_t{blocks} * threads;
+    const std::int64_t most_items = costly ? 1 << 30 : room * direct_tuning.items_per_thread;
+    const bool are_few = rows.count() <= room / warp_size, are_long = rows.columns() >= warp_size * batch;
+    if (!rows.valid() || !(are_few || are_long) || rows.items() > most_items) return {};
+    DirectPlan plan{static_cast<int>(rows.count()), static_cast<int>(rows.columns())};
+    const auto items = static_cast<int>(rows.items());
+    const int longest = rows.ragged() ? items : plan.columns;
+    plan.choose_team(longest, rows.ragged() ? room / 2 : room);
+
+    // Rows wait for spans, so all must run at once. Spans begin at one batch for each thread, and grow until
+    // they do; but not far for ragged rows, where one just too short for help would hold up the rest.
+    const int least_bits = (rows.ragged() ? plan.team_bits : block_bits) + direct_tuning.batch_bits;
+    const int most_bits = rows.ragged() ? least_bits + 2 : 29;
+    for (plan.span_bits = least_bits; plan.span_bits <= most_bits; ++plan.span_bits) {
+      plan.spans = plan.is_long(longest) ? plan.first_span_from(items) : 0;
+      plan.span_blocks = plan.blocks_for(plan.spans);
+      if (plan.spans == 0 || plan.row_blocks + plan.span_blocks <= blocks) return plan;
+    }
+    return {};
+  }
+
+  ROWBENCH_HOST_DEVICE int team() const { return 1 << team_bits; }
+  ROWBENCH_HOST_DEVICE bool is_long(int length) const { return length > 2 << span_bits; }
+  ROWBENCH_HOST_DEVICE int first_span_from(int item) const { return ((item - 1) >> span_bits) + 1; }
+
+  /// What a row's own team reads.
+  ROWBENCH_HOST_DEVICE ItemRange own_part(ItemRange row) const {
+    return {row.begin, is_long(row.length()) ? first_span_from(row.begin) << span_bits : row.end};
+  }
+
+  /// What a span's team reads, given the row in which the span begins.
+  ROWBENCH_HOST_DEVICE ItemRange span_part(int span, ItemRange row) const {
+    if (!is_long(row.length())) return {};
+    return {span << span_bits, lesser((span + 1) << span_bits, row.end)};
+  }
+
+ private:
+  static constexpr int block_bits = std::countr_zero(unsigned{threads});
+
+  int blocks_for(int teams) const { return ceil_div(teams, threads >> team_bits); }
+
+  /// Down to four items a member while there are threads enough, and in any case to eight batches.
+  void choose_team(int longest, std::int64_t room) {
+    for (; team() < threads && team() * 4 < longest; ++team_bits) {
+      if (team() >= warp_size && std::int64_t{rows} * team() * 2 > room && team() * 8 * batch >= columns)
+        break;
+    }
+    row_blocks = blocks_for(rows);
+  }
+};
+
+}  // namespace rowbench::detail

@@ -1,0 +1,103 @@
+// The kernels for small reductions whose operator commutes. What counts there is the time to the last result,
+// so threads read global memory directly, and run a fraction of the row engine's instructions.
+#pragma once
+
+#include <cooperative_groups.h>
+
+#include <rowbench/detail/direct/direct_job.cuh>
+#include <rowbench/detail/schedule/launch.cuh>
+
+namespace rowbench::detail {
+
+struct DirectRows {
+  DirectPlan plan;
+  Offsets<const void> offsets;
+
+  __device__ int member() const { return threadIdx.x & (plan.team() - 1); }
+  __device__ int team_index(int block) const {
+    return (block * plan.threads + threadIdx.x) >> plan.team_bits;
+  }
+
+  /// None, past the last row.
+  __device__ ItemRange items_of(int row) const {
+    if (row >= plan.rows) return {};
+    if (!offsets) return {row * plan.columns, (row + 1) * plan.columns};
+    return {offset(row), offset(row + 1)};
+  }
+
+  /// Called by whole warps.
+  __device__ int row_at(int item) const {
+    if (!offsets) return static_cast<unsigned>(item) / plan.columns;
+    return WideSearch<Lanes>{}(0, plan.rows - 1, [&](int row) { return offset(row + 1) <= item; });
+  }
+
+  __device__ int offset(int row) const { return low_word(offsets.data(), offsets.width(), row); }
+};
+
+template <class Job>
+__global__ __launch_bounds__(DirectPlan::threads, DirectPlan::resident_blocks) void reduce_short_rows(
+    const __grid_constant__ Job job, const __grid_constant__ DirectRows rows) {
+  const int row = rows.team_index(blockIdx.x), member = rows.member();
+  const ItemRange items = rows.items_of(row);
+  const auto own = job.fold(rows.plan, items, member);
+  const auto total = job.across_team(own.value, rows.plan.team(), member, items.length());
+  if (member == 0 && row < rows.plan.rows) job.write(row, items, total);
+}
+
+/// Runs the plan's blocks from `first_block` on; those of the rows come first. Unless all run `together`, the
+/// spans have a launch of their own before the rows.
+template <class Job>
+__global__ __launch_bounds__(DirectPlan::threads, DirectPlan::resident_blocks) void reduce_long_rows(
+    const __grid_constant__ Job job, const __grid_constant__ DirectRows rows,
+    Mailbox<typename Job::Total>* span_totals, int first_block, bool together) {
+  const DirectPlan& plan = rows.plan;
+  const int block = first_block + blockIdx.x, member = rows.member();
+  const bool has_rows = block < plan.row_blocks;
+  const int index = rows.team_index(has_rows ? block : block - plan.row_blocks);
+  const bool has_span = !has_rows && index < plan.spans;
+  const ItemRange row = has_rows ? rows.items_of(index) : ItemRange{};
+
+  // A span's team clears its own mailbox, so only the rows that read it need wait at the grid's barrier.
+  if (has_span && member == 0) span_totals[index].clear();
+  auto arrival = together ? cooperative_groups::this_grid().barrier_arrive() : Arrival{};
+
+  const ItemRange part = has_span ? plan.span_part(index, rows.items_of(rows.row_at(index << plan.span_bits)))
+                                  : plan.own_part(row);
+  auto own = job.fold(plan, part, member);
+  int active = part.length();
+  if (has_rows && __syncthreads_or(part.end != row.end)) {
+    if (together) cooperative_groups::this_grid().barrier_wait(cuda::std::move(arrival));
+    const int first = plan.first_span_from(part.end), end = plan.first_span_from(row.end);
+    active = greater(active, end - first);
+#pragma unroll 1
+    for (int span = first + member; span < end; span += plan.team())
+      own = own.then(span_totals[span].await(), job.op);
+  }
+
+  const auto total = job.across_team(own.value, plan.team(), member, active);
+  if (member == 0 && has_span && active > 0) span_totals[index].fill(total);
+  if (member == 0 && has_rows && index < plan.rows) job.write(index, row, total);
+}
+
+template <class Job>
+cudaError_t launch_direct(const Job& job, const DirectRows& rows, const DeviceLimits& device,
+                          const Execution& execution) {
+  using SpanTotal = Mailbox<typename Job::Total>;
+  const DirectPlan& plan = rows.plan;
+  return with_scratch(execution, plan.spans * sizeof(SpanTotal), [&](void* scratch) {
+    if (plan.spans == 0)
+      return launch(reduce_short_rows<Job>, {plan.row_blocks, plan.threads, execution.stream}, job, rows);
+    const auto run = [&](int first_block, int blocks, bool together) {
+      return launch(reduce_long_rows<Job>, {blocks, plan.threads, execution.stream, together}, job, rows,
+                    static_cast<SpanTotal*>(scratch), first_block, together);
+    };
+    if (device.cooperative) {
+      const cudaError_t status = run(0, plan.row_blocks + plan.span_blocks, true);
+      if (!lacked_room(status)) return status;
+    }
+    if (const cudaError_t status = run(plan.row_blocks, plan.span_blocks, false)) return status;
+    return run(0, plan.row_blocks, false);
+  });
+}
+
+}  // namespace rowbench::detail

@@ -1,0 +1,151 @@
+// The kernel behind the sparse calls.
+//
+// It brings a tile of both operands into shared memory and merges their columns. A writer then places the
+// result: it finds how many entries come before the tile, writes the entries if there are values, and says
+// where each thread's entries went, from which the kernel writes the row offsets.
+#pragma once
+
+#include <rowbench/detail/core/block_prefix.cuh>
+#include <rowbench/detail/memory/tile_image.cuh>
+#include <rowbench/detail/merge/merge_walk.hpp>
+#include <rowbench/detail/schedule/launch.cuh>
+#include <rowbench/sparse_types.hpp>
+
+namespace rowbench::detail {
+
+/// Both operands' windows of one array, side by side in shared memory.
+template <class T>
+struct WindowPair {
+  using Image = TileImage<const T*>;
+
+  /// Beyond the tile's entries: three neighbours, what a walk reads past them, and the alignment of two
+  /// images. The rows of a tile take the place of entries, so there is also room at the end for their starts.
+  __host__ __device__ static constexpr int bytes_for(int capacity) {
+    return Image::bytes_for(capacity + 8 + 2 * warp_size) + 3 * image_alignment;
+  }
+
+  std::byte* memory;
+  Image a, b;
+
+  __device__ WindowPair(std::byte* shared, const T* a_array, const T* b_array, const MergeTile& tile)
+      : memory(shared),
+        a(shared, 0, a_array + tile.window_begin.a),
+        b(shared + Image::bytes_for(tile.window_size.a), 0, b_array + tile.window_begin.b) {}
+
+  __device__ void load(const MergeTile& tile, Fingers<int> ahead, Loads& loads) const {
+    a.load(tile.window_size.a, loads);
+    b.load(tile.window_size.b, loads);
+    if (ahead.a > 0) a.prefetch(ahead.a, tile.window_size.a);
+    if (ahead.b > 0) b.prefetch(ahead.b, tile.window_size.b);
+  }
+
+  template <int Steps, class Visit>
+  __device__ void replay(const MergeRun& run, Visit visit) const {
+    run.replay<Steps>(a.first_array(), b.first_array(), visit);
+  }
+};
+
+/// Where a tile's entries go in the result.
+struct Placement {
+  std::int64_t tile_begin;
+  int run_begin;  ///< Of this thread's entries, within the tile's.
+  int count;
+};
+
+/// How many entries ahead to prefetch each operand, sharing `entries` as the operands share the input.
+template <class Index>
+__device__ Fingers<int> entries_ahead(const MergePlan<Index>& plan, const MergeTile& tile, int entries) {
+  const auto of_a = static_cast<int>(entries * __fdividef(plan.a_rows.items(), plan.items() + 1)),
+             of_b = entries - of_a;
+  return {tile.window_begin.a + tile.window_size.a + of_a <= plan.a_rows.items() ? of_a : 0,
+          tile.window_begin.b + tile.window_size.b + of_b <= plan.b_rows.items() ? of_b : 0};
+}
+
+template <class Writer>
+struct MergeJob : Writer {
+  ResultOffsets result_offsets;
+  SparseStatus* status;
+};
+
+/// A row's offset is the number of heads before its start.
+template <int Threads, int Length>
+struct OffsetWriter {
+  int run_begin[Threads];
+  unsigned heads[Threads];
+
+  __device__ void write(Offsets<void> offsets, const MergeTile& tile, const RowStart* rows,
+                        const MergeRun& run, Placement placement) {
+    if (threadIdx.x == 0 && tile.link.index == 0) offsets.set(0, 0);
+    if (tile.ended_rows == 0) return;
+    run_begin[threadIdx.x] = placement.run_begin;
+    heads[threadIdx.x] = run.heads;
+    __syncthreads();
+#pragma unroll 1
+    for (int row = threadIdx.x; row < tile.ended_rows; row += Threads) {
+      const int step = clamped(step_leaving(row, rows, tile), 0, Threads * Length);
+      const int owner = lesser(step / Length, Threads - 1);
+      offsets.set(tile.first_row + row + 1, placement.tile_begin + run_begin[owner] +
+                                                __popc(heads[owner] & low_bits(step - owner * Length)));
+    }
+  }
+};
+
+template <class Job>
+__global__ __launch_bounds__(Job::shape.threads, Job::shape.resident_blocks()) void merge_rows(
+    const __grid_constant__ Job job,
+    const __grid_constant__ Tiling<MergePlan<typename Job::Index>, typename Job::Carried> tiling) {
+  using Index = typename Job::Index;
+  constexpr TileShape shape = Job::shape;
+  constexpr int column_bytes = WindowPair<Index>::bytes_for(shape.capacity());
+  __shared__ alignas(image_alignment) std::byte memory[column_bytes + Job::value_bytes];
+  __shared__ typename Job::Shared shared;
+  __shared__ OffsetWriter<shape.threads, shape.run_length> offset_writer;
+  __shared__ typename Tiling<MergePlan<Index>, typename Job::Carried>::Shared tiling_shared;
+  __shared__ copy_engine::Barrier barrier;
+
+  // Load the windows, and meanwhile find where the rows begin in them.
+  Loads loads(barrier, Job::tuning.read_once);
+  const MergePlan<Index>& plan = tiling.plan;
+  const auto arrival = tiling.begin_preparing();
+  const MergeTile tile = plan.tile(tiling.take_index(tiling_shared), tiling_shared.around);
+  const Fingers<int> ahead = entries_ahead(plan, tile, tiling.prefetch_bytes / Job::entry_bytes);
+  const WindowPair<Index> columns(memory, plan.a_columns, plan.b_columns, tile);
+  columns.load(tile, ahead, loads);
+  const auto values = job.load_values(memory + column_bytes, tile, ahead, loads);
+  RowStart* rows = reinterpret_cast<RowStart*>(memory + column_bytes) - (tile.ended_rows + 2 + warp_size);
+#pragma unroll 2
+  for (int row = shape.threads - 1 - threadIdx.x; row < tile.ended_rows + 2; row += shape.threads) {
+    rows[row] = RowStart::at(plan.begin_in_windows(tile, row));
+  }
+  tiling.finish_preparing(arrival);
+  loads.await();
+
+  const MergeWindows<Index> windows{columns.a.first_array(), columns.b.first_array(), rows};
+  Index merged[shape.run_length];
+  const MergeRun run = walk_merge<shape.run_length>(windows, tile, threadIdx.x * shape.run_length,
+                                                    [&](int j, Index column) { merged[j] = column; });
+  const Placement placement = job.write(shared, tiling.tree, tile, run, merged, columns, values);
+
+  if (job.result_offsets.offsets) offset_writer.write(job.result_offsets.offsets, tile, rows, run, placement);
+  if (threadIdx.x == 0 && !tile.link.gives_carry()) {
+    const std::int64_t count = placement.tile_begin + placement.count;
+    *job.status = {count, count > job.capacity(), count > job.result_offsets.limit};
+  }
+  copy_engine::await_stores();
+}
+
+template <class Writer, class Index>
+cudaError_t launch_merge(const Writer& writer, const Rows& a_rows, const Index* a_columns, const Rows& b_rows,
+                         const Index* b_columns, ResultOffsets offsets, SparseStatus* status,
+                         const Execution& execution, const DeviceLimits& device = DeviceLimits::current()) {
+  const bool has_status = status != nullptr || execution.needed_bytes != nullptr;
+  if (!a_rows.valid() || !b_rows.valid() || a_rows.count() != b_rows.count() || writer.capacity() < 0 ||
+      !has_status) {
+    return cudaErrorInvalidValue;
+  }
+  const MergePlan<Index> plan{a_rows, b_rows, a_columns, b_columns, Writer::shape.capacity()};
+  return launch_tiles<merge_rows<MergeJob<Writer>>>(MergeJob<Writer>{writer, offsets, status}, plan, device,
+                                                    execution);
+}
+
+}  // namespace rowbench::detail

@@ -1,0 +1,216 @@
+// The three ways in which merge_rows places a result.
+#pragma once
+
+#include <rowbench/detail/merge/merge_kernel.cuh>
+#include <rowbench/operators.cuh>
+
+namespace rowbench::detail {
+
+/// Places a tile by counting heads: in the block, and then through the carry tree. Called by the whole block.
+template <int Threads>
+class HeadCounter {
+ public:
+  struct Shared {
+    int warp_total[Threads / warp_size];
+    CarryTree<std::int64_t>::Shared tree;
+  };
+
+  /// A block barrier, after which all but `tile_begin` is known.
+  __device__ HeadCounter(Shared& shared, const CarryTree<std::int64_t>& tree, const MergeTile& tile,
+                         const MergeRun& run)
+      : shared_(shared), tree_(tree), link_(tile.link) {
+    const int own = __popc(run.heads);
+    placement_.run_begin = warp_sum_before(own);
+    if (lane_index() == warp_size - 1) shared.warp_total[warp_index()] = placement_.run_begin + own;
+    __syncthreads();
+#pragma unroll
+    for (int warp = 0; warp < Threads / warp_size; ++warp) {
+      if (warp < warp_index()) placement_.run_begin += shared.warp_total[warp];
+      placement_.count += shared.warp_total[warp];
+    }
+    tree.give(link_, [&] { return placement_.count; });
+  }
+
+  __device__ Placement place() const {
+    const Partial<std::int64_t> carry = tree_.take(shared_.tree, link_, placement_.count, true, Plus{});
+    return {carry.present ? carry.value : 0, placement_.run_begin, placement_.count};
+  }
+
+ private:
+  Shared& shared_;
+  const CarryTree<std::int64_t>& tree_;
+  TileLink link_;
+  Placement placement_{};
+};
+
+/// Reads no values and writes no entries.
+template <class IndexType>
+struct CountingWriter {
+  using Index = IndexType;
+  using Carried = std::int64_t;
+  static constexpr Tuning tuning = sparse_tuning;
+  static constexpr int entry_bytes = sizeof(Index);
+  static constexpr TileShape shape = TileShape::choose(tuning, entry_bytes, entry_bytes, entry_bytes);
+  static constexpr int value_bytes = 0;
+  using Counter = HeadCounter<shape.threads>;
+  using Shared = typename Counter::Shared;
+  struct NoValues {};
+
+  __host__ __device__ std::int64_t capacity() const { return INT64_MAX; }
+  __device__ NoValues load_values(std::byte*, const MergeTile&, Fingers<int>, Loads&) const { return {}; }
+
+  __device__ Placement write(Shared& shared, const CarryTree<Carried>& tree, const MergeTile& tile,
+                             const MergeRun& run, const Index*, const WindowPair<Index>&, NoValues) const {
+    return Counter(shared, tree, tile, run).place();
+  }
+};
+
+/// What the writers of entries share.
+template <class IndexType, class Value, class Op>
+struct EntryWriter {
+  using Index = IndexType;
+  using Total = Widened<Value>;
+  static constexpr Tuning tuning = sparse_tuning;
+  static constexpr int entry_bytes = sizeof(Index) + sizeof(Value);
+  static constexpr TileShape shape =
+      TileShape::choose(tuning, greater(entry_bytes, 8), sizeof(Index), sizeof(Value));
+  static constexpr int value_bytes = WindowPair<Value>::bytes_for(shape.capacity());
+
+  const Value* a_values;
+  const Value* b_values;
+  SparseBuffers<Index, Value> result;
+  ClosedOp<Total, Op> op;
+
+  __host__ __device__ std::int64_t capacity() const { return result.capacity; }
+
+  __device__ WindowPair<Value> load_values(std::byte* memory, const MergeTile& tile, Fingers<int> ahead,
+                                           Loads& loads) const {
+    const WindowPair<Value> values(memory, a_values, b_values, tile);
+    values.load(tile, ahead, loads);
+    return values;
+  }
+};
+
+/// For strictly increasing columns. The entries wait in registers for the tile's place, go back into shared
+/// memory without the gaps, and out through the copy engine.
+template <class Index, class Value, class Op>
+struct PairWriter : EntryWriter<Index, Value, Op> {
+  using Base = EntryWriter<Index, Value, Op>;
+  using Total = typename Base::Total;
+  using Carried = std::int64_t;
+  using Counter = HeadCounter<Base::shape.threads>;
+  using Shared = typename Counter::Shared;
+  static constexpr int length = Base::shape.run_length;
+
+  __device__ Placement write(Shared& shared, const CarryTree<Carried>& tree, const MergeTile& tile,
+                             const MergeRun& run, const Index* merged, const WindowPair<Index>& columns,
+                             const WindowPair<Value>& values) const {
+    const Counter counter(shared, tree, tile, run);
+    Words<Value> sums[length + 1];
+    add_pairs(sums, run, values);
+    const Placement placement = counter.place();
+    if (!tile.link.takes_carry()) __syncthreads();  // Waiting for a carry is a barrier too.
+
+    const std::int64_t begin = lesser(placement.tile_begin, this->capacity());
+    const auto count = static_cast<int>(lesser<std::int64_t>(placement.count, this->capacity() - begin));
+    const auto column_image =
+        pack(run, placement, columns.memory, this->result.columns + begin, [&](int j) { return merged[j]; });
+    const auto value_image = pack(run, placement, values.memory, this->result.values + begin,
+                                  [&](int j) { return sums[j].value(); });
+    copy_engine::hand_over();
+    column_image.store(count);
+    value_image.store(count);
+    return placement;
+  }
+
+  /// The value of each step, with that of the next if they share a column.
+  __device__ void add_pairs(Words<Value>* sums, const MergeRun& run, const WindowPair<Value>& values) const {
+    values.template replay<length + 1>(run, [&](int j, const Value* value) {
+      const Value later = *value;
+      sums[j] = Words<Value>::of(later);
+      if (j > 0 && has_bit(run.joined, j - 1)) {
+        const Total sum = this->op(convert<Total>(sums[j - 1].value()), convert<Total>(later));
+        sums[j - 1] = Words<Value>::of(convert<Value>(sum));
+      }
+    });
+  }
+
+  /// Puts `at(j)` for each head into the image of the entries from `origin` on.
+  template <class T, class At>
+  __device__ static TileImage<T*> pack(const MergeRun& run, Placement placement, std::byte* memory, T* origin,
+                                       At at) {
+    const TileImage<T*> image(memory, 0, origin);
+    T* to = image.first_array() + placement.run_begin;
+#pragma unroll
+    for (int j = 0; j < length; ++j) {
+      if (has_bit(run.heads, j)) *to++ = at(j);
+    }
+    return image;
+  }
+};
+
+/// For repeating columns. One column's entries may span any number of threads and tiles, so their running
+/// total travels with the count, and whoever finds the next column writes it.
+template <class Index, class Value, class Op>
+struct RepeatWriter : EntryWriter<Index, Value, Op> {
+  using Base = EntryWriter<Index, Value, Op>;
+  using Total = typename Base::Total;
+  static constexpr int length = Base::shape.run_length;
+
+  /// A range of entries: its heads, and its total since the last of them.
+  struct Carried {
+    std::int64_t heads = 0;
+    Partial<Total> tail;
+  };
+
+  struct Join {
+    ClosedOp<Total, Op> op;
+
+    __device__ Carried operator()(const Carried& a, const Carried& b) const {
+      if (!b.tail.present) return a;
+      return {a.heads + b.heads, b.heads > 0 ? b.tail : a.tail.then(b.tail.value, op)};
+    }
+  };
+
+  using Prefix = BlockPrefix<Carried, Join, Base::shape.threads>;
+  struct Shared {
+    typename Prefix::Shared prefix;
+    typename CarryTree<Carried>::Shared tree;
+  };
+
+  __device__ Placement write(Shared& shared, const CarryTree<Carried>& tree, const MergeTile& tile,
+                             const MergeRun& run, const Index* merged, const WindowPair<Index>&,
+                             const WindowPair<Value>& values) const {
+    const Join join{this->op};
+    const auto fold = [&](Carried sum, auto at_head) {
+      values.template replay<length>(run, [&](int j, const Value* value) {
+        if (!has_bit(run.entries, j)) return;
+        if (has_bit(run.heads, j)) at_head(sum, j);
+        sum = join(sum, {has_bit(run.heads, j), {convert<Total>(*value), true}});
+      });
+      return sum;
+    };
+    const Prefix prefix(shared.prefix, fold({}, [](const Carried&, int) {}), false, Base::shape.threads,
+                        join);
+    const Carried own = prefix.total();
+    tree.give(tile.link, [&] { return own; });
+    const Partial<Carried> carry = tree.take(shared.tree, tile.link, own, true, join);
+    const Carried before_tile = carry.present ? carry.value : Carried{},
+                  before_run = prefix.before({before_tile, true}).value;
+
+    fold(before_run, [&](const Carried& before, int j) {
+      write_last_value(before);
+      if (before.heads < this->capacity()) this->result.columns[before.heads] = merged[j];
+    });
+    if (threadIdx.x == 0 && !tile.link.gives_carry()) write_last_value(join(before_tile, own));
+    return {before_tile.heads, static_cast<int>(before_run.heads - before_tile.heads),
+            static_cast<int>(own.heads)};
+  }
+
+  __device__ void write_last_value(const Carried& sum) const {
+    if (sum.heads > 0 && sum.heads <= this->capacity())
+      this->result.values[sum.heads - 1] = convert<Value>(sum.tail.value);
+  }
+};
+
+}  // namespace rowbench::detail

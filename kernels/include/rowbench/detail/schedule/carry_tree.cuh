@@ -1,0 +1,117 @@
+// Passes running totals between the tiles of one launch. carry_index.hpp gives the tree's shape.
+#pragma once
+
+#include <rowbench/detail/schedule/carry_index.hpp>
+#include <rowbench/detail/schedule/mailbox.cuh>
+#include <rowbench/detail/schedule/tile_link.hpp>
+
+namespace rowbench::detail {
+
+template <class T>
+class CarryTree {
+ public:
+  struct Shared {
+    Words<T> level_total[carry_index::max_levels];
+  };
+
+  __host__ __device__ static std::int64_t entries_for(int tiles) {
+    return carry_index::level_start(tiles, carry_index::max_levels);
+  }
+
+  /// Where each row stays with one block.
+  CarryTree() = default;
+  CarryTree(Mailbox<T>* entries, int tiles) : entries_(entries), tiles_(tiles) {}
+
+  /// Called by the whole grid, before any tile gives.
+  __device__ void clear() const {
+    const std::int64_t threads = std::int64_t{gridDim.x} * blockDim.x;
+#pragma unroll 1
+    for (auto i = std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x; i < entries_for(tiles_); i += threads)
+      entries_[i].clear();
+  }
+
+  /// Publishes what later tiles need of this one alone. `own_total()` is the tile's total since its last row
+  /// start. Called by the whole block, which must pass the result to `take`.
+  template <class OwnTotal>
+  __device__ T give(TileLink link, OwnTotal own_total) const {
+    if (threadIdx.x != 0 || !link.gives_carry()) return blank<T>();
+    const T total = own_total();
+    if (entries_ == nullptr) return total;
+    const int top = link.passes_carry() ? 0 : carry_index::highest_closed_level(link.index);
+#pragma unroll 1
+    for (int level = 0; level <= top; ++level) publish(level, link.index, total);
+    return total;
+  }
+
+  /// Returns the carry into the tile, if that is `wanted`. Called by the whole block.
+  template <class Op>
+  __device__ Partial<T> take(Shared& shared, TileLink link, const T& given, bool wanted, Op op) const {
+    if (entries_ == nullptr) return take_within_block(shared, link, given, op);
+    const int owed = levels_owed(link);
+    if (!link.takes_carry() || !(wanted || owed > 0)) return {};
+
+    // Each level has its own warp. The next tiles are already waiting for level 1, so it does not wait for
+    // the rest.
+    const int levels = carry_index::levels_between(link.open_since, link.index);
+#pragma unroll 1
+    for (int level = warp_index(); level < levels; level += blockDim.x / warp_size) {
+      const T sum = gather(level, carry_index::span_of(link.open_since, link.index, level), op);
+      if (lane_index() == 0) shared.level_total[level] = Words<T>::of(sum);
+      if (threadIdx.x == 0 && level == 0 && owed > 0) publish(1, link.index, op(sum, given));
+    }
+    __syncthreads();
+
+    Partial<T> carry;
+#pragma unroll 1
+    for (int level = 0; level < greater(levels, owed); ++level) {
+      if (carry_index::span_of(link.open_since, link.index, level).count > 0) {
+        carry = carry.after(shared.level_total[level].value(), op);
+      }
+      if (threadIdx.x == 0 && level > 0 && level < owed)
+        publish(level + 1, link.index, op(carry.value, given));
+    }
+    return carry;
+  }
+
+ private:
+  /// The levels whose entries this tile closes, and which include part of its carry.
+  __device__ static int levels_owed(TileLink link) {
+    return link.passes_carry() ? carry_index::highest_closed_level(link.index) : 0;
+  }
+
+  /// For a block that takes the tiles of a row in turn, with a barrier after each.
+  template <class Op>
+  __device__ static Partial<T> take_within_block(Shared& shared, TileLink link, const T& given, Op op) {
+    Partial<T> carry;
+    if (link.takes_carry()) carry = {shared.level_total[link.index % 2].value(), true};
+    if (threadIdx.x == 0 && link.gives_carry())
+      shared.level_total[1 - link.index % 2] = Words<T>::of(carry.then(given, op).value);
+    return carry;
+  }
+
+  __device__ Mailbox<T>& entry(int level, int index) const {
+    return entries_[carry_index::level_start(tiles_, level) + index];
+  }
+
+  __device__ void publish(int level, int tile, const T& value) const {
+    entry(level, carry_index::entry_of(tile, level)).fill(value);
+  }
+
+  /// Lane 0 gets the total of the span, combined in order.
+  template <class Op>
+  __device__ T gather(int level, carry_index::Span span, Op op) const {
+    const int lane = lane_index();
+    T sum = lane < span.count ? entry(level, span.first + lane).await() : blank<T>();
+#pragma unroll 1
+    for (int distance = 1; distance < span.count; distance *= 2) {
+      const T later = shuffle(sum, lane + distance);
+      if (lane + distance < span.count) sum = op(sum, later);
+    }
+    return sum;
+  }
+
+  Mailbox<T>* entries_ = nullptr;
+  int tiles_ = 0;
+};
+
+}  // namespace rowbench::detail

@@ -1,0 +1,44 @@
+// Cutting ragged rows into tiles of equal work.
+//
+// Lay out each row's items followed by a marker for the row itself, and cut that sequence into equal lengths.
+// A tile then has a bounded number of rows as well as of items, however many rows are empty.
+#pragma once
+
+#include <rowbench/detail/core/search.hpp>
+
+namespace rowbench::detail {
+
+struct RowCut {
+  std::int64_t item;  ///< The first item after the cut.
+  std::int64_t row;   ///< The first row that does not end before the cut.
+  int open_since;     ///< The tile that holds that row's first item, or the one after the cut if none before
+                      ///< does.
+};
+
+struct RowSequence {
+  std::int64_t rows;
+  std::int64_t items;
+  int marker_length;  ///< A tile's markers may reach two of these beyond its capacity.
+  int capacity;
+
+  ROWBENCH_HOST_DEVICE std::int64_t length() const { return items + rows * marker_length; }
+  ROWBENCH_HOST_DEVICE std::int64_t tiles() const { return ceil_div<std::int64_t>(length(), capacity); }
+
+  /// The cut before `tile`. `begin(row)` gives the offsets.
+  template <class Begin, class Search>
+  ROWBENCH_HOST_DEVICE RowCut cut(int tile, Begin begin, Search search) const {
+    const std::int64_t position = std::int64_t{tile} * capacity;
+    if (position == 0) return {0, 0, 0};
+    if (position > length() - marker_length) return {items, rows, tile};
+    const std::int64_t row = search(std::int64_t{0}, rows - 1, [&](std::int64_t r) {
+      return begin(r + 1) + r * marker_length < position;
+    });
+    const std::int64_t markers = row * marker_length, item = position - markers;
+    const std::int64_t first = begin(row), end = begin(row + 1);
+    if (item <= first) return {first, row, tile};
+    if (item == end) return {item, row + 1, tile};  // A row stays with its last item, without its marker.
+    return {item, row, static_cast<int>((first + markers) / capacity)};
+  }
+};
+
+}  // namespace rowbench::detail

@@ -1,0 +1,87 @@
+// How a block comes by its tile, and how the carry tree is made ready.
+#pragma once
+
+#include <cooperative_groups.h>
+
+#include <rowbench/detail/core/search.hpp>
+#include <rowbench/detail/schedule/carry_tree.cuh>
+
+namespace rowbench::detail {
+
+using Arrival = cooperative_groups::grid_group::arrival_token;
+
+/// A tile waits only for earlier ones, so those must be running. CUDA does not promise that of blockIdx.
+enum class Schedule {
+  independent,  ///< No block waits for another.
+  resident,     ///< A cooperative launch, in which all blocks run at once and do their own preparing.
+  queued,       ///< After `prepare_tiles`, blocks draw their numbers from a counter.
+};
+
+/// What a tiled kernel is given besides its job.
+template <class Plan, class Carried>
+struct Tiling {
+  using Cut = typename Plan::Cut;
+
+  struct Shared {
+    int index;
+    Cut around[2];
+  };
+
+  Plan plan;
+  Schedule schedule = Schedule::independent;
+  int* counter = nullptr;
+  Cut* cuts = nullptr;
+  CarryTree<Carried> tree;
+  int prefetch_bytes = 0;  ///< How far ahead of its own input a tile should prefetch; 0 for not at all.
+
+  /// The number of the block's first tile. The cuts around it are then in `shared`. Called by the whole
+  /// block.
+  __device__ int take_index(Shared& shared) const {
+    if (schedule == Schedule::queued) {
+      if (threadIdx.x == 0) {
+        const int index = shared.index = atomicAdd(counter, 1);
+        if (plan.has_cuts()) {
+          const Cut from = cuts[index], to = cuts[index + 1];
+          shared.around[0] = from;
+          shared.around[1] = to;
+        }
+      }
+      __syncthreads();
+      return shared.index;
+    }
+    if (plan.has_cuts()) {
+#pragma unroll 1
+      for (int side = warp_index(); side < 2; side += blockDim.x / warp_size) {
+        const Cut cut = plan.cut(blockIdx.x + side, WideSearch<Lanes>{});
+        if (lane_index() == 0) shared.around[side] = cut;
+      }
+      __syncthreads();
+    }
+    return blockIdx.x * plan.tiles_per_block();
+  }
+
+  /// Every whole block calls these two before it uses the tree. The first is best called before its loads
+  /// crowd the way to memory, and the second while it waits for them.
+  __device__ Arrival begin_preparing() const {
+    if (schedule != Schedule::resident) return {};
+    tree.clear();
+    return cooperative_groups::this_grid().barrier_arrive();
+  }
+
+  __device__ void finish_preparing(Arrival arrival) const {
+    if (schedule == Schedule::resident)
+      cooperative_groups::this_grid().barrier_wait(cuda::std::move(arrival));
+  }
+};
+
+/// Empties the counter and the tree, and finds each cut with a team of lanes.
+template <class Plan, class Carried>
+__global__ void prepare_tiles(const __grid_constant__ Tiling<Plan, Carried> tiling, Lanes team) {
+  tiling.tree.clear();
+  const std::int64_t index = (std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x) >> team.width_bits;
+  if (index == 0) *tiling.counter = 0;
+  if (tiling.plan.has_cuts() && index <= tiling.plan.tiles())
+    tiling.cuts[index] = tiling.plan.cut(static_cast<int>(index), WideSearch<Lanes>{team});
+}
+
+}  // namespace rowbench::detail

@@ -1,0 +1,122 @@
+#pragma once
+
+#include <rowbench/detail/core/reductions.cuh>
+#include <rowbench/detail/direct/direct_reduce.cuh>
+#include <rowbench/detail/tiled/row_engine.cuh>
+
+namespace rowbench::detail {
+
+/// The row engine's job for a reduction. One walk leaves the total of each row that ends in the tile in
+/// shared memory, and then the threads write one row each, empty rows among them. A Reduction has:
+///
+///   Total, Carried             what is accumulated within a tile, and between tiles
+///   term(value, position)      the Total of the item at a position of the tile
+///   carried(total, begin)      the Carried of a Total, in the tile that starts at `begin`
+///   op                         the operator on Totals, and on Carrieds
+///   close(total, begin)        the result of a row with items, from either; `begin` counts as they do
+///   empty()                    the result of a row without
+///   commutes                   whether DirectJob may run it
+template <class In, class Out, class Reduction>
+struct ReduceJob : Reduction {
+  using Total = typename Reduction::Total;
+  using Carried = typename Reduction::Carried;
+  using Image = TileImage<In>;
+  using RowTotal = Words<Total>;
+
+  static constexpr Tuning tuning = reduce_tuning;
+  /// A few dozen totals are kept besides, which counts only if they are wide.
+  static constexpr TileShape shape = TileShape::choose(tuning, Image::item_bytes + sizeof(Total) / 16,
+                                                       Image::narrowest_bytes, sizeof(Total));
+  static constexpr int slot_bytes = sizeof(RowTotal);
+
+  using Prefix = BlockPrefix<Total, decltype(Reduction::op), shape.threads>;
+  using OwnRun = Run<shape.run_length>;
+  struct Shared {
+    typename Prefix::Shared prefix;
+    typename CarryTree<Carried>::Shared tree;
+  };
+
+  In in;
+  Out out;
+
+  template <class RowsOfTile>
+  __device__ void fold(Shared& shared, std::byte* slots, const Image& image, const Tile& tile,
+                       const RowsOfTile& rows, const CarryTree<Carried>& tree) const {
+    // Total each row's items in each run, then add the runs before to the row that ends there first.
+    auto* const totals = reinterpret_cast<RowTotal*>(slots);
+    const OwnRun run = rows.own_run();
+    RowTotal* const own_totals = totals + rows.ends_up_to(run.start);
+    const Prefix prefix(shared.prefix, walk(image, tile, run, own_totals), run.heads != 0,
+                        ceil_div(tile.count, shape.run_length), this->op);
+    const Carried given = tree.give(tile.link, [&] { return this->carried(prefix.total(), tile.begin); });
+    if (tile.ended_rows > 0) {
+      if (run.ends != 0 && !has_bit(run.heads, 0))
+        *own_totals = RowTotal::of(prefix.before({}).then(own_totals->value(), this->op).value);
+      __syncthreads();
+      write_own_rows(rows, totals, out + tile.first_row);
+    }
+
+    // Only the first row can have begun in another tile, and it is written last.
+    const Partial<Carried> carry = tree.take(shared.tree, tile.link, given, tile.ended_rows > 0, this->op);
+    if (threadIdx.x == 0 && carry.present && tile.ended_rows > 0) {
+      const Carried total = this->op(carry.value, this->carried(totals->value(), tile.begin));
+      write_item(out, tile.first_row, this->close(total, rows.first_row_begin()));
+    }
+  }
+
+  /// Stores the run's total for each row that ends in it, and returns that since its last row start.
+  __device__ Total walk(const Image& image, const Tile& tile, const OwnRun& run, RowTotal* totals) const {
+    pad_last_run(image, tile.count);
+    if (run.items == 0) return blank<Total>();
+    const auto heads = opaque(run.heads | ~run.items);
+    RowTotal* next = totals;
+    Total total = this->term(image.get(run.start), run.start);
+    run.template for_each<1>(image, [&](int j, const auto& value) {
+      const Total item = this->term(value, run.start + j);
+      if (has_bit(heads, j)) *next++ = RowTotal::of(total);
+      total = has_bit(heads, j) ? item : this->op(total, item);
+    });
+    constexpr int last = shape.run_length - 1;
+    if (has_bit(run.ends, last)) *next = RowTotal::of(total);
+    const int padding = run.start + shape.run_length - tile.count;
+    return padding > 0 ? next[-padding].value() : total;
+  }
+
+  template <class RowsOfTile>
+  __device__ void write_own_rows(const RowsOfTile& rows, const RowTotal* totals, Out results) const {
+    const auto filled = [&](int row, int begin, int rank) {
+      write_item(results, row, this->close(totals[rank].value(), begin));
+    };
+    rows.for_each_own(filled, [&](int row) { write_item(results, row, this->empty()); });
+  }
+
+  /// Fills the last run with copies of an item, which the walk takes for rows of their own. That spares it a
+  /// test at every step, and the operator never sees them.
+  __device__ static void pad_last_run(const Image& image, int count) {
+    const int last_thread = (count - 1) / shape.run_length;
+    if (count == 0 || warp_index() != last_thread / warp_size) return;
+#pragma unroll 1
+    for (int i = count + lane_index(); i < (last_thread + 1) * shape.run_length; i += warp_size)
+      image.set(i, image.get(0));
+    __syncwarp();
+  }
+};
+
+template <class Reduction>
+inline constexpr bool is_costly = std::same_as<Reduction, LogSumExpReduction<double>>;
+
+template <class In, class Out, class Reduction>
+cudaError_t reduce(In in, Out out, const Rows& rows, Reduction reduction, const Execution& execution,
+                   const DeviceLimits& device = DeviceLimits::current()) {
+  using Job = ReduceJob<Unwrapped<In>, Unwrapped<Out>, Reduction>;
+  if constexpr (Reduction::commutes) {
+    using Direct = DirectJob<Unwrapped<In>, Unwrapped<Out>, Reduction>;
+    const int blocks = device.resident_blocks<reduce_long_rows<Direct>, DirectPlan::threads>();
+    if (const auto plan = DirectPlan::choose(rows, blocks, is_costly<Reduction>))
+      return launch_direct(Direct{reduction, unwrap(in), unwrap(out)}, {*plan, rows.offsets()}, device,
+                           execution);
+  }
+  return launch_rows(Job{reduction, unwrap(in), unwrap(out)}, rows, device, execution);
+}
+
+}  // namespace rowbench::detail

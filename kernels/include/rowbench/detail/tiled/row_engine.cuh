@@ -1,0 +1,88 @@
+// The one kernel behind scan, tuple scan and transform-reduce.
+//
+// It brings a tile into shared memory and finds the rows in it. A job then folds each thread's run, joins the
+// runs, joins the tiles, and writes what it likes. A job has:
+//
+//   Image, Carried         the TileImage of the input, and what passes from tile to tile
+//   tuning, shape          its Tuning and its TileShape
+//   slot_bytes, Shared     the shared memory that it needs for each row that ends in a tile, and besides
+//   in                     the input
+//   fold(...)              all the rest
+#pragma once
+
+#include <rowbench/detail/core/block_prefix.cuh>
+#include <rowbench/detail/schedule/launch.cuh>
+#include <rowbench/detail/tiled/tile_memory.cuh>
+#include <rowbench/detail/tiled/tile_rows.cuh>
+
+namespace rowbench::detail {
+
+/// Asks L2 for the input `bytes` past this tile's, and for ragged rows for about the offsets that go with it.
+template <class Image>
+__device__ void prefetch_ahead(const Image& image, const Tile& tile, const Rows& rows, int bytes) {
+  const int ahead = bytes / Image::item_bytes;
+  if (ahead == 0 || !copy_engine::takes_part() || tile.begin + tile.count + ahead > rows.items()) return;
+  image.prefetch(ahead, tile.count);
+  if (!rows.ragged()) return;
+  const float rows_per_item = lesser(__fdividef(rows.count(), rows.items()), 1.0F);
+  const std::int64_t row = tile.first_row + static_cast<int>(ahead * rows_per_item);
+  const int width = rows.offsets().width();
+  if (row + tile.ended_rows + 8 <= rows.count()) {
+    prefetch_bytes(static_cast<const std::byte*>(rows.offsets().data()) + row * width,
+                   (tile.ended_rows + 8) * width);
+  }
+}
+
+/// Resident blocks search for their own cuts, which is quicker if together they have asked L2 for the
+/// offsets.
+__device__ inline void prefetch_offsets(const Rows& rows) {
+  const int share = static_cast<unsigned>(rows.count() * rows.offsets().width()) / gridDim.x;
+  prefetch_bytes(static_cast<const std::byte*>(rows.offsets().data()) + share * blockIdx.x, share);
+}
+
+template <class Job>
+using MemoryOf = TileMemory<typename Job::Image, Job::shape.threads, Job::shape.run_length, Job::slot_bytes>;
+
+template <class Job>
+__global__ __launch_bounds__(Job::shape.threads, Job::shape.resident_blocks()) void fold_rows(
+    const __grid_constant__ Job job, const __grid_constant__ Tiling<TilePlan, typename Job::Carried> tiling) {
+  constexpr TileShape shape = Job::shape;
+  using RowsOfTile = TileRows<shape.threads, shape.run_length, (Job::slot_bytes > 0)>;
+  __shared__ MemoryOf<Job> memory;
+  __shared__ typename Job::Shared job_shared;
+  __shared__ typename RowsOfTile::Shared rows_shared;
+  __shared__ typename Tiling<TilePlan, typename Job::Carried>::Shared tiling_shared;
+  __shared__ copy_engine::Barrier barrier;
+
+  const TilePlan& plan = tiling.plan;
+  Loads loads(barrier, Job::tuning.read_once);
+  if (tiling.schedule == Schedule::resident && plan.has_cuts()) prefetch_offsets(plan.rows());
+  const auto arrival = tiling.begin_preparing();
+  for (int index = tiling.take_index(tiling_shared);; ++index) {
+    const Tile tile = plan.tile(index, tiling_shared.around);
+    const typename Job::Image image = memory.image(job.in + tile.begin);
+    const RowsOfTile rows(rows_shared, plan, tile, memory, loads);
+    image.load(tile.count, loads);
+    prefetch_ahead(image, tile, plan.rows(), tiling.prefetch_bytes);
+    tiling.finish_preparing(arrival);
+    loads.await();
+
+    rows.mark();
+    job.fold(job_shared, memory.slots(tile), image, tile, rows, tiling.tree);
+    if (plan.tiles_per_block() == 1 || !tile.link.gives_carry()) return;
+    copy_engine::hand_over();
+  }
+}
+
+template <class Job>
+cudaError_t launch_rows(const Job& job, const Rows& rows, const DeviceLimits& device,
+                        const Execution& execution) {
+  static_assert(sizeof(MemoryOf<Job>) + sizeof(typename Job::Shared) <= 47 << 10,
+                "the value type is too large: 32 of them must fit in a tile");
+  if (!rows.valid()) return cudaErrorInvalidValue;
+  const TilePlan plan(
+      rows, {Job::shape.capacity(), MemoryOf<Job>::room_per_row(rows), device.sms, Job::shape.blocks_per_sm});
+  return launch_tiles<fold_rows<Job>>(job, plan, device, execution);
+}
+
+}  // namespace rowbench::detail

@@ -1,0 +1,48 @@
+// The shared memory of one tile of the row engine.
+#pragma once
+
+#include <rowbench/detail/memory/tile_image.cuh>
+#include <rowbench/detail/tiled/tile_plan.hpp>
+
+namespace rowbench::detail {
+
+/// The items fill it from the front. A tile with more rows has fewer items, so what is kept for each row
+/// fills it from the back: a slot of `SlotBytes` for the job, and for ragged rows the offset.
+template <class Image, int Threads, int Length, int SlotBytes>
+class TileMemory {
+ public:
+  static constexpr int capacity = Threads * Length;
+
+  /// How many items a row takes the place of.
+  static int room_per_row(const Rows& rows) {
+    return ceil_div(SlotBytes + (rows.ragged() ? rows.offsets().width() : 0), Image::narrowest_bytes);
+  }
+
+  template <class In>
+  __device__ Image image(In origin) {
+    return {bytes_, capacity, origin};
+  }
+
+  /// A slot for each row that ends in the tile, and `Length` more.
+  __device__ std::byte* slots(const Tile& tile) {
+    return bytes_ + size - (tile.ended_rows + Length) * SlotBytes;
+  }
+
+  /// Where the copy engine can put `bytes` of offsets from `source`.
+  __device__ std::byte* place_for(const Tile& tile, const std::byte* source, int bytes) {
+    constexpr int granule = copy_engine::granule;
+    const auto room = static_cast<int>(slots(tile) - bytes_) - bytes - granule;
+    return bytes_ + (room & -granule) + misalignment(source, granule);
+  }
+
+ private:
+  /// The last run reaches past the tile's items, two rows take no items' place, and there is one more offset
+  /// than there are rows.
+  static constexpr int spare = Length * (Image::item_bytes + SlotBytes) + 2 * SlotBytes +
+                               3 * sizeof(std::int64_t) + 2 * copy_engine::granule;
+  static constexpr int size = Image::bytes_for(capacity) + round_up(spare, copy_engine::granule);
+
+  alignas(image_alignment) std::byte bytes_[size];
+};
+
+}  // namespace rowbench::detail
