@@ -4,6 +4,8 @@ project(rowbench VERSION 0.1.0 LANGUAGES CXX
 
 include(CMakeDependentOption)
 set(ROWBENCH_CUDA AUTO CACHE STRING "Build the GPU implementations: ON, OFF, or AUTO where there is a toolkit")
+set(ROWBENCH_GPU_TYPES "" CACHE STRING "Build GPU implementations for these types alone, such as f32;u64")
+option(ROWBENCH_PEERS "Build Thrust's, CUB's and cuSPARSE's implementations, and the looped ones" ON)
 option(ROWBENCH_PORTABLE "Use no Hopper-only instruction, whatever the GPU" OFF)
 option(ROWBENCH_SUITE "Build the program and rowbench::suite, not only the kernels" ${PROJECT_IS_TOP_LEVEL})
 cmake_dependent_option(ROWBENCH_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL} ROWBENCH_SUITE OFF)

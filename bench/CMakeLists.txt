@@ -17,13 +17,11 @@ if(NOT PROJECT_IS_TOP_LEVEL)
   target_include_directories(rowbench_suite INTERFACE $<BUILD_INTERFACE:${ROWBENCH_MOVED_SUITE}>)
 endif()
 target_link_libraries(rowbench_suite PUBLIC rowbench_conformance nlohmann_json::nlohmann_json
-                                     PRIVATE benchmark::benchmark CLI11::CLI11)
+                                     PRIVATE GTest::gtest benchmark::benchmark CLI11::CLI11)
 # Nothing in here is timed, and -O3 doubles its compile time.
 target_compile_options(rowbench_suite PRIVATE $<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O1>)
 if(ROWBENCH_HAS_CUDA)
   target_link_libraries(rowbench_suite PUBLIC rowbench::kernels)
-  # A user's implementation includes conformance/primitives/gpu.cuh, and through it the baselines.
-  target_include_directories(rowbench_suite INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/kernels>)
 endif()
 rowbench_set_warnings(rowbench_suite)
 rowbench_precompile_headers(rowbench_suite)

@@ -6,3 +6,8 @@ foreach(example scan_rows linear_recurrence row_norms multiply_add sparse_sum)
   add_test(NAME example.${example} COMMAND example_${example})
   set_tests_properties(example.${example} PROPERTIES SKIP_RETURN_CODE 77 LABELS gpu)
 endforeach()
+
+add_executable(example_softmax own_primitive/softmax.cu)
+target_link_libraries(example_softmax PRIVATE rowbench::suite)
+rowbench_set_warnings(example_softmax)
+add_test(NAME example.softmax COMMAND example_softmax check --suite quick --primitive softmax)

@@ -39,6 +39,8 @@ has_nvidia_gpu() {
   return 1
 }
 
+has_gpu_code() { grep -q '^CMAKE_CUDA_COMPILER:' "$build/CMakeCache.txt"; }
+
 # Configures build/, keeping any options that it already has. CMAKE_ARGS may hold more.
 configure() {
   local packages=(libgtest-dev libgmock-dev libbenchmark-dev nlohmann-json3-dev libcli11-dev libfmt-dev zlib1g-dev) more
@@ -50,7 +52,7 @@ configure() {
   read -ra more <<<"${CMAKE_ARGS:-}"
   [[ -e $build/CMakeCache.txt ]] || more+=(-G Ninja)
   cmake -S "$root" -B "$build" "$@" "${more[@]}" >&2 || return 2
-  if has_nvidia_gpu && ! grep -q '^CMAKE_CUDA_COMPILER:' "$build/CMakeCache.txt"; then
+  if has_nvidia_gpu && ! has_gpu_code; then
     say "this machine has an NVIDIA GPU, but CUDA Toolkit 13 (nvcc) was not found, so no GPU code is built."
     say "install it from https://developer.nvidia.com/cuda-downloads, or set CUDAToolkit_ROOT to where it is."
   fi

@@ -1,11 +1,10 @@
-#include "conformance/check/soak.hpp"
-
 #include <fmt/format.h>
 
 #include <chrono>
 #include <iostream>
 
 #include "bench/checking/modes.hpp"
+#include "bench/checking/random_cases.hpp"
 #include "bench/report/text.hpp"
 #include "bench/runner/verdict.hpp"
 #include "conformance/errors.hpp"

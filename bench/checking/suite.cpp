@@ -6,10 +6,10 @@
 #include <sstream>
 #include <utility>
 
+#include "bench/checking/google_test.hpp"
 #include "bench/checking/modes.hpp"
 #include "bench/report/text.hpp"
 #include "bench/runner/verdict.hpp"
-#include "conformance/check/google_test.hpp"
 
 namespace rowbench::suite {
 namespace {

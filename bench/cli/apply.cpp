@@ -13,6 +13,7 @@
 #include "conformance/files/results.hpp"
 #include "conformance/model/names.hpp"
 #include "conformance/select/selection.hpp"
+#include "conformance/verify/trial_cache.hpp"
 
 namespace rowbench::suite {
 namespace {
@@ -28,7 +29,7 @@ std::unique_ptr<Device> open_device(const Implementation& implementation, int gp
 }
 
 std::vector<Array> compute(const Case& subject, Device& device) {
-  const StagedCall call(subject, subject.workload.given->problem, device);
+  const StagedCall call(subject, exam_of({subject.workload.given->problem}, device), device);
   call.launch();
   call.finish();
   return call.outputs();

@@ -3,7 +3,7 @@
 #include <array>
 #include <fstream>
 
-#include <rowbench/detail/memory/copy_engine.cuh>
+#include <rowbench/detail/memory/async_copy.cuh>
 
 #include "bench/machine/description.hpp"
 #include "conformance/device/cuda.cuh"

@@ -1,8 +1,8 @@
 #include "bench/page/sweeps.hpp"
 
 #include "bench/timing/statistics.hpp"
-#include "conformance/model/gpu_modifiers.hpp"
 #include "conformance/model/names.hpp"
+#include "conformance/model/shape.hpp"
 
 namespace rowbench::suite::page {
 namespace {
@@ -70,7 +70,7 @@ void draw_lines_from_others(Sweeps& sweeps) {
 Stop stop_at(const std::string& shape_name) try {
   const Shape shape = Shape::parse(shape_name);
   if (!shape.modifier.empty() && shape.modifier != on_gpu_aligned.name) {
-    const bool is_placed = gpu_modifier_of(shape) != nullptr;
+    const bool is_placed = shape.on_gpu && shape.distribution.empty();
     return {.shape = shape_name, .modified = is_placed ? Stop::Modified::placement : Stop::Modified::pattern};
   }
   if (shape.kind != Shape::Kind::regular || shape.items == 0) return {shape_name};

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
+#include "bench/checking/random_cases.hpp"
 #include "bench/tests/support/program.hpp"
-#include "conformance/check/soak.hpp"
 #include "conformance/select/selection.hpp"
 
 namespace rowbench::suite::test {

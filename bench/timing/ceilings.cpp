@@ -2,7 +2,6 @@
 
 #include "bench/timing/sampler.hpp"
 #include "bench/timing/statistics.hpp"
-#include "conformance/verify/values.hpp"
 
 namespace rowbench::suite {
 
@@ -16,7 +15,8 @@ double measure_rate(const std::string& name, Device& device, std::int64_t bytes,
 double measure_cpu_copy() {
   const std::unique_ptr<Device> cpu = open_cpu();
   const std::int64_t count = std::min<std::int64_t>(1 << 30, cpu->capacity() / 16) / size_of(Type::u64);
-  const Array from = random_values(Type::u64, count, Random(0)), to(Type::u64, count);
+  const Array from(Type::u64, count), to(Type::u64, count);
+  cpu->fill(from.bytes(), std::byte{0x5a});
   return measure_rate("cpu_copy", *cpu, 2 * std::ssize(from.bytes()),
                       [&] { copy_bytes(to.bytes().data(), from.bytes()); });
 }

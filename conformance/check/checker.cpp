@@ -3,8 +3,7 @@
 #include <fmt/format.h>
 
 #include "conformance/check/closed_form.hpp"
-#include "conformance/errors.hpp"
-#include "conformance/model/gpu_modifiers.hpp"
+#include "conformance/model/names.hpp"
 
 namespace rowbench::suite {
 namespace {
@@ -18,29 +17,19 @@ void launch_once(const StagedCall& call, Device&) { call.launch(); }
 /// The second launch finds the scratch as the first left it.
 void launch_twice(const StagedCall& call, Device&) {
   call.launch();
-  call.poison_outputs();
-  call.restore_inputs();
+  call.rewind();
   call.launch();
-}
-
-Placement placement_of(const Shape& shape) {
-  const GpuModifier* modifier = gpu_modifier_of(shape);
-  if (modifier == nullptr) return {};
-  return {.in_place = modifier->in_place,
-          .input_shift = modifier->input_shift,
-          .output_shift = modifier->output_shift};
 }
 
 }  // namespace
 
 std::string Checker::check(const Case& subject) {
-  if (subject.workload.shape.modifier == ClosedForm::modifier) {
+  if (subject.workload.shape.huge && subject.workload.primitive->closed_form) {
     check_closed_form(subject, device_for(subject));
     return "";
   }
   check_around(subject, launch_twice);
-  if (gpu_modifier_of(subject.workload.shape) != nullptr) return "";  // The other checks work on the host.
-  if (is_float(subject.workload.type) && subject.workload.variant->has_special_values) {
+  if (contains(patterns_of(subject.workload), Pattern::special)) {
     run_pass(subject, {"NaNs and infinities", Pattern::special}, launch_once);
   }
   check_placements(subject);
@@ -56,7 +45,7 @@ void Checker::check_placements(const Case& subject) {
   if (promises.any_alignment) {
     run_pass(subject, {"shifted pointers", Pattern::whole, {.shifts = shifts("apart")}}, launch_once);
   }
-  if (promises.wide_offsets && trial_for(subject, Pattern::whole).problem.operands.front().rows.ragged()) {
+  if (promises.wide_offsets && trials_of(subject).rows().front().ragged()) {
     run_pass(subject, {"64-bit offsets", Pattern::whole, {.wide_offsets = true}}, launch_once);
   }
   if (promises.in_place && subject.workload.variant->in_place) {
@@ -71,59 +60,47 @@ void Checker::reseed(std::uint64_t seed) {
 }
 
 void Checker::check_around(const Case& subject, const Exercise& exercise) {
-  require_room(subject, device_for(subject));
-  Placement placement = placement_of(subject.workload.shape);
-  run_pass(subject, {"whole numbers", Pattern::whole, placement}, launch_once);
-  placement.poison = all_ones;
-  run_pass(subject, {"random values", Pattern::random, placement}, exercise);
+  const Workload& workload = subject.workload;
+  const Device& device = device_for(subject);
+  trials_of(subject).require_room(device);
+  if (workload.shape.items > workload.primitive->item_limit)
+    throw Skip(fmt::format("{} takes at most {} items here", workload.primitive->name,
+                           workload.primitive->item_limit));
+  run_pass(subject, {"whole numbers", Pattern::whole}, launch_once);
+  run_pass(subject, {"random values", Pattern::random, {.poison = all_ones}}, exercise);
 }
 
 TrialCache& Checker::trials_of(const Case& subject) {
-  if (!trials_ || trials_->workload().name() != subject.workload.name()) {
-    const bool by_oracle = gpu_modifier_of(subject.workload.shape) != nullptr;
-    trials_.emplace(subject.workload, options_.seed, by_oracle ? &device_for(subject) : nullptr);
-  }
+  if (!trials_ || trials_->workload().name() != subject.workload.name())
+    trials_.emplace(subject.workload, options_.seed, options_.chunk_items);
   return *trials_;
 }
 
 Device& Checker::device_for(const Case& subject, std::size_t lane) {
-  if (subject.implementation->processor == Processor::cpu) return *cpu_;
+  if (subject.implementation->processor == Processor::cpu) return the_cpu();
   if (!options_.gpu) throw Skip(options_.why_no_gpu);
   while (gpu_lanes_.size() <= lane) gpu_lanes_.push_back(open_gpu(*options_.gpu));
   return *gpu_lanes_[lane];
 }
 
-const Trial& Checker::trial_for(const Case& subject, Pattern pattern) {
-  return trials_of(subject).part_for(*subject.implementation, pattern);
+std::unique_ptr<StagedCall> Checker::stage(const Case& subject, const Pass& pass, std::size_t lane) {
+  Placement placement = pass.placement;
+  const GpuModifier& named = subject.workload.shape.placement;
+  placement.in_place |= named.in_place;
+  placement.input_shift = named.input_shift;
+  placement.output_shift = named.output_shift;
+  Device& device = device_for(subject, lane);
+  return std::make_unique<StagedCall>(
+      subject, trials_of(subject).exam(*subject.implementation, pass.pattern, device), device, placement);
 }
 
-void Checker::require_room(const Case& subject, const Device& device) const {
-  const Workload& workload = subject.workload;
-  // Two trials, one of them with error bounds; and the staged copy.
-  const std::int64_t staged = footprint(workload), trials = 3 * staged;
-  if (&device == cpu_.get() || gpu_modifier_of(workload.shape) != nullptr) {
-    device.require_room(staged + trials);
-  } else {
-    device.require_room(staged);
-    cpu_->require_room(trials);
-  }
-  if (workload.shape.items > workload.primitive->item_limit) {
-    throw Skip(fmt::format("{} takes at most {} items here", workload.primitive->name,
-                           workload.primitive->item_limit));
-  }
-}
-
-void Checker::run_pass(const Case& subject, const Pass& pass, const Exercise& exercise) {
-  Device& device = device_for(subject);
-  try {
-    const Trial& trial = trial_for(subject, pass.pattern);
-    const StagedCall call(subject, trial.problem, device, pass.placement);
-    exercise(call, device);
-    call.finish();
-    call.verify(trial);
-  } catch (const WrongResult& wrong) {
-    throw WrongResult(fmt::format("{}: {}", pass.name, wrong.what()));
-  }
+void Checker::run_pass(const Case& subject, const Pass& pass, const Exercise& exercise) try {
+  const std::unique_ptr<StagedCall> call = stage(subject, pass);
+  exercise(*call, device_for(subject));
+  call->finish();
+  call->verify();
+} catch (const WrongResult& wrong) {
+  throw WrongResult(fmt::format("{}: {}", pass.name, wrong.what()));
 }
 
 }  // namespace rowbench::suite

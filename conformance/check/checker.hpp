@@ -12,6 +12,7 @@ struct CheckOptions {
   std::optional<int> gpu;            ///< The GPU to use; without one, GPU cases are skipped.
   std::string why_no_gpu;            ///< The reason given for those skips.
   std::string program = "rowbench";  ///< How the command that repeats a failure begins.
+  std::int64_t chunk_items = 0;      ///< If given, inputs of any size come in chunks, as huge ones do.
 };
 
 /// The command that runs `check` on this case alone.
@@ -34,7 +35,7 @@ class Checker {
   void reseed(std::uint64_t seed);
 
   /// Checks on whole numbers, then lets `exercise` run the case on random values and checks what it leaves.
-  /// The buffers lie as the shape's modifier says, so the inputs must be restored between launches.
+  /// The buffers lie as the shape's modifier says, so the call must be rewound between launches.
   void check_around(const Case& subject, const Exercise& exercise);
 
   /// The trials of the case's workload.
@@ -49,16 +50,14 @@ class Checker {
 
   /// Each `lane` of a GPU has its own stream.
   Device& device_for(const Case& subject, std::size_t lane = 0);
-  void require_room(const Case& subject, const Device& device) const;
-  const Trial& trial_for(const Case& subject, Pattern pattern);
+  std::unique_ptr<StagedCall> stage(const Case& subject, const Pass& pass, std::size_t lane = 0);
   void run_pass(const Case& subject, const Pass& pass, const Exercise& exercise);
   void check_placements(const Case& subject);
   std::string check_properties(const Case& subject);
   void check_replay(const Case& subject);
-  void check_threads(const Case& subject);
+  std::string check_threads(const Case& subject);
 
   CheckOptions options_;
-  std::unique_ptr<Device> cpu_ = open_cpu();
   std::vector<std::unique_ptr<Device>> gpu_lanes_;
   std::optional<TrialCache> trials_;
 };

@@ -5,7 +5,7 @@
 
 namespace rowbench::suite {
 
-/// Checks a case by its primitive's ClosedForm, with no copy of the data in host memory. Throws as the
+/// Checks a case of an outside primitive by its ClosedForm. Throws as the
 /// Checker does.
 void check_closed_form(const Case& subject, Device& gpu);
 

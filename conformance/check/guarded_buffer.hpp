@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "conformance/device/device.hpp"
+#include "conformance/verify/compare.hpp"
 
 namespace rowbench::suite {
 
@@ -15,13 +15,12 @@ class GuardedBuffer {
   const std::string& name() const { return name_; }
   std::span<std::byte> contents() const { return contents_; }
 
-  /// Throws WrongResult if a guard band was written to.
-  void verify_guards() const;
+  /// That the guard bands have not been written to.
+  void expect_guards(Comparisons& comparisons) const;
 
  private:
   static constexpr std::int64_t band = 1024;
 
-  Device* device_;
   std::string name_;
   std::byte poison_;
   std::shared_ptr<std::byte> memory_;

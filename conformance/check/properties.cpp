@@ -5,28 +5,29 @@
 
 #include "conformance/check/checker.hpp"
 #include "conformance/errors.hpp"
-#include "conformance/verify/compare.hpp"
 
 namespace rowbench::suite {
 namespace {
 
 void require_same_bits(const std::vector<Array>& first, const std::vector<Array>& second) {
   for (std::size_t i = 0; i < first.size(); ++i) {
-    if (const auto offset = find_difference(first[i].bytes(), second[i].bytes())) {
-      throw WrongResult(fmt::format("two launches gave different bits in element {} of output {}",
-                                    *offset / size_of(first[i].type()), i));
-    }
+    const std::span words(first[i].data<std::uint64_t>(), first[i].count());
+    const auto same =
+        std::mismatch(words.begin(), words.end(), second[i].data<std::uint64_t>()).first - words.begin();
+    if (same == first[i].count()) continue;
+    throw WrongResult(fmt::format("two launches gave different bits in element {} of output {}{}", same, i,
+                                  first[i].count() < digest_length ? "" : ", or a multiple of 2^22 past it"));
   }
 }
 
 void launch_for_the_same_bits(const StagedCall& call, Device&) {
   call.launch();
   call.finish();
-  const std::vector<Array> first = call.outputs();
-  call.poison_outputs();
+  const std::vector<Array> first = call.digests();
+  call.rewind();
   call.launch();
   call.finish();
-  require_same_bits(first, call.outputs());
+  require_same_bits(first, call.digests());
 }
 
 void launch_and_watch(const StagedCall& call, Device&) {
@@ -40,7 +41,7 @@ void launch_from_a_graph(const StagedCall& call, Device& device) {
   call.launch();
   call.finish();
   const std::function<void()> replay = device.capture([&] { call.launch(); });
-  call.poison_outputs();
+  call.rewind();
   replay();
   device.synchronize();
 }
@@ -74,48 +75,49 @@ std::string Checker::check_properties(const Case& subject) {
     probe(false, {"graph capture", Pattern::whole}, launch_from_a_graph,
           "cannot be captured in a CUDA graph");
   }
-  if (promises.reentrant) check_threads(subject);
+  if (promises.reentrant) findings += check_threads(subject);
   return findings;
 }
 
 /// Captures once, and replays on two sets of inputs.
 void Checker::check_replay(const Case& subject) try {
   Device& device = device_for(subject);
-  StagedCall call(subject, trial_for(subject, Pattern::random).problem, device);
-  const std::function<void()> replay = device.capture([&] { call.launch(); });
+  const std::unique_ptr<StagedCall> call = stage(subject, {.pattern = Pattern::random});
+  const std::function<void()> replay = device.capture([&] { call->launch(); });
   for (const Pattern pattern : {Pattern::whole, Pattern::random}) {
-    const Trial& trial = trial_for(subject, pattern);
-    call.replace_inputs(trial.problem);
-    call.poison_outputs();
+    call->load(trials_of(subject).exam(*subject.implementation, pattern, device));
     replay();
-    call.finish();
-    call.verify(trial);
+    call->finish();
+    call->verify();
   }
 } catch (const WrongResult& wrong) {
   throw WrongResult(fmt::format("graph capture: {}", wrong.what()));
 }
 
 /// Two threads have the same inputs, so that their bits can be compared, and the third has others.
-void Checker::check_threads(const Case& subject) try {
+std::string Checker::check_threads(const Case& subject) try {
   constexpr std::array patterns{Pattern::random, Pattern::random, Pattern::whole};
-  constexpr int launches = 3;
-  std::deque<StagedCall> calls;
-  for (const Pattern pattern : patterns) {
-    calls.emplace_back(subject, trial_for(subject, pattern).problem, device_for(subject, calls.size()));
-  }
+  if (!trials_of(subject).has_room(device_for(subject), patterns.size()))
+    return "was not checked from three threads at once, for lack of memory\n";
+  const int launches = subject.workload.shape.placement.in_place ? 1 : 3;
+  std::vector<std::unique_ptr<StagedCall>> calls;
+  calls.reserve(patterns.size());
+  for (const Pattern pattern : patterns) calls.push_back(stage(subject, {.pattern = pattern}, calls.size()));
   std::vector<std::future<void>> threads;
   threads.reserve(calls.size());
-  for (const StagedCall& call : calls) {
-    threads.push_back(std::async(std::launch::async, [&call, &device = device_for(subject, threads.size())] {
-      device.attach_thread();
-      for (int launch = 0; launch < launches; ++launch) call.launch();
-      call.finish();
-    }));
+  for (const auto& call : calls) {
+    threads.push_back(
+        std::async(std::launch::async, [&call, launches, &device = device_for(subject, threads.size())] {
+          device.attach_thread();
+          for (int launch = 0; launch < launches; ++launch) call->launch();
+          call->finish();
+        }));
   }
   for (std::future<void>& thread : threads) thread.get();
-  for (std::size_t i = 0; i < calls.size(); ++i) calls[i].verify(trial_for(subject, patterns[i]));
+  for (const auto& call : calls) call->verify();
   if (subject.implementation->promises.reproducible)
-    require_same_bits(calls[0].outputs(), calls[1].outputs());
+    require_same_bits(calls[0]->digests(), calls[1]->digests());
+  return "";
 } catch (const WrongResult& wrong) {
   throw WrongResult(fmt::format("three threads at once: {}", wrong.what()));
 }

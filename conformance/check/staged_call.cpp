@@ -2,68 +2,48 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "conformance/model/names.hpp"
-#include "conformance/verify/compare.hpp"
-#include "conformance/verify/device_compare.hpp"
 
 namespace rowbench::suite {
 namespace {
 
-/// The rows into which the elements of a per-item or per-entry output fall.
-RowLayout rows_of_output(const Variant& variant, const Trial& trial, Device& device) {
-  for (std::size_t i = 0; i < variant.outputs.size(); ++i) {
-    if (variant.outputs[i].extent != Output::Extent::offsets) continue;
-    const Array& expected = trial.expected[i];
-    const Array on_host = expected.on_device() ? device.fetch(expected.type(), expected.bytes()) : expected;
-    const auto* offsets = on_host.data<std::int32_t>();
-    return RowLayout(std::vector<std::int64_t>(offsets, offsets + on_host.count()));
-  }
-  return trial.problem.operands.front().rows;
+using Extent = Output::Extent;
+
+/// Where a chunk belongs in the buffer that holds its whole array.
+std::byte* place_in(const GuardedBuffer& buffer, const Array& chunk) {
+  return buffer.contents().data() + chunk.first() * size_of(chunk.type());
 }
 
-/// "row 3, column 7"
-std::string position_of(const Output& output, const RowLayout& rows, std::int64_t index) {
-  const std::int64_t element = index / output.fields;
-  if (output.extent == Output::Extent::rows || output.extent == Output::Extent::offsets) {
-    return fmt::format("row {}", element);
+/// Calls `visit(index, array)` for the inputs of all operands.
+template <class Visit>
+void for_each_input(const Trial& chunk, Visit visit) {
+  std::size_t index = 0;
+  for (const Operand& operand : chunk.problem.operands) {
+    for (const Array& array : operand.arrays) visit(index++, array);
   }
-  const std::int64_t row = rows.row_of(element);
-  const std::string field = output.fields > 1 ? fmt::format(", field {}", index % output.fields) : "";
-  return fmt::format("row {}, column {}{}", row, element - rows.begin(row), field);
 }
 
 }  // namespace
 
-StagedCall::StagedCall(const Case& subject, const Problem& problem, Device& device, Placement placement,
-                       const InputWriter& writer)
-    : workload_(subject.workload), device_(device), placement_(placement) {
-  const Variant& variant = *workload_.variant;
-  std::vector<const GuardedBuffer*> arrays;
-  for (const Operand& operand : problem.operands) {
-    RowsArgument rows{operand.rows, nullptr, placement.wide_offsets ? Type::i64 : operand.rows.offset_type()};
-    if (operand.rows.ragged()) {
-      rows.offsets = add_input("the offsets", operand.rows.offsets(rows.offset_type)).contents().data();
-    }
-    arguments_.operands.push_back(rows);
-    for (std::size_t i = 0; i < variant.inputs.size(); ++i) {
-      const int index = static_cast<int>(arrays.size());
-      const std::string name = fmt::format("input {}", index);
-      const Type type = variant.inputs[i].value_or(workload_.type);
-      arrays.push_back(writer ? &add_buffer(name, type, operand.rows.items(), placement.input_shift)
-                              : &add_input(name, operand.arrays[i]));
-      arguments_.inputs.push_back(arrays.back()->contents().data());
-      if (writer) writer(arrays.back()->contents().data(), type, operand.rows.items(), index);
-    }
+StagedCall::StagedCall(const Case& subject, Exam exam, Device& device, Placement placement)
+    : workload_(subject.workload), exam_(std::move(exam)), device_(device), placement_(placement) {
+  std::int64_t extent = 0;
+  for (const RowLayout& rows : exam_.rows) {
+    add_operand(rows);
+    extent += rows.extent();
   }
-  for (const Output& output : variant.outputs) {
+  for (const Output& output : workload_.variant->outputs) {
     outputs_.push_back(
         placement.in_place
-            ? arrays[outputs_.size()]
-            : &add_buffer(fmt::format("output '{}'", output.name), output.type.value_or(workload_.type),
-                          output.count(problem.rows(), problem.items()), placement.output_shift));
+            ? inputs_[outputs_.size()]
+            : &add_buffer(fmt::format("output '{}'", output.name), type_of_output(outputs_.size()),
+                          output.count(exam_.rows.front().count(), extent), placement.output_shift));
     arguments_.outputs.push_back(outputs_.back()->contents().data());
   }
-  if (!placement.in_place) poison_outputs();
+  poison_outputs();
+  write_inputs(true);
   arguments_.modifier = workload_.shape.modifier;
   arguments_.stream = device.stream();
   arguments_.allocate = [this](std::size_t bytes) {
@@ -72,7 +52,7 @@ StagedCall::StagedCall(const Case& subject, const Problem& problem, Device& devi
         .contents()
         .data();
   };
-  call_ = subject.implementation->calls.at({variant.name, workload_.type})(arguments_);
+  call_ = subject.implementation->calls.at({workload_.variant->name, workload_.type})(arguments_);
   device.synchronize();
 }
 
@@ -82,19 +62,38 @@ const GuardedBuffer& StagedCall::add_buffer(std::string name, Type type, std::in
                                placement_.poison);
 }
 
-const GuardedBuffer& StagedCall::add_input(std::string name, const Array& array) {
-  const GuardedBuffer& buffer =
-      add_buffer(std::move(name), array.type(), array.count(), placement_.input_shift);
-  inputs_.push_back({&buffer, array});
-  load(inputs_.back());
-  return buffer;
+void StagedCall::add_operand(const RowLayout& rows) {
+  RowsArgument& argument = arguments_.operands.emplace_back(
+      RowsArgument{rows, nullptr, placement_.wide_offsets ? Type::i64 : rows.offset_type()});
+  if (rows.ragged()) {
+    const Array original = device_.put(rows.offsets(argument.offset_type));
+    const GuardedBuffer& buffer =
+        add_buffer("the offsets", original.type(), original.count(), placement_.input_shift);
+    device_.copy(buffer.contents().data(), original.bytes());
+    offsets_.emplace_back(&buffer, original);
+    argument.offsets = buffer.contents().data();
+  }
+  for (const std::optional<Type>& type : workload_.variant->inputs) {
+    inputs_.push_back(&add_buffer(fmt::format("input {}", inputs_.size()), type.value_or(workload_.type),
+                                  rows.extent(), placement_.input_shift));
+    arguments_.inputs.push_back(inputs_.back()->contents().data());
+  }
 }
 
-void StagedCall::load(const Input& input) const {
-  if (input.original.on_device()) {
-    device_.copy(input.buffer->contents().data(), input.original.bytes());
-  } else {
-    device_.write(input.buffer->contents().data(), input.original.bytes());
+void StagedCall::write_inputs(bool all) const {
+  if (!all && !placement_.in_place) return;
+  exam_.for_each_chunk(Exam::Needs::inputs, [&](const Trial& chunk) {
+    for_each_input(chunk, [&](std::size_t index, const Array& array) {
+      if (all || contains(outputs_, inputs_[index]))
+        device_.copy(place_in(*inputs_[index], array), array.bytes());
+    });
+  });
+}
+
+void StagedCall::poison_outputs() const {
+  for (std::size_t i = 0; i < outputs_.size() && !placement_.in_place; ++i) {
+    const bool is_flag = workload_.variant->outputs[i].extent == Extent::padding_flag;
+    device_.fill(outputs_[i]->contents(), is_flag ? std::byte{0} : placement_.poison);
   }
 }
 
@@ -103,91 +102,92 @@ void StagedCall::finish() const {
   device_.synchronize();
 }
 
-void StagedCall::poison_outputs() const {
-  for (std::size_t i = 0; i < outputs_.size(); ++i) {
-    device_.fill(outputs_[i]->contents(), is_padding_flag(i) ? std::byte{0} : placement_.poison);
-  }
+void StagedCall::rewind() const {
+  poison_outputs();
+  write_inputs(false);
 }
 
-void StagedCall::restore_inputs() const {
-  for (const Input& input : inputs_) {
-    if (contains(outputs_, input.buffer)) load(input);
-  }
+void StagedCall::load(Exam exam) {
+  exam_ = std::move(exam);
+  poison_outputs();
+  write_inputs(true);
 }
 
-void StagedCall::replace_inputs(const Problem& problem) {
-  auto input = inputs_.begin();
-  for (const Operand& operand : problem.operands) {
-    if (operand.rows.ragged()) ++input;
-    for (const Array& array : operand.arrays) {
-      input->original = array;
-      load(*input++);
-    }
-  }
-}
-
-bool StagedCall::is_padding_flag(std::size_t output) const {
-  return workload_.variant->outputs[output].extent == Output::Extent::padding_flag;
+Type StagedCall::type_of_output(std::size_t index) const {
+  return workload_.variant->outputs[index].type.value_or(workload_.type);
 }
 
 bool StagedCall::saw_padding() const {
-  const std::size_t last = outputs_.size() - 1;
-  return is_padding_flag(last) && *outputs()[last].data<std::int32_t>() != 0;
+  return workload_.variant->outputs.back().extent == Extent::padding_flag &&
+         *device_.fetch(Type::i32, outputs_.back()->contents()).data<std::int32_t>() != 0;
 }
 
 std::vector<Array> StagedCall::outputs() const {
-  std::vector<Array> arrays;
-  for (const GuardedBuffer* output : outputs_) {
-    const Type type = workload_.variant->outputs[arrays.size()].type.value_or(workload_.type);
-    arrays.push_back(device_.fetch(type, output->contents()));
-  }
+  std::vector<Array> arrays(outputs_.size());
+  for (std::size_t i = 0; i < arrays.size(); ++i)
+    arrays[i] = device_.fetch(type_of_output(i), outputs_[i]->contents());
   return arrays;
 }
 
-void StagedCall::verify_surroundings() const {
-  for (const GuardedBuffer& buffer : buffers_) buffer.verify_guards();
-  for (const Input& input : inputs_) {
-    if (!contains(outputs_, input.buffer)) verify_unchanged(input);
-  }
+std::vector<Array> StagedCall::digests() const {
+  std::vector<Array> arrays(outputs_.size());
+  for (std::size_t i = 0; i < arrays.size(); ++i)
+    arrays[i] =
+        device_.fetch(Type::u64, digest_of(device_, type_of_output(i), outputs_[i]->contents()).bytes());
+  return arrays;
 }
 
-void StagedCall::verify(const Trial& trial) const {
-  verify_surroundings();
-  for (std::size_t i = 0; i < outputs_.size(); ++i) {
-    if (!is_padding_flag(i)) verify_output(trial, i);
-  }
-}
-
-void StagedCall::verify_output(const Trial& trial, std::size_t index) const {
-  const Array &expected = trial.expected[index], &bounds = trial.error_bounds[index];
-  const std::span<std::byte> used = outputs_[index]->contents().first(expected.bytes().size());
-  std::optional<Mismatch> mismatch;
-  if (expected.on_device()) {
-    mismatch = oracle::find_mismatch(device_, expected, bounds, used);
-  } else {
-    device_.read(used, [&](std::span<const std::byte> piece, std::int64_t offset) {
-      if (!mismatch) mismatch = find_mismatch(expected, bounds, piece, offset);
+void StagedCall::verify() const {
+  bool is_first = true;
+  exam_.for_each_chunk(Exam::Needs::answers, [&](const Trial& chunk) {
+    Comparisons comparisons(device_);
+    if (std::exchange(is_first, false)) {
+      for (const GuardedBuffer& buffer : buffers_) buffer.expect_guards(comparisons);
+      for (const auto& [buffer, original] : offsets_) expect_unchanged(comparisons, *buffer, original);
+    }
+    for_each_input(chunk, [&](std::size_t index, const Array& array) {
+      expect_unchanged(comparisons, *inputs_[index], array);
     });
-  }
-  if (!mismatch) return;
+    for (std::size_t i = 0; i < chunk.expected.size(); ++i) expect_output(comparisons, chunk, i);
+    if (const std::optional<std::string> complaint = comparisons.first_complaint())
+      throw WrongResult(*complaint);
+  });
+}
+
+void StagedCall::expect_unchanged(Comparisons& comparisons, const GuardedBuffer& input,
+                                  const Array& original) const {
+  if (contains(outputs_, &input)) return;
+  comparisons.expect_bits(original, place_in(input, original), [&](std::int64_t index) {
+    return fmt::format("changed element {} of {}", original.first() + index, input.name());
+  });
+}
+
+void StagedCall::expect_output(Comparisons& comparisons, const Trial& chunk, std::size_t index) const {
   const Output& output = workload_.variant->outputs[index];
-  const RowLayout rows = rows_of_output(*workload_.variant, trial, device_);
-  throw WrongResult(fmt::format("output '{}', {}: {}", output.name,
-                                position_of(output, rows, mismatch->index), mismatch->description));
+  if (output.extent == Extent::padding_flag) return;
+  const Array &expected = chunk.expected[index], &bounds = chunk.error_bounds[index];
+  const std::byte* actual = place_in(*outputs_[index], expected);
+  comparisons.expect_values(expected, bounds, actual, [&, actual](std::int64_t wrong) {
+    return fmt::format("output '{}', {}: {}", output.name, position_of(output, expected.first() + wrong),
+                       describe_mismatch(device_, expected, bounds, actual, wrong));
+  });
 }
 
-void StagedCall::verify_unchanged(const Input& input) const {
-  const Array& original = input.original;
-  std::optional<std::int64_t> changed;
-  if (original.on_device()) {
-    changed = oracle::find_changed(device_, original, input.buffer->contents());
-  } else {
-    device_.read(input.buffer->contents(), [&](std::span<const std::byte> piece, std::int64_t offset) {
-      const auto byte = find_difference(piece, original.bytes().subspan(offset, piece.size()));
-      if (byte && !changed) changed = (offset + *byte) / size_of(original.type());
-    });
+/// "row 3, column 7". An output of offsets is compared before the entries, so here it can be trusted.
+std::string StagedCall::position_of(const Output& output, std::int64_t index) const {
+  const std::int64_t element = index / output.fields;
+  if (output.extent == Extent::rows || output.extent == Extent::offsets)
+    return fmt::format("row {}", element);
+  RowLayout rows = exam_.rows.front();
+  for (std::size_t i = 0; i < outputs_.size(); ++i) {
+    if (workload_.variant->outputs[i].extent != Extent::offsets) continue;
+    const Array offsets = device_.fetch(Type::i32, outputs_[i]->contents());
+    rows = RowLayout(std::vector<std::int64_t>(offsets.data<std::int32_t>(),
+                                               offsets.data<std::int32_t>() + offsets.count()));
   }
-  if (changed) throw WrongResult(fmt::format("changed element {} of {}", *changed, input.buffer->name()));
+  const std::int64_t row = std::max<std::int64_t>(rows.row_of(element), 0);
+  const std::string field = output.fields > 1 ? fmt::format(", field {}", index % output.fields) : "";
+  return fmt::format("row {}, column {}{}", row, element - rows.begin(row), field);
 }
 
 }  // namespace rowbench::suite

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "conformance/check/guarded_buffer.hpp"
-#include "conformance/verify/trial.hpp"
+#include "conformance/verify/exam.hpp"
 
 namespace rowbench::suite {
 
@@ -17,15 +17,10 @@ struct Placement {
   int input_shift = 0, output_shift = 0;  ///< In elements, where no `shifts` are drawn.
 };
 
-/// A problem copied to a device, with an implementation prepared to run on it.
+/// An exam's inputs in guarded buffers on a device, with an implementation prepared to run on them.
 class StagedCall {
  public:
-  /// Writes input array `index` where the call will read it.
-  using InputWriter = std::function<void(void* array, Type, std::int64_t count, int index)>;
-
-  /// With a `writer`, only the problem's rows are used, and no original of the values is kept.
-  StagedCall(const Case& subject, const Problem& problem, Device& device, Placement placement = {},
-             const InputWriter& writer = {});
+  StagedCall(const Case& subject, Exam exam, Device& device, Placement placement = {});
   StagedCall(const StagedCall&) = delete;
   StagedCall& operator=(const StagedCall&) = delete;
 
@@ -35,42 +30,38 @@ class StagedCall {
   void launch() const { call_.launch(device_.stream()); }
   /// Waits for the launches so far, and brings their results into the outputs.
   void finish() const;
-  /// Poisons the outputs again, and leaves the scratch as the last launch left it.
-  void poison_outputs() const;
-  /// Enqueues the return of the inputs that a call in place has overwritten.
-  void restore_inputs() const;
-
-  /// Replaces the values of the inputs with those of a problem that has the same rows.
-  void replace_inputs(const Problem& problem);
+  /// Poisons the outputs again and brings back the inputs that they replaced. The scratch stays as it was
+  /// left.
+  void rewind() const;
+  /// As that, with the values of another exam on the same rows.
+  void load(Exam exam);
 
   /// Whether the finished call has set an output of extent `padding_flag`.
   bool saw_padding() const;
-  /// Copies of the finished outputs, whole.
+  /// Copies of the finished outputs in host memory: whole, or as `digest_of` gives them.
   std::vector<Array> outputs() const;
-  /// Throws WrongResult unless the guard bands are whole and the inputs are unchanged.
-  void verify_surroundings() const;
-  /// As that, and the finished outputs must be the trial's.
-  void verify(const Trial& trial) const;
+  std::vector<Array> digests() const;
+  /// Throws WrongResult unless the guard bands are whole, the inputs unchanged, and the finished outputs
+  /// right.
+  void verify() const;
 
  private:
-  struct Input {
-    const GuardedBuffer* buffer;
-    Array original;
-  };
-
   const GuardedBuffer& add_buffer(std::string name, Type type, std::int64_t count, int shift);
-  const GuardedBuffer& add_input(std::string name, const Array& array);
-  void load(const Input& input) const;
-  bool is_padding_flag(std::size_t output) const;
-  void verify_output(const Trial& trial, std::size_t index) const;
-  void verify_unchanged(const Input& input) const;
+  void add_operand(const RowLayout& rows);
+  void write_inputs(bool all) const;
+  void poison_outputs() const;
+  Type type_of_output(std::size_t index) const;
+  void expect_unchanged(Comparisons& comparisons, const GuardedBuffer& input, const Array& original) const;
+  void expect_output(Comparisons& comparisons, const Trial& chunk, std::size_t index) const;
+  std::string position_of(const Output& output, std::int64_t index) const;
 
   const Workload& workload_;
+  Exam exam_;
   Device& device_;
   Placement placement_;
   std::deque<GuardedBuffer> buffers_;
-  std::vector<Input> inputs_;
-  std::vector<const GuardedBuffer*> outputs_;
+  std::vector<std::pair<const GuardedBuffer*, Array>> offsets_;  ///< Each with its original.
+  std::vector<const GuardedBuffer*> inputs_, outputs_;
   Arguments arguments_;
   Call call_;
 };

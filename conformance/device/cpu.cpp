@@ -34,12 +34,25 @@ class Cpu final : public Device {
   void read(std::span<const std::byte> memory, const Reader& reader) override { reader(memory, 0); }
   void synchronize() override {}
   Stream stream() const override { return nullptr; }
-  std::int64_t capacity() const override { return host_memory() / 10 * 9; }
+  std::int64_t capacity() const override { return capacity_; }
+
+ private:
+  std::int64_t capacity_ = host_memory() / 10 * 9;
 };
 
 }  // namespace
 
 std::unique_ptr<Device> open_cpu() { return std::make_unique<Cpu>(); }
+
+Device& the_cpu() {
+  static Cpu cpu;
+  return cpu;
+}
+
+void on_all_cores(std::int64_t count, std::int64_t length,
+                  const std::function<void(std::int64_t, std::int64_t)>& work) {
+  host::for_each_range(count, work, length);
+}
 
 #if !ROWBENCH_HAS_CUDA
 std::unique_ptr<Device> open_gpu(int) {

@@ -7,7 +7,15 @@
 namespace rowbench::suite {
 
 Array Device::allocate_array(Type type, std::int64_t count) {
+  if (!is_gpu()) return {type, count};
   return {type, count, count > 0 ? allocate(count * size_of(type)) : nullptr};
+}
+
+Array Device::put(const Array& array) {
+  if (array.on_device() || !is_gpu()) return array;
+  const Array copy = allocate_array(array.type(), array.count());
+  write(copy.bytes().data(), array.bytes());
+  return copy.placed_at(array.first());
 }
 
 Array Device::fetch(Type type, std::span<const std::byte> memory) {
@@ -21,7 +29,7 @@ Array Device::fetch(Type type, std::span<const std::byte> memory) {
 void Device::require_room(std::int64_t bytes) const {
   if (bytes <= capacity()) return;
   throw Skip(fmt::format("needs {} of {} memory, and there is {}", format_bytes(bytes),
-                         stream() != nullptr ? "GPU" : "host", format_bytes(capacity())));
+                         is_gpu() ? "GPU" : "host", format_bytes(capacity())));
 }
 
 }  // namespace rowbench::suite

@@ -35,8 +35,11 @@ class Device {
   /// The most memory that a case can hope for.
   virtual std::int64_t capacity() const = 0;
 
+  bool is_gpu() const { return stream() != nullptr; }
   /// Uninitialised, in the device's memory.
   Array allocate_array(Type type, std::int64_t count);
+  /// The array itself if the device can reach it, and otherwise a copy in the device's memory.
+  Array put(const Array& array);
   /// A copy in host memory.
   Array fetch(Type type, std::span<const std::byte> memory);
   /// Throws Skip, with both sizes, if that is over the capacity.
@@ -44,6 +47,12 @@ class Device {
 };
 
 std::unique_ptr<Device> open_cpu();
+/// One that lives as long as the process.
+Device& the_cpu();
+
+/// Calls `work(begin, end)` from all cores, on ranges of `length` that cover 0 to `count`.
+void on_all_cores(std::int64_t count, std::int64_t length,
+                  const std::function<void(std::int64_t begin, std::int64_t end)>& work);
 
 /// Initialises CUDA in this process. Throws GpuError with the cause if that GPU cannot run this program's
 /// code.

@@ -12,7 +12,7 @@ namespace rowbench::suite {
 /// Uninitialised host memory, aligned to 256 bytes. Throws std::bad_alloc.
 std::shared_ptr<std::byte> allocate_host(std::int64_t bytes);
 
-/// A typed array, in host memory unless it was given a Device's. Copies share their elements.
+/// A typed array, in host memory unless it was given a GPU's. Copies share their elements.
 class Array {
  public:
   Array() = default;
@@ -21,7 +21,7 @@ class Array {
       : type_(type), count_(count), memory_(allocate_host(count * size_of(type))) {}
   /// Each value converted to `type`.
   Array(Type type, const std::vector<double>& values);
-  /// In a Device's memory, which the host must reach through that Device.
+  /// In a GPU's memory, which the host must reach through its Device.
   Array(Type type, std::int64_t count, std::shared_ptr<std::byte> device_memory)
       : type_(type), count_(count), memory_(std::move(device_memory)), on_device_(true) {}
 
@@ -37,16 +37,28 @@ class Array {
     return reinterpret_cast<T*>(memory_.get());
   }
 
-  /// The first `count` elements, shared with this array.
-  Array head(std::int64_t count) const {
+  /// `count` elements from the `skipped`th on, shared with this array.
+  Array part(std::int64_t skipped, std::int64_t count) const {
     Array result = *this;
     result.count_ = count;
+    result.first_ += skipped;
+    result.memory_ = {memory_, memory_.get() + skipped * size_of(type_)};
+    return result;
+  }
+  Array head(std::int64_t count) const { return part(0, count); }
+
+  /// Where it begins in a longer array of which it is a chunk.
+  std::int64_t first() const { return first_; }
+  Array placed_at(std::int64_t first) const {
+    Array result = *this;
+    result.first_ = first;
     return result;
   }
 
  private:
   Type type_ = Type::f32;
   std::int64_t count_ = 0;
+  std::int64_t first_ = 0;
   std::shared_ptr<std::byte> memory_;
   bool on_device_ = false;
 };

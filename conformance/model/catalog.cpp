@@ -2,19 +2,19 @@
 
 #include <fmt/format.h>
 
-#include "conformance/model/gpu_modifiers.hpp"
 #include "conformance/model/names.hpp"
 
 namespace rowbench::suite {
 namespace {
 
-/// The oracle makes whole trials only, so nothing can be extrapolated.
-bool suits(const Implementation& implementation, const Shape& shape, const GpuModifier& modifier) {
+/// Nothing is extrapolated from a shape that the GPU makes.
+bool suits_modifiers(const Implementation& implementation, const Shape& shape) {
   const Promises& promises = implementation.promises;
+  const GpuModifier& placement = shape.placement;
   return implementation.processor == Processor::gpu &&
-         (implementation.role != Role::looped || shape.expected_rows() <= looped_rows) &&
-         (promises.any_alignment || modifier.input_shift + modifier.output_shift == 0) &&
-         (promises.in_place || !modifier.in_place);
+         (implementation.role != Role::looped || shape.huge || shape.expected_rows() <= looped_rows) &&
+         (promises.any_alignment || placement.input_shift + placement.output_shift == 0) &&
+         (promises.in_place || !placement.in_place);
 }
 
 }  // namespace
@@ -44,8 +44,7 @@ std::string Workload::name() const {
 
 bool offers(const Implementation& implementation, const Workload& workload) {
   const Shape& shape = workload.shape;
-  const GpuModifier* modifier = gpu_modifier_of(shape);
-  if (modifier != nullptr && !suits(implementation, shape, *modifier)) return false;
+  if (shape.on_gpu && !suits_modifiers(implementation, shape)) return false;
   const std::int64_t size = std::max(shape.items * workload.primitive->operand_count, shape.expected_rows());
   return implementation.calls.contains({workload.variant->name, workload.type}) &&
          size <= implementation.size_limit && (!implementation.takes || implementation.takes(shape));

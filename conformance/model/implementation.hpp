@@ -8,14 +8,14 @@
 #include <utility>
 #include <vector>
 
-#include "conformance/model/row_layout.hpp"
+#include <baselines/call.hpp>
 
-struct CUstream_st;
+#include "conformance/model/row_layout.hpp"
 
 namespace rowbench::suite {
 
-/// A cudaStream_t; null on the CPU.
-using Stream = CUstream_st*;
+using baselines::Call;
+using baselines::Stream;
 
 /// One operand's rows.
 struct RowsArgument {
@@ -35,6 +35,12 @@ struct Arguments {
   Stream stream = nullptr;  ///< For work done while preparing.
 
   const RowLayout& rows(std::size_t operand = 0) const { return operands[operand].layout; }
+  /// The same call, seen from one operand.
+  Arguments of_operand(std::size_t operand) const {
+    Arguments result = *this;
+    result.operands = {operands[operand]};
+    return result;
+  }
 
   template <class T>
   const T* input(std::size_t index = 0) const {
@@ -48,12 +54,6 @@ struct Arguments {
   T* scratch(std::size_t count) const {
     return static_cast<T*>(allocate(count * sizeof(T)));
   }
-};
-
-/// A call that is ready to run, any number of times. The Arguments that it was prepared from outlive it.
-struct Call {
-  std::function<void(Stream)> launch;  ///< The timed work.
-  std::function<void(Stream)> finish;  ///< Optional and untimed: brings the results into the outputs.
 };
 
 using Prepare = std::function<Call(const Arguments&)>;

@@ -21,15 +21,7 @@ Implementation& Primitive::implement(Implementation implementation) {
   if (contains(names_of(implementations), implementation.name)) {
     throw InputError(fmt::format("{} already has an implementation named '{}'", name, implementation.name));
   }
-  if (implementation.processor == Processor::cpu && !implementation.takes) {
-    implementation.takes = [](const Shape& shape) { return shape.modifier != ClosedForm::modifier; };
-  }
   return implementations.emplace_back(std::move(implementation));
-}
-
-void Primitive::add_closed_form(ClosedForm form) {
-  closed_form = std::move(form);
-  modifiers.emplace_back(ClosedForm::modifier);
 }
 
 Implementation& Primitive::implement_host() {

@@ -42,6 +42,8 @@ struct Recipe {
   Pattern pattern;
   Random random;
   std::string modifier;
+  Random structure =
+      random;  ///< For what an implementation may prepare on: the same in all of a case's trials.
 };
 using Fill = std::function<void(Problem&, const Recipe&)>;
 
@@ -77,10 +79,10 @@ struct Variant {
   }
 };
 
-/// The headline variant on f32, at sizes beyond the reference: the GPU makes the inputs and checks the
-/// outputs, both by formula. It serves regular shapes with the modifier `closed_form`.
+/// For a primitive without an oracle that works in chunks: the headline variant on f32 in huge regular
+/// shapes, with inputs and outputs by formula.
 struct ClosedForm {
-  static constexpr std::string_view modifier = "closed_form";
+  static constexpr std::string_view modifier = huge_modifier;
 
   std::vector<std::string> shapes;  ///< Of the full suite, without the modifier.
   /// Writes input array `index`, of rows that have `columns` items.
@@ -94,7 +96,7 @@ struct ClosedForm {
 
 class Oracle;
 
-/// For each variant that has them: draws its inputs and works out its answers, all in a GPU's memory.
+/// For each variant that has one: draws its inputs and works out its answers and bounds, on either processor.
 using Oracles = std::map<std::string, std::function<void(Oracle&)>>;
 
 /// Which row lengths the sweep gives a primitive.
@@ -126,12 +128,13 @@ struct Primitive {
   std::optional<ClosedForm> closed_form;
   Oracles oracles;
   SweptLengths swept_lengths = SweptLengths::all;
+  std::vector<std::string> huge_shapes;  ///< For the full suite, without the modifier.
 
   /// Throws InputError if there is no such variant.
   const Variant& variant(std::string_view variant_name) const;
   /// Adds an implementation, to which variants are then provided. Throws InputError if its name is taken.
   Implementation& implement(Implementation implementation);
-  void add_closed_form(ClosedForm form);
+  void add_closed_form(ClosedForm form) { closed_form = std::move(form); }
   /// Adds the implementation `host`.
   Implementation& implement_host();
 };

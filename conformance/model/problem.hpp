@@ -32,6 +32,13 @@ struct Problem {
     return total;
   }
 
+  std::vector<RowLayout> layouts() const {
+    std::vector<RowLayout> all;
+    all.reserve(operands.size());
+    for (const Operand& operand : operands) all.push_back(operand.rows);
+    return all;
+  }
+
   /// The leading `count` rows, sharing their memory with this problem.
   Problem head(std::int64_t count) const {
     Problem result = *this;

@@ -28,6 +28,10 @@ class Random {
   std::int64_t below(std::uint64_t i, std::int64_t limit) const {
     return static_cast<std::int64_t>(bits(i) >> 1) % limit;
   }
+  /// The same with no division, for a `limit` under 2^52.
+  ROWBENCH_ANYWHERE std::int64_t index(std::uint64_t i, std::int64_t limit) const {
+    return static_cast<std::int64_t>((1 - unit(i)) * static_cast<double>(limit));
+  }
   /// Uniform on (0, 1].
   ROWBENCH_ANYWHERE double unit(std::uint64_t i) const {
     return static_cast<double>(static_cast<std::int64_t>(bits(i) >> 11) + 1) * 0x1p-53;

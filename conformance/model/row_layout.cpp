@@ -24,6 +24,7 @@ RowLayout rows_up_to(std::int64_t items, LengthOf length_of) {
 RowLayout::RowLayout(const std::vector<std::int64_t>& offsets)
     : count_(std::ssize(offsets) - 1), offsets_(Type::i64, std::ssize(offsets)) {
   std::copy(offsets.begin(), offsets.end(), offsets_.data<std::int64_t>());
+  find_longest();
 }
 
 RowLayout RowLayout::draw(const Shape& shape, Random random) {
@@ -51,11 +52,10 @@ RowLayout RowLayout::draw(const Shape& shape, Random random) {
   return RowLayout(offsets);
 }
 
-std::int64_t RowLayout::longest() const {
-  std::int64_t result = columns_;
+void RowLayout::find_longest() {
+  longest_ = columns_;
   for (std::int64_t row = 0; ragged() && row < count_; ++row)
-    result = std::max(result, end(row) - begin(row));
-  return result;
+    longest_ = std::max(longest_, end(row) - begin(row));
 }
 
 std::int64_t RowLayout::row_of(std::int64_t item) const {
@@ -68,12 +68,14 @@ RowLayout RowLayout::head(std::int64_t rows) const {
   RowLayout result = *this;
   result.count_ = rows;
   if (ragged()) result.offsets_ = offsets_.head(rows + 1);
+  result.find_longest();
   return result;
 }
 
 RowLayout RowLayout::as_ragged() const {
   RowLayout result(count_, 0);
   result.offsets_ = offsets(Type::i64);
+  result.longest_ = longest_;
   return result;
 }
 

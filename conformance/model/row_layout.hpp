@@ -10,7 +10,7 @@ namespace rowbench::suite {
 /// The actual rows of a workload. Copies share their offsets.
 class RowLayout {
  public:
-  RowLayout(std::int64_t count, std::int64_t columns) : count_(count), columns_(columns) {}
+  RowLayout(std::int64_t count, std::int64_t columns) : count_(count), columns_(columns), longest_(columns) {}
   /// Ragged rows. The offsets start at 0 and never decrease.
   explicit RowLayout(const std::vector<std::int64_t>& offsets);
   /// Draws the rows of any shape but `example`.
@@ -18,12 +18,14 @@ class RowLayout {
 
   std::int64_t count() const { return count_; }
   std::int64_t items() const { return begin(count_); }
+  /// How many elements an array of these rows spans. Buffers are sized by this, and never by `items()`.
+  std::int64_t extent() const { return items(); }
   bool ragged() const { return offsets_.count() > 0; }
   /// The length of every row, unless they are ragged.
   std::int64_t columns() const { return columns_; }
   std::int64_t begin(std::int64_t row) const { return all().begin(row); }
   std::int64_t end(std::int64_t row) const { return all().end(row); }
-  std::int64_t longest() const;
+  std::int64_t longest() const { return longest_; }
   /// The row that holds an item.
   std::int64_t row_of(std::int64_t item) const;
 
@@ -38,8 +40,11 @@ class RowLayout {
   Array offsets(Type type) const;
 
  private:
+  void find_longest();
+
   std::int64_t count_;
   std::int64_t columns_ = 0;
+  std::int64_t longest_ = 0;
   Array offsets_;
 };
 

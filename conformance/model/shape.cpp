@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
 
 #include "conformance/errors.hpp"
@@ -33,7 +34,7 @@ class ShapeParser {
       read_blocks(shape);
     }
     if (shape.kind != Shape::Kind::example && rest_.size() > 1 && take(":")) {
-      shape.modifier = rest_;
+      read_modifiers(shape);
     } else if (!rest_.empty()) {
       malformed();
     }
@@ -66,6 +67,27 @@ class ShapeParser {
     } else if (!has_row_count) {
       malformed();
     }
+  }
+
+  void read_modifiers(Shape& shape) {
+    const std::string_view all = rest_;
+    do {
+      const std::string_view word = rest_.substr(0, rest_.find(':'));
+      if (word.empty()) malformed();
+      rest_.remove_prefix(word.size());
+      const auto* known = std::ranges::find(gpu_modifiers, word, &GpuModifier::name);
+      if (known != gpu_modifiers.end()) {
+        shape.placement.input_shift |= known->input_shift;
+        shape.placement.output_shift |= known->output_shift;
+        shape.placement.in_place |= known->in_place;
+        shape.on_gpu = true;
+      } else if (word == huge_modifier) {
+        shape.on_gpu = shape.huge = true;
+      } else {
+        shape.distribution.append(shape.distribution.empty() ? "" : ":").append(word);
+      }
+    } while (take(":"));
+    shape.modifier = shape.distribution.empty() ? all : shape.distribution;
   }
 
   bool take(std::string_view word) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -7,7 +8,22 @@
 
 namespace rowbench::suite {
 
-/// The last part of a workload's name: how its items fall into rows.
+/// A modifier that has the GPU make a case's inputs and answers, and says where its buffers lie.
+struct GpuModifier {
+  std::string_view name;
+  int input_shift = 0;  ///< In elements past an aligned address. Offsets count as inputs.
+  int output_shift = 0;
+  bool in_place = false;
+};
+
+inline constexpr GpuModifier on_gpu_aligned{"gpu"};
+inline constexpr std::array gpu_modifiers{on_gpu_aligned, GpuModifier{"gpu_shifted", 1, 1},
+                                          GpuModifier{"gpu_shifted_input", 1, 0},
+                                          GpuModifier{.name = "gpu_in_place", .in_place = true}};
+/// As `gpu`, and marks the huge shapes of the full suite.
+inline constexpr std::string_view huge_modifier = "closed_form";
+
+/// The last part of a workload's name: how its items fall into rows, and its modifiers.
 struct Shape {
   enum class Kind {
     regular,       ///< `RxC`
@@ -27,7 +43,12 @@ struct Shape {
   std::int64_t items = 0;
   std::int64_t mean_length = 0;  ///< Of `uniform`.
   std::vector<Block> blocks;     ///< One for `regular`, several for `listed`.
-  std::string modifier;          ///< What follows a colon; its meaning is the primitive's.
+  std::string modifier;          ///< What a primitive is told: `distribution`, or else all the modifiers.
+
+  std::string distribution;  ///< The modifier whose meaning is the primitive's.
+  GpuModifier placement;     ///< All the GpuModifiers together.
+  bool on_gpu = false;       ///< It has one of those, or is huge.
+  bool huge = false;
 
   /// Throws InputError if `text` is no shape, or an impossible one.
   static Shape parse(std::string_view text);

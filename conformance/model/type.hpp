@@ -36,6 +36,7 @@ constexpr Type type_of(Tag<reference::BFloat16>) { return Type::bf16; }
 
 template <class... Ts>
 struct Types {
+  static constexpr int count = sizeof...(Ts);
   template <class... More>
   using With = Types<Ts..., More...>;
 

@@ -2,17 +2,21 @@
 
 namespace rowbench::suite {
 
-// Each is defined in its own folder under conformance/primitives.
+// Each is defined in its own folder.
 Primitive declare_scan(), declare_tuple_scan(), declare_transform_reduce(), declare_transform(),
     declare_sparse_sum();
 
+/// See parts.cuh.
+template <int Number>
+void provide_part(Catalog& catalog);
+
 Catalog Catalog::built_in() {
   Catalog catalog;
-  catalog.add(declare_scan());
-  catalog.add(declare_tuple_scan());
-  catalog.add(declare_transform_reduce());
-  catalog.add(declare_transform());
-  catalog.add(declare_sparse_sum());
+  for (const auto declare :
+       {declare_scan, declare_tuple_scan, declare_transform_reduce, declare_transform, declare_sparse_sum})
+    catalog.add(declare());
+  [&]<int... Number>(std::integer_sequence<int, Number...>) { (provide_part<Number>(catalog), ...); }
+  (std::make_integer_sequence<int, ROWBENCH_GPU_PARTS>{});
   return catalog;
 }
 

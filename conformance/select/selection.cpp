@@ -6,7 +6,6 @@
 #include <set>
 
 #include "conformance/files/dataset.hpp"
-#include "conformance/model/gpu_modifiers.hpp"
 #include "conformance/model/names.hpp"
 
 namespace rowbench::suite {
@@ -32,19 +31,16 @@ void require_known_names(const Catalog& catalog, const Selection& selection) {
     append(variants, names_of(primitive.variants));
     append(implementations, names_of(primitive.implementations));
     append(modifiers, primitive.modifiers);
-    if (primitive.oracles.empty()) continue;
-    for (const GpuModifier& modifier : gpu_modifiers) modifiers.emplace_back(modifier.name);
   }
+  for (const GpuModifier& modifier : gpu_modifiers) modifiers.emplace_back(modifier.name);
+  modifiers.emplace_back(huge_modifier);
   require_known("variant", selection.variants, variants);
   for (const std::string& name : selection.types) type_named(name);
   require_known(ROWBENCH_HAS_CUDA ? "implementation" : "implementation (this build has no CUDA)",
                 selection.implementations, implementations);
   for (const std::string& text : selection.shapes) {
-    const std::string modifier = Shape::parse(text).modifier;
-    if (modifier.empty()) continue;
-    if (modifiers.empty())
-      throw InputError(fmt::format("no selected primitive takes the ':{}' of {}", modifier, text));
-    require_known("shape modifier", {modifier}, modifiers);
+    const std::string modifier = Shape::parse(text).distribution;
+    if (!modifier.empty()) require_known("shape modifier", {modifier}, modifiers);
   }
 }
 
@@ -91,11 +87,11 @@ bool is_chosen(const Workload& workload, SuiteEntry::Breadth breadth, const Sele
 bool exists(const Workload& workload) {
   const Shape& shape = workload.shape;
   if (shape.kind == Shape::Kind::example) return workload.variant->example.has_value();
-  if (const GpuModifier* modifier = gpu_modifier_of(shape)) {
-    return workload.primitive->oracles.contains(workload.variant->name) &&
-           (workload.variant->in_place || !modifier->in_place);
-  }
-  return shape.modifier.empty() || contains(workload.primitive->modifiers, shape.modifier);
+  const Primitive& primitive = *workload.primitive;
+  if (shape.huge && primitive.closed_form) return shape.distribution.empty();
+  return (!shape.on_gpu || primitive.oracles.contains(workload.variant->name)) &&
+         (!shape.placement.in_place || workload.variant->in_place) &&
+         (shape.distribution.empty() || contains(primitive.modifiers, shape.distribution));
 }
 
 void add_generated(std::vector<Workload>& workloads, const Primitive& primitive, const Selection& selection,

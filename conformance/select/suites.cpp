@@ -77,11 +77,10 @@ Entries checked_entries(const std::string& suite, const Primitive& primitive) {
   add(entries, narrow, primitive.more_checked_shapes);
   // A row of more than 1,024 tiles, and rows of every length.
   add(entries, Breadth::headline, {"1x9000001", "power_law@3000000"});
-  if (full && primitive.closed_form) {
-    for (const std::string& shape : primitive.closed_form->shapes) {
-      entries.push_back({fmt::format("{}:{}", shape, ClosedForm::modifier), Breadth::headline});
-    }
-  }
+  if (!full) return entries;
+  for (const std::string& shape :
+       primitive.closed_form ? primitive.closed_form->shapes : primitive.huge_shapes)
+    entries.push_back({fmt::format("{}:{}", shape, huge_modifier), Breadth::headline});
   return entries;
 }
 

@@ -4,8 +4,6 @@
 
 #include <set>
 
-#include "conformance/model/gpu_modifiers.hpp"
-
 namespace rowbench::suite {
 namespace {
 

@@ -5,9 +5,9 @@
 
 #include <cmath>
 
+#include "bench/compat/oracle.hpp"
+#include "bench/compat/values.hpp"
 #include "conformance/check/outcome.hpp"
-#include "conformance/verify/compare.hpp"
-#include "conformance/verify/values.hpp"
 #include "reference/scan.hpp"
 
 namespace rowbench::suite {

@@ -3,12 +3,13 @@
 
 #include <gmock/gmock.h>
 
+#include "bench/compat/oracle.hpp"
+#include "bench/compat/values.hpp"
+#include "conformance/check/checker.hpp"
 #include "conformance/device/hardware.hpp"
 #include "conformance/select/selection.hpp"
-#include "conformance/verify/compare.hpp"
-#include "conformance/verify/device_compare.hpp"
 #include "conformance/verify/numbers.hpp"
-#include "conformance/verify/values.hpp"
+#include "conformance/verify/tolerance.hpp"
 
 namespace rowbench::suite {
 namespace {
@@ -30,7 +31,7 @@ class OracleOn : public testing::TestWithParam<std::string> {
   }
 
   void expect_the_references_trial(const Workload& workload, Pattern pattern) const {
-    SCOPED_TRACE(workload.name() + (pattern == Pattern::whole ? " on whole numbers" : " on random values"));
+    SCOPED_TRACE(workload.name() + " on pattern " + std::to_string(static_cast<int>(pattern)));
     const std::vector<RowLayout> rows = draw_rows(workload, 5);
     const Trial want = solve(workload, draw_problem(workload, rows, pattern, 5), pattern);
     const Trial got = Oracle::make_trial(workload, rows, pattern, 5, *device);
@@ -77,8 +78,31 @@ TEST_P(OracleOn, MakesTheReferencesTrialForEveryVariantAndType) {
                            "power_law@5000"}});
   EXPECT_GT(cases.size(), 8 * 150);
   for (const Case& subject : cases) {
-    for (const Pattern pattern : {Pattern::whole, Pattern::random})
+    for (const Pattern pattern : patterns_of(subject.workload))
       expect_the_references_trial(subject.workload, pattern);
+  }
+}
+
+TEST_P(OracleOn, MakesTheReferencesTrialForEverySparseRelation) {
+  for (const Case& subject : cases_of({.types = {"i16", "f32"}, .filter = "uniform16@40000:"})) {
+    for (const Pattern pattern : patterns_of(subject.workload))
+      expect_the_references_trial(subject.workload, pattern);
+  }
+}
+
+/// Any implementation that is right shows that the chunks join up.
+TEST_P(OracleOn, ServesEveryCheckInChunks) {
+  const bool on_gpu = device->is_gpu();
+  const std::vector<std::string> shapes{"3x2501",          "0+0+700+0+5000+3+0",      "700x3",
+                                        "2x30001:repeats", "uniform9@3000:unrelated", "4x500:left_empty"};
+  Checker checker({.gpu = 0, .chunk_items = 700});
+  for (Case subject : select_cases(
+           catalog,
+           {.types = {"f32", "u64"}, .shapes = shapes, .implementations = {on_gpu ? "tuned" : "reference"}},
+           Purpose::checking)) {
+    EXPECT_NO_THROW(checker.check(subject)) << subject.name();
+    subject.workload.shape = Shape::parse(subject.workload.shape.name + ":gpu_shifted");
+    EXPECT_NO_THROW(checker.check(subject)) << subject.name();
   }
 }
 
@@ -89,25 +113,19 @@ TEST_P(OracleOn, ThinsAndCarriesThroughALongRow) {
     expect_the_references_trial(workload, pattern);
 }
 
-TEST_P(OracleOn, JudgesAsTheHostDoes) {
-  const std::vector<double> values{0, -0.0, 1, 1.001, 1.01, 1.5, -1, 1e-7, 1e-42, HUGE_VAL, -HUGE_VAL, NAN};
-  int refused = 0;
+TEST_P(OracleOn, AllowsTheBoundAndOneUnitInTheLastPlace) {
+  const auto passes = [&](Type type, double want, const std::vector<double>& bound, double got) {
+    return !oracle::find_mismatch(*device, put(type, {want}), put(accumulated(type), bound),
+                                  put(type, {got}).bytes());
+  };
   for (const Type type : {Type::f16, Type::bf16, Type::f32, Type::f64}) {
-    for (const std::vector<double>& bound : std::vector<std::vector<double>>{{}, {0}, {0.005}, {INFINITY}}) {
-      for (const double want : values) {
-        for (const double got : values) {
-          const Array expected = put(type, {want}), actual = put(type, {got});
-          const Array bounds = put(type == Type::f64 ? type : Type::f32, bound);
-          const bool is_wrong = oracle::find_mismatch(*device, expected, bounds, actual.bytes()).has_value();
-          ASSERT_EQ(is_wrong,
-                    find_mismatch(fetch(expected), fetch(bounds), fetch(actual).bytes()).has_value())
-              << name_of(type) << ": " << want << " and " << got;
-          refused += is_wrong ? 1 : 0;
-        }
-      }
-    }
+    const double unit = spacing_of(type).relative;
+    EXPECT_TRUE(passes(type, 0, {}, -0.0) && passes(type, NAN, {}, -NAN) && passes(type, 1, {0}, 1 + unit));
+    EXPECT_FALSE(passes(type, 1, {}, 1 + unit) || passes(type, 1, {0}, 1 + 2 * unit));
+    EXPECT_TRUE(passes(type, 1, {0.25}, 1.25) && !passes(type, 1, {0.25}, 1.5));
+    for (const double odd : {HUGE_VAL, -HUGE_VAL, double{NAN}})
+      EXPECT_FALSE(passes(type, 1, {INFINITY}, odd) || passes(type, odd, {INFINITY}, 1));
   }
-  EXPECT_GT(refused, 1000);
 }
 
 TEST_P(OracleOn, FindsTheFirstWrongElementOfEveryType) {
@@ -119,8 +137,11 @@ TEST_P(OracleOn, FindsTheFirstWrongElementOfEveryType) {
     ASSERT_TRUE(mismatch) << name;
     EXPECT_EQ(mismatch->index, 1234);
     EXPECT_EQ(mismatch->description, "expected 7, got 9");
-    EXPECT_EQ(oracle::find_changed(*device, expected, actual.bytes()), 1234);
-    EXPECT_FALSE(oracle::find_changed(*device, expected, put(type_named(name), right).bytes()));
+    Comparisons comparisons(*device);
+    comparisons.expect_bits(expected, expected.bytes().data(), nullptr);
+    comparisons.expect_bits(expected, actual.bytes().data(),
+                            [](std::int64_t index) { return std::to_string(index); });
+    EXPECT_EQ(comparisons.first_complaint(), "1234");
   }
 }
 

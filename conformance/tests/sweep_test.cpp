@@ -5,7 +5,7 @@
 
 #include "conformance/check/checker.hpp"
 #include "conformance/check/outcome.hpp"
-#include "conformance/model/gpu_modifiers.hpp"
+#include "conformance/model/names.hpp"
 #include "conformance/select/selection.hpp"
 
 namespace rowbench::suite {
@@ -23,7 +23,7 @@ const Catalog& catalog() {
     Catalog all = Catalog::built_in();
     for (const char* name : {"scan", "tuple_scan", "transform_reduce", "transform", "sparse_sum"}) {
       Primitive& primitive = all.primitive(name);
-      const auto calls = primitive.implementations.back().calls;
+      const auto calls = find_named(primitive.implementations, "reference", "implementation").calls;
       primitive.implement({.name = "able", .promises = every_promise, .calls = calls});
       primitive.implement({.name = "plain", .calls = calls});
       primitive.implement({.name = "loop", .role = Role::looped, .calls = calls});

@@ -1,88 +1,115 @@
 #include "conformance/verify/compare.hpp"
 
-#include <fmt/format.h>
-
+#include <atomic>
 #include <cstring>
-#include <mutex>
 
-#include "conformance/verify/error_bound.hpp"
+#include "conformance/verify/grid.hpp"
 #include "conformance/verify/tolerance.hpp"
-#include "reference/host/parallel.hpp"
 
 namespace rowbench::suite {
 namespace {
 
-/// The least index that `find_in(begin, end)` gives for any range, where it gives `end` for none.
-template <class FindIn>
-std::optional<std::int64_t> find_first(std::int64_t count, FindIn find_in) {
-  std::optional<std::int64_t> first;
-  std::mutex mutex;
-  host::for_each_range(count, [&](std::int64_t begin, std::int64_t end) {
-    const std::int64_t found = find_in(begin, end);
-    if (found == end) return;
-    const std::lock_guard lock(mutex);
-    first = std::min(first.value_or(found), found);
+using oracle::View;
+
+/// A failure is noted as one word: the comparison's number above the element's.
+constexpr int index_bits = 48;
+
+View view_of(const void* memory, Type type) { return {const_cast<void*>(memory), type}; }
+
+struct ValueDiffers {
+  View expected, bounds, actual;
+  Spacing spacing;
+  bool takes_values;  ///< Rather than bits.
+
+  ROWBENCH_ANYWHERE bool operator()(std::int64_t i) const {
+    if (expected.integer(i) == actual.integer(i)) return false;
+    if (!takes_values) return true;
+    const double value = expected.real(i);
+    return !agree(value, actual.real(i), bounds.exists() ? spacing.allowed_error(value, bounds.real(i)) : 0);
+  }
+};
+
+struct ByteDiffers {
+  const std::byte *first, *second;
+  std::int64_t first_size;
+  std::byte value;
+
+  ROWBENCH_ANYWHERE bool operator()(std::int64_t i) const {
+    return (i < first_size ? first[i] : second[i - first_size]) != value;
+  }
+};
+
+struct HashColumn {
+  View elements, digest;
+  Random hash{0};
+
+  ROWBENCH_ANYWHERE void operator()(std::int64_t column) const {
+    std::uint64_t sum = 0;
+    for (std::int64_t i = column; i < elements.last; i += digest.last)
+      sum = hash.bits(sum ^ elements.integer(i));
+    digest.set_integer(column, sum);
+  }
+};
+
+/// On the CPU that is the usual case, and memcmp sees it several times sooner.
+bool known_equal(Device& device, const Array& expected, const std::byte* actual) {
+  if (device.is_gpu()) return false;
+  std::atomic<bool> equal = true;
+  on_all_cores(std::ssize(expected.bytes()), 1 << 18, [&](std::int64_t begin, std::int64_t end) {
+    if (std::memcmp(expected.bytes().data() + begin, actual + begin, end - begin) != 0) equal = false;
   });
-  return first;
-}
-
-template <class T>
-double allowed_error(double expected, double bound) {
-  constexpr Spacing spacing = spacing_of(type_of(Tag<T>{}));
-  return spacing.allowed_error(expected, bound);
-}
-
-template <class T>
-bool is_right(T expected, T actual, const Accumulated<T>* bound) {
-  if constexpr (std::integral<T>) {
-    return expected == actual;
-  } else {
-    const auto want = static_cast<double>(expected), got = static_cast<double>(actual);
-    return agree(want, got, bound != nullptr ? allowed_error<T>(want, *bound) : 0);
-  }
-}
-
-template <class T>
-std::string describe(T expected, T actual, const Accumulated<T>* bound) {
-  if constexpr (std::integral<T>) {
-    return fmt::format("expected {}, got {}", expected, actual);
-  } else {
-    const auto want = static_cast<double>(expected), got = static_cast<double>(actual);
-    const std::string margin =
-        bound != nullptr ? fmt::format(" within {:.3g}", allowed_error<T>(want, *bound)) : "";
-    return fmt::format("expected {}{}, got {}", static_cast<Accumulated<T>>(want), margin,
-                       static_cast<Accumulated<T>>(got));
-  }
+  return equal;
 }
 
 }  // namespace
 
-std::optional<Mismatch> find_mismatch(const Array& expected, const Array& error_bounds,
-                                      std::span<const std::byte> actual, std::int64_t offset) {
-  std::optional<Mismatch> mismatch;
-  visit_type(expected.type(), [&]<class T>(Tag<T>) {
-    const std::int64_t first = offset / size_of(expected.type());
-    const T* want = expected.data<T>() + first;
-    const T* got = reinterpret_cast<const T*>(actual.data());
-    const Accumulated<T>* bounds =
-        error_bounds.count() > 0 ? error_bounds.data<Accumulated<T>>() + first : nullptr;
-    const auto bound_of = [=](std::int64_t i) { return bounds != nullptr ? bounds + i : nullptr; };
-    const auto wrong =
-        find_first(std::ssize(actual) / size_of(expected.type()), [=](std::int64_t i, std::int64_t end) {
-          if (std::memcmp(want + i, got + i, (end - i) * sizeof(T)) == 0) return end;
-          while (i < end && is_right(want[i], got[i], bound_of(i))) ++i;
-          return i;
-        });
-    if (wrong) mismatch = Mismatch{first + *wrong, describe(want[*wrong], got[*wrong], bound_of(*wrong))};
-  });
-  return mismatch;
+Comparisons::Comparisons(Device& device) : device_(device), least_(device.allocate_array(Type::i64, 1)) {
+  device.fill(least_.bytes(), std::byte{0xff});
 }
 
-std::optional<std::int64_t> find_difference(std::span<const std::byte> a, std::span<const std::byte> b) {
-  return find_first(std::ssize(a), [=](std::int64_t begin, std::int64_t end) -> std::int64_t {
-    if (std::memcmp(&a[begin], &b[begin], end - begin) == 0) return end;
-    return std::mismatch(a.begin() + begin, a.begin() + end, b.begin() + begin).first - a.begin();
-  });
+template <class Test>
+void Comparisons::note(std::int64_t count, Test test, Complaint complaint) {
+  oracle::for_each_index(
+      device_, count,
+      oracle::NoteLeast<Test>{least_.data<unsigned long long>(), complaints_.size() << index_bits, test});
+  complaints_.push_back(std::move(complaint));
+}
+
+void Comparisons::expect_values(const Array& expected, const Array& error_bounds, const std::byte* actual,
+                                Complaint complaint) {
+  if (known_equal(device_, expected, actual)) return;
+  const Type type = expected.type();
+  note(expected.count(),
+       ValueDiffers{View::of(expected.placed_at(0)), View::of(error_bounds.placed_at(0)),
+                    view_of(actual, type), spacing_of(type), is_float(type)},
+       std::move(complaint));
+}
+
+void Comparisons::expect_bits(const Array& expected, const std::byte* actual, Complaint complaint) {
+  if (known_equal(device_, expected, actual)) return;
+  note(expected.count(), ValueDiffers{View::of(expected.placed_at(0)), {}, view_of(actual, expected.type())},
+       std::move(complaint));
+}
+
+void Comparisons::expect_filled(std::span<const std::byte> first, std::span<const std::byte> second,
+                                std::byte value, Complaint complaint) {
+  note(std::ssize(first) + std::ssize(second),
+       ByteDiffers{first.data(), second.data(), std::ssize(first), value}, std::move(complaint));
+}
+
+std::optional<std::string> Comparisons::first_complaint() const {
+  const std::int64_t least = *device_.fetch(Type::i64, least_.bytes()).data<std::int64_t>();
+  if (least < 0) return std::nullopt;
+  return complaints_[least >> index_bits](least & ((std::int64_t{1} << index_bits) - 1));
+}
+
+Array digest_of(Device& device, Type type, std::span<const std::byte> memory) {
+  const std::int64_t count = std::ssize(memory) / size_of(type);
+  Array digest = device.allocate_array(Type::u64, std::min(count, digest_length));
+  oracle::for_each_index(
+      device, digest.count(),
+      HashColumn{{const_cast<std::byte*>(memory.data()), type, 1, 0, count}, View::of(digest)});
+  return digest;
 }
 
 }  // namespace rowbench::suite

@@ -1,25 +1,48 @@
+// Comparing what a call left with what it should have, on the processor that holds both.
 #pragma once
 
 #include <optional>
-#include <span>
 #include <string>
 
-#include "conformance/model/array.hpp"
+#include "conformance/device/device.hpp"
 
 namespace rowbench::suite {
 
-struct Mismatch {
-  std::int64_t index;
-  std::string description;  ///< "expected 3, got 4"
+/// Comparisons that are enqueued together, so that the host waits once. Their arrays must outlive the answer.
+class Comparisons {
+ public:
+  /// Words what is wrong at an index of one comparison's array.
+  using Complaint = std::function<std::string(std::int64_t index)>;
+
+  explicit Comparisons(Device& device);
+
+  /// Values must be equal, or both NaN; where `error_bounds` is not empty, a finite float may be off by its
+  /// bound plus one unit in the last place.
+  void expect_values(const Array& expected, const Array& error_bounds, const std::byte* actual,
+                     Complaint complaint);
+  void expect_bits(const Array& expected, const std::byte* actual, Complaint complaint);
+  /// The index counts the bytes of `first`, and then those of `second`.
+  void expect_filled(std::span<const std::byte> first, std::span<const std::byte> second, std::byte value,
+                     Complaint complaint);
+
+  /// About the first wrong element of the first comparison that has one.
+  std::optional<std::string> first_complaint() const;
+
+ private:
+  template <class Test>
+  void note(std::int64_t count, Test test, Complaint complaint);
+
+  Device& device_;
+  Array least_;
+  std::vector<Complaint> complaints_;
 };
 
-/// Finds the first element of `actual` that is wrong. `actual` stands for the elements of `expected` from
-/// byte `offset` on. Values must be equal, or both NaN; where `error_bounds` is not empty, a finite float may
-/// be off by its bound plus one unit in the last place.
-std::optional<Mismatch> find_mismatch(const Array& expected, const Array& error_bounds,
-                                      std::span<const std::byte> actual, std::int64_t offset = 0);
+inline constexpr std::int64_t digest_length = 1 << 22;
+/// Up to so many words, of which word i is a hash of the elements i, i + `digest_length`, and so on.
+Array digest_of(Device& device, Type type, std::span<const std::byte> memory);
 
-/// The offset of the first byte at which two ranges of one length differ.
-std::optional<std::int64_t> find_difference(std::span<const std::byte> a, std::span<const std::byte> b);
+/// "expected 3, got 4", of one element of the arrays that `expect_values` takes.
+std::string describe_mismatch(Device& device, const Array& expected, const Array& error_bounds,
+                              const std::byte* actual, std::int64_t index);
 
 }  // namespace rowbench::suite

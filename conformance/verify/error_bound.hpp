@@ -38,33 +38,26 @@ ROWBENCH_ANYWHERE inline double logsumexp_roundings(std::int64_t terms) {
   return 6 * roundings(terms) + 4 * std::log1p(static_cast<double>(terms));
 }
 
-/// Follows a sum term by term, and bounds the error of any way of grouping it.
-template <class T>
-class SumBound {
- public:
-  void add(double term) {
-    ++terms_;
-    sum_ += term;
-    lowest_ = std::min(lowest_, sum_);
-    highest_ = std::max(highest_, sum_);
-    squares_ += term * term;
+/// What bounds the error of a sum of consecutive terms, however it is grouped.
+struct SumSpread {
+  double terms = 0, sum = 0, squares = 0;
+  double lowest = 0, highest = 0;  ///< Of the prefixes, the empty one included.
+
+  ROWBENCH_ANYWHERE static SumSpread of(double term) {
+    return {1, term, term * term, term < 0 ? term : 0, term > 0 ? term : 0};
+  }
+  ROWBENCH_ANYWHERE SumSpread then(const SumSpread& later) const {
+    const double low = sum + later.lowest, high = sum + later.highest;
+    return {terms + later.terms, sum + later.sum, squares + later.squares, low < lowest ? low : lowest,
+            high > highest ? high : highest};
   }
 
-  /// For groupings that keep the order, whose partial sums are differences of two prefixes.
-  Accumulated<T> in_order() const { return bound(highest_ - lowest_); }
-  /// For groupings that also gather scattered terms.
-  Accumulated<T> in_any_order() const { return bound(highest_ - lowest_ + 2 * std::sqrt(squares_)); }
-
- private:
-  Accumulated<T> bound(double largest_partial_sum) const {
-    return static_cast<Accumulated<T>>(unit_roundoff<T> * roundings(terms_) * largest_partial_sum);
+  /// In units of roundoff. A grouping that keeps the order has partial sums that are differences of two
+  /// prefixes; one `in_any_order` also gathers scattered terms.
+  ROWBENCH_ANYWHERE double bound(bool in_any_order) const {
+    return roundings(static_cast<std::int64_t>(terms)) *
+           (highest - lowest + (in_any_order ? 2 * std::sqrt(squares) : 0));
   }
-
-  std::int64_t terms_ = 0;
-  double sum_ = 0;
-  double lowest_ = 0;
-  double highest_ = 0;
-  double squares_ = 0;
 };
 
 }  // namespace rowbench::suite

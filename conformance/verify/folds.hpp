@@ -1,8 +1,8 @@
-// The folds that more than one primitive's oracle needs.
+// The answers and bounds that more than one primitive needs.
 #pragma once
 
+#include "conformance/verify/fold.hpp"
 #include "conformance/verify/formulas.hpp"
-#include "conformance/verify/oracle.hpp"
 
 namespace rowbench::suite::oracle {
 
@@ -11,15 +11,18 @@ struct Terms {
   View x, y;
 };
 
+/// Over whole rows.
 void sum_rows(Device& device, const DeviceRows& rows, Terms terms, Target sums);
 
-/// Writes an output of sums over the oracle's rows, and its bounds: those of SumBound.
-void expect_sums(Oracle& oracle, Terms terms, Target::Keeps keeps, int output = 0);
+/// One output of the oracle's chunk, and its bounds: a scan, or the rows' totals.
+void answer_sums(Oracle& oracle, Terms terms, Target::Keeps keeps, int output = 0);
+void bound_sums(Oracle& oracle, Terms terms, Target::Keeps keeps, int output = 0);
 
-/// The greatest input so far if the trend is rising, else the least; with `as_columns`, where it first is.
+/// The greatest input so far if the trend is rising, else the least, with NaN beyond either; with
+/// `as_columns`, where it first is.
 void find_extremes(Oracle& oracle, Trend trend, Target target, bool as_columns = false);
 
-/// Writes the input and the answer of a variant of primitives/ranges.hpp.
-void expect_ranges(Oracle& oracle, Target::Keeps keeps);
+/// Gives the rows that a fold never visits their result.
+void fill_empty_rows(Oracle& oracle, Target target, Constant value = {});
 
 }  // namespace rowbench::suite::oracle

@@ -1,12 +1,11 @@
-// The two loops that all of the oracle is written in. They are kernels on a GPU and plain loops on the CPU,
-// where the tests run them. With a toolkit, the build compiles the sources that use them as CUDA.
+// The loops that inputs, answers, bounds and comparisons are written in. They are kernels on a GPU, and
+// threads on the CPU. With a toolkit, the build compiles the sources that use them as CUDA.
 #pragma once
 
-#include <optional>
 #include <stdexcept>
 
 #include "conformance/device/device.hpp"
-#include "conformance/model/anywhere.hpp"
+#include "conformance/verify/rows.hpp"
 
 #ifdef __CUDACC__
 #include "conformance/device/cuda.cuh"
@@ -16,53 +15,90 @@ namespace rowbench::suite::oracle {
 
 #ifdef __CUDACC__
 template <class Work>
-__global__ void work_on_each(std::int64_t count, Work work) {
-  const std::int64_t i = std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
-  if (i < count) work(i);
+__global__ void work_on_each(std::int64_t first, std::int64_t last, Work work) {
+  const std::int64_t i = first + std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  if (i < last) work(i);
 }
 #endif
 
-/// Calls `work(i)` for each i below `count`, in any order. `work` may point only into the device's memory.
+/// Calls `work(i)` for each i from `first` up to `last`, in any order. `work` may point only into the
+/// device's memory, and `cost` says how many items one call handles.
 template <class Work>
-void for_each_index(Device& device, std::int64_t count, Work work) {
-  if (device.stream() == nullptr) {
-    // Backwards, so that work which counts on the usual order fails in the tests as well.
-    for (std::int64_t i = count - 1; i >= 0; --i) work(i);
-    return;
+void for_each_index(Device& device, std::int64_t first, std::int64_t last, Work work, int cost = 1) {
+  if (first >= last) return;
+  if (!device.is_gpu()) {
+    return on_all_cores(last - first, (1 << 14) / cost, [&](std::int64_t begin, std::int64_t end) {
+      const Work own = work;  // No store can alias a local copy, so its fields stay in registers.
+      for (std::int64_t i = first + begin; i < first + end; ++i) own(i);
+    });
   }
 #ifdef __CUDACC__
   constexpr int threads = 256;
-  work_on_each<<<static_cast<unsigned>(count / threads + 1), threads, 0, device.stream()>>>(count, work);
+  const auto blocks = static_cast<unsigned>((last - first - 1) / threads + 1);
+  work_on_each<<<blocks, threads, 0, device.stream()>>>(first, last, work);
   require(cudaGetLastError(), "launching the oracle");
 #else
   throw std::logic_error("a source of the oracle was not compiled as CUDA");
 #endif
 }
 
-template <class Test>
-struct NoteLeast {
-  unsigned long long* least;
-  Test test;
+template <class Work>
+void for_each_index(Device& device, std::int64_t count, Work work) {
+  for_each_index(device, 0, count, work);
+}
 
-  ROWBENCH_ANYWHERE void operator()(std::int64_t i) const {
-    const auto index = static_cast<unsigned long long>(i);
-    if (!test(i) || *least <= index) return;
-#ifdef __CUDA_ARCH__
-    atomicMin(least, index);
-#else
-    *least = index;
-#endif
+/// The items of a chunk, in strips that one thread walks.
+struct Strips {
+  DeviceRows rows;
+  int length;
+
+  ROWBENCH_ANYWHERE std::int64_t count() const {
+    return (rows.last_item - rows.first_item + length - 1) / length;
+  }
+  ROWBENCH_ANYWHERE std::int64_t begin(std::int64_t strip) const {
+    const std::int64_t item = rows.first_item + strip * length;
+    return item < rows.last_item ? item : rows.last_item;
   }
 };
 
-/// The least i below `count` for which `test(i)` holds. Waits for the device.
-template <class Test>
-std::optional<std::int64_t> find_index(Device& device, std::int64_t count, Test test) {
-  const Array least = device.allocate_array(Type::i64, 1);
-  device.fill(least.bytes(), std::byte{0xff});
-  for_each_index(device, count, NoteLeast<Test>{least.data<unsigned long long>(), test});
-  const std::int64_t found = *device.fetch(Type::i64, least.bytes()).data<std::int64_t>();
-  return found < 0 ? std::nullopt : std::optional(found);
+template <class Work>
+struct VisitStrip {
+  Strips strips;
+  Work work;
+
+  ROWBENCH_ANYWHERE void operator()(std::int64_t strip) const {
+    const std::int64_t last = strips.begin(strip + 1) - 1;
+    for (Place place = strips.rows.place_of(strips.begin(strip));; place = strips.rows.after(place)) {
+      work(place);
+      if (place.item == last) return;
+    }
+  }
+};
+
+/// Calls `work(place)` for each item of the chunk.
+template <class Work>
+void for_each_place(Device& device, const DeviceRows& rows, Work work) {
+  const Strips strips{rows, device.is_gpu() ? 2 : 1024};
+  for_each_index(device, 0, strips.count(), VisitStrip<Work>{strips, work}, strips.length);
 }
+
+template <class Test>
+struct NoteLeast {
+  unsigned long long* least;
+  unsigned long long base;
+  Test test;
+
+  ROWBENCH_ANYWHERE void operator()(std::int64_t i) const {
+    if (!test(i)) return;
+#ifdef __CUDA_ARCH__
+    if (base + i < *least) atomicMin(least, base + i);
+#else
+    auto seen = __atomic_load_n(least, __ATOMIC_RELAXED);
+    while (base + i < seen &&
+           !__atomic_compare_exchange_n(least, &seen, base + i, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+    }
+#endif
+  }
+};
 
 }  // namespace rowbench::suite::oracle

@@ -1,4 +1,4 @@
-// Writes an oracle's inputs. The values are those that the variants' `fill` gives on the host.
+// The recipes for inputs. Each writes an oracle's chunk, on either processor, with values of its pattern.
 #pragma once
 
 #include "conformance/verify/formulas.hpp"
@@ -7,7 +7,6 @@
 
 namespace rowbench::suite::oracle {
 
-/// No lambda, because nvcc keeps the host's side of one apart for each source that includes it.
 template <class Formula>
 struct WriteElement {
   View to;
@@ -22,39 +21,28 @@ struct WriteElement {
   }
 };
 
+/// Writes all that a view has.
 template <class Formula>
-void write_formula(Device& device, View to, std::int64_t count, Formula formula) {
-  for_each_index(device, count, WriteElement<Formula>{to, formula});
+void write_formula(Device& device, View to, Formula formula) {
+  for_each_index(device, to.first, to.last, WriteElement<Formula>{to, formula});
 }
+void write_constant(Device& device, View to, Constant value = {});
 
-/// Terms of sums over up to `longest` items, each term a product of `factors` such values.
-inline void draw_terms(Oracle& oracle, View to, std::int64_t count, Random random, std::int64_t longest,
-                       int factors = 1) {
-  if (oracle.recipe().pattern == Pattern::random) {
-    write_formula(oracle.device(), to, count, RandomValues{random});
-  } else {
-    write_formula(oracle.device(), to, count, WholeValues(to.type, random, longest, factors));
-  }
-}
+/// How the terms of a sum are made of the inputs.
+struct Summands {
+  int factors = 1;  ///< Each is a product of so many values.
+  bool cancel =
+      true;  ///< Their signs are random, so that whole numbers need no thinning for sums to be exact.
+};
 
+/// One array of values whose terms are summed.
+void draw_terms(Oracle& oracle, View to, const DeviceRows& rows, Random random, Summands terms = {});
 /// The first `arrays` inputs, for sums along the rows.
-inline void draw_summands(Oracle& oracle, int arrays = 1, int factors = 1) {
-  const std::int64_t longest = oracle.layout().longest();
-  for (int i = 0; i < arrays; ++i) {
-    draw_terms(oracle, oracle.input(i), oracle.rows().items, oracle.recipe().random.fork(i), longest,
-               factors);
-  }
-}
+void draw_summands(Oracle& oracle, int arrays, Summands terms);
+/// One input, for a running or final extreme. Random values lie within `scale` of zero.
+void draw_extremes(Oracle& oracle, Trend trend, double scale = 1);
 
-/// One input, for a running or final extreme.
-inline void draw_extremes(Oracle& oracle, Trend trend, double scale = 1) {
-  const Recipe& recipe = oracle.recipe();
-  const std::int64_t items = oracle.rows().items;
-  if (recipe.pattern == Pattern::random) {
-    write_formula(oracle.device(), oracle.input(), items, RandomValues{recipe.random, scale});
-  } else {
-    write_formula(oracle.device(), oracle.input(), items, TrendingValues(items, recipe.random, trend));
-  }
-}
+/// Plants NaNs and infinities among floats: single ones, pairs, and whole rows of one infinity.
+void plant_special_values(Device& device, View values, const DeviceRows& rows, Random random);
 
 }  // namespace rowbench::suite::oracle

@@ -17,8 +17,8 @@ struct Wrapping {
   ROWBENCH_ANYWHERE Wrapping operator*(Wrapping other) const { return {value * other.value}; }
 };
 
-/// A double and what rounding took from it, since a GPU has no long double. Its arithmetic is for finite
-/// values, and needs a compiler that fuses no operations.
+/// A double and what rounding took from it, since a GPU has no long double. Its arithmetic needs a compiler
+/// that fuses no operations.
 struct Wide {
   double high = 0, low = 0;
 
@@ -28,7 +28,7 @@ struct Wide {
   /// Knuth's two-sum.
   ROWBENCH_ANYWHERE static Wide exact_sum(double a, double b) {
     const double sum = a + b, from_b = sum - a;
-    return {sum, (a - (sum - from_b)) + (b - from_b)};
+    return {sum, std::isfinite(sum) ? (a - (sum - from_b)) + (b - from_b) : 0};
   }
 
   ROWBENCH_ANYWHERE Wide operator+(Wide other) const {
@@ -37,8 +37,15 @@ struct Wide {
   }
   ROWBENCH_ANYWHERE Wide operator*(Wide other) const {
     const double product = high * other.high;
+    if (!std::isfinite(product)) return {product};
     return exact_sum(product, std::fma(high, other.high, -product) + (high * other.low + low * other.high));
   }
 };
+
+/// Calls `work(Tag<Number>{})` with the one of the two that serves a type.
+template <class Work>
+void with_numbers_of(Type type, Work work) {
+  is_float(type) ? work(Tag<Wide>{}) : work(Tag<Wrapping>{});
+}
 
 }  // namespace rowbench::suite::oracle

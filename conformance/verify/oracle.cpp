@@ -1,49 +1,178 @@
 #include "conformance/verify/oracle.hpp"
 
+#include "conformance/verify/error_bound.hpp"
+
 namespace rowbench::suite {
+
+using Extent = Output::Extent;
+using oracle::View;
+
+Oracle::Oracle(Device& device, Recipe recipe, std::vector<RowLayout> layouts,
+               const std::vector<Array>& offsets)
+    : device_(device), recipe_(std::move(recipe)), layouts_(std::move(layouts)) {
+  for (const RowLayout& layout : layouts_) {
+    rows_.push_back({layout.count(), layout.items(), layout.columns(),
+                     offsets.empty() ? layout.all().offsets : offsets[rows_.size()].data<std::int64_t>()});
+    trial_.problem.operands.push_back({layout});
+  }
+}
+
+double Oracle::roundoff() const { return unit_roundoff_of(recipe_.type); }
+
+Array& Oracle::next_carry() {
+  if (carries_taken_ == carries_.size()) carries_.emplace_back();
+  return carries_[carries_taken_++];
+}
+
+void Oracle::choose_chunk(std::int64_t first, std::int64_t last) {
+  oracle::DeviceRows& rows = rows_.front();
+  rows.first_item = first;
+  rows.last_item = last;
+  rows.first_row = first == 0 ? 0 : layout().row_of(first);
+  rows.last_row = last == rows.items ? rows.count : layout().row_of(last);
+  carries_taken_ = 0;
+  first_entry_ = last_entry_;
+}
+
+void Oracle::allocate_inputs(const std::vector<std::optional<Type>>& types) {
+  inputs_.clear();
+  for (std::size_t side = 0; side < rows_.size(); ++side) {
+    std::vector<Array>& arrays = trial_.problem.operands[side].arrays;
+    arrays.clear();
+    for (const std::optional<Type>& type : types) {
+      const std::int64_t first = rows_[side].first_item, count = rows_[side].last_item - first;
+      arrays.push_back(device_.allocate_array(type.value_or(recipe_.type), count).placed_at(first));
+      inputs_.push_back(View::of(arrays.back()));
+    }
+  }
+}
+
+void Oracle::allocate_outputs(const Variant& variant) {
+  const oracle::DeviceRows& chunk = rows();
+  const bool is_whole = chunk.last_item - chunk.first_item == chunk.items;
+  outputs_ = variant.outputs;
+  bounded_ = rounds(variant, recipe_.type, recipe_.pattern);
+  trial_.expected.clear();
+  trial_.error_bounds.clear();
+  for (const Output& output : outputs_) {
+    const bool starts = chunk.first_item == 0 || output.extent == Extent::padding_flag;
+    const std::int64_t first = starts ? 0 : output.count(chunk.first_row, chunk.first_item);
+    std::int64_t count = output.count(chunk.last_row, chunk.last_item) - first;
+    if (output.extent == Extent::entries) count = is_whole ? trial_.problem.items() : 0;
+    const Type type = output.type.value_or(recipe_.type);
+    trial_.expected.push_back(device_.allocate_array(type, count).placed_at(first));
+    const bool is_bounded = is_float(type) && bounded_;
+    trial_.error_bounds.push_back(
+        is_bounded ? device_.allocate_array(accumulated(type), count).placed_at(first) : Array());
+  }
+  view_outputs();
+}
+
+std::int64_t Oracle::use_entries(std::int64_t count) {
+  if (rows().last_item - rows().first_item == rows().items) return 0;  // There is room for all.
+  if (last_entry_ == first_entry_ + count) return first_entry_;
+  last_entry_ = first_entry_ + count;
+  for (std::size_t i = 0; i < outputs_.size(); ++i) {
+    if (outputs_[i].extent != Extent::entries) continue;
+    const Type type = trial_.expected[i].type();
+    trial_.expected[i] = device_.allocate_array(type, count).placed_at(first_entry_);
+    if (bounded_ && is_float(type))
+      trial_.error_bounds[i] = device_.allocate_array(accumulated(type), count).placed_at(first_entry_);
+  }
+  view_outputs();
+  return first_entry_;
+}
+
+void Oracle::view_outputs() {
+  expected_.clear();
+  bounds_.clear();
+  for (std::size_t i = 0; i < outputs_.size(); ++i) {
+    for (int field = 0; field < outputs_[i].fields; ++field) {
+      expected_.push_back(View::of(trial_.expected[i], field, outputs_[i].fields));
+      bounds_.push_back(View::of(trial_.error_bounds[i], field, outputs_[i].fields));
+    }
+  }
+}
+
+void OracleSteps::solve(Oracle& oracle) const {
+  answer(oracle);
+  if (bound != nullptr && oracle.is_bounded()) bound(oracle);
+}
+
+const OracleSteps* steps_of(const Workload& workload) {
+  const auto found = workload.primitive->oracles.find(workload.variant->name);
+  return found == workload.primitive->oracles.end() ? nullptr : found->second.target<OracleSteps>();
+}
+
+Trial solve_whole(const Workload& workload, Oracle oracle) {
+  oracle.allocate_inputs(workload.variant->inputs);
+  oracle.allocate_outputs(*workload.variant);
+  workload.primitive->oracles.at(workload.variant->name)(oracle);
+  Trial trial = oracle.trial();
+  keep_used_entries(*workload.variant, trial, [&](const Array& offsets) {
+    return *oracle.device().fetch(Type::i32, offsets.bytes().last(sizeof(std::int32_t))).data<std::int32_t>();
+  });
+  return trial;
+}
 
 Trial Oracle::make_trial(const Workload& workload, const std::vector<RowLayout>& rows, Pattern pattern,
                          std::uint64_t seed, Device& device) {
-  Oracle maker(workload, rows, pattern, seed, device);
-  workload.primitive->oracles.at(workload.variant->name)(maker);
-  device.synchronize();
-  keep_used_entries(*workload.variant, maker.trial_, [&](const Array& offsets) {
-    return *device.fetch(Type::i32, offsets.bytes().last(sizeof(std::int32_t))).data<std::int32_t>();
-  });
-  return maker.trial_;
+  return solve_whole(workload, {device, recipe_of(workload, pattern, seed), rows, put_offsets(device, rows)});
 }
 
-Oracle::Oracle(const Workload& workload, const std::vector<RowLayout>& rows, Pattern pattern,
-               std::uint64_t seed, Device& device)
-    : variant_(*workload.variant), device_(device), recipe_(recipe_of(workload, pattern, seed)) {
-  Problem problem;
-  for (const RowLayout& layout : rows) problem.operands.push_back(add_operand(layout));
-  trial_ = unsolved_trial(workload, problem, pattern,
-                          [&](Type type, std::int64_t count) { return device.allocate_array(type, count); });
+std::vector<Array> put_offsets(Device& device, const std::vector<RowLayout>& rows) {
+  std::vector<Array> offsets;
+  offsets.reserve(rows.size());
+  for (const RowLayout& layout : rows)
+    offsets.push_back(layout.ragged() ? device.put(layout.offsets(Type::i64)) : Array());
+  return offsets;
 }
 
-Operand Oracle::add_operand(const RowLayout& layout) {
-  rows_.push_back({layout.count(), layout.items(), layout.columns()});
-  if (layout.ragged()) {
-    const Array& offsets = offsets_.emplace_back(device_.allocate_array(Type::i64, layout.count() + 1));
-    device_.write(offsets.bytes().data(), std::as_bytes(std::span(layout.all().offsets, offsets.count())));
-    rows_.back().offsets = offsets.data<std::int64_t>();
+Fill fill_by(std::function<void(Oracle&)> draw, std::vector<std::optional<Type>> inputs) {
+  return [draw = std::move(draw), inputs = std::move(inputs)](Problem& problem, const Recipe& recipe) {
+    Oracle oracle(the_cpu(), recipe, problem.layouts());
+    oracle.allocate_inputs(inputs);
+    draw(oracle);
+    problem = oracle.trial().problem;
+  };
+}
+
+void Oracle::adopt(const Variant& variant, const Arguments& arguments, reference::Rows part) {
+  for (const void* input : arguments.inputs) {
+    const Type type = variant.inputs[inputs_.size() % variant.inputs.size()].value_or(recipe_.type);
+    inputs_.push_back({const_cast<void*>(input), type});
   }
-  Operand operand{layout};
-  for (const std::optional<Type>& type : variant_.inputs) {
-    operand.arrays.push_back(device_.allocate_array(type.value_or(recipe_.type), layout.items()));
-    inputs_.push_back(oracle::View::of(operand.arrays.back()));
+  const Type type = accumulated(recipe_.type);
+  for (std::size_t i = 0; i < variant.outputs.size(); ++i) {
+    const Output& output = variant.outputs[i];
+    const bool per_row = output.extent == Extent::rows, per_entry = output.extent == Extent::entries;
+    const std::int64_t first = per_row ? part.first : part.begin(part.first);
+    const std::int64_t last = per_row     ? part.last
+                              : per_entry ? trial_.problem.items()
+                                          : part.begin(part.last);
+    auto* start = static_cast<std::byte*>(arguments.outputs[i]);
+    for (int field = 0; field < output.fields; ++field) {
+      bounds_.push_back({start == nullptr ? nullptr : start + (first * output.fields + field) * size_of(type),
+                         type, output.fields, first, last});
+    }
   }
-  return operand;
+  oracle::DeviceRows& rows = rows_.front();
+  rows.first_row = part.first;
+  rows.last_row = part.last;
+  rows.first_item = part.begin(part.first);
+  rows.last_item = part.begin(part.last);
 }
 
-oracle::View Oracle::field_of(const std::vector<Array>& arrays, int output) const {
-  std::size_t index = 0;
-  while (output >= variant_.outputs[index].fields) output -= variant_.outputs[index++].fields;
-  const Array& array = arrays[index];
-  if (array.count() == 0) return {nullptr, array.type()};
-  return {array.bytes().data() + output * size_of(array.type()), array.type(),
-          variant_.outputs[index].fields};
+RowFunction error_bound_by(OracleSteps::Step bound, const Variant& variant, Type type) {
+  return [=, buffers = Variant{.inputs = variant.inputs, .outputs = variant.outputs}](
+             const Arguments& arguments, reference::Rows part) {
+    std::vector<RowLayout> layouts;
+    layouts.reserve(arguments.operands.size());
+    for (const RowsArgument& operand : arguments.operands) layouts.push_back(operand.layout);
+    Oracle oracle(the_cpu(), {type, Pattern::random, Random(0), arguments.modifier}, layouts);
+    oracle.adopt(buffers, arguments, part);
+    bound(oracle);
+  };
 }
 
 }  // namespace rowbench::suite

@@ -24,6 +24,7 @@ struct Place {
   std::int64_t item, row, begin, end;
 
   ROWBENCH_ANYWHERE std::int64_t column() const { return item - begin; }
+  ROWBENCH_ANYWHERE std::int64_t length() const { return end - begin; }
   ROWBENCH_ANYWHERE bool starts_row() const { return item == begin; }
   ROWBENCH_ANYWHERE bool ends_row() const { return item + 1 == end; }
 };
@@ -31,6 +32,8 @@ struct Place {
 struct DeviceRows {
   std::int64_t count, items, columns;
   const std::int64_t* offsets = nullptr;  ///< In the device's memory; null for regular rows.
+  /// The chunk being worked on: its items, and the rows that end in it.
+  std::int64_t first_item = 0, last_item = items, first_row = 0, last_row = count;
 
   ROWBENCH_ANYWHERE std::int64_t begin(std::int64_t row) const {
     return offsets != nullptr ? offsets[row] : row * columns;
@@ -55,7 +58,7 @@ struct DeviceRows {
 struct Target {
   enum class Keeps {
     inclusive,  ///< All of them.
-    exclusive,  ///< Each in the next item's place, after a zero.
+    exclusive,  ///< Each in the next item's place, after a zero. Not for chunks.
     totals,     ///< The last of each row. Empty rows are left as they are.
   };
 

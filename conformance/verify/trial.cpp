@@ -23,12 +23,6 @@ void compute(const RowFunction& function, const Workload& workload, const Proble
   }
 }
 
-bool rounds(const Workload& workload, Pattern pattern) {
-  const Variant& variant = *workload.variant;
-  return variant.error_bound.contains(workload.type) &&
-         (pattern == Pattern::random || !variant.exact_on_whole);
-}
-
 bool all_finite(const Array& array) {
   bool finite = true;
   visit_type(array.type(), [&]<class T>(Tag<T>) {
@@ -42,9 +36,7 @@ bool all_finite(const Array& array) {
 /// stay.
 Problem with_generated_values(const Workload& workload, const Problem& given, Pattern pattern,
                               std::uint64_t seed) {
-  std::vector<RowLayout> rows;
-  rows.reserve(given.operands.size());
-  for (const Operand& operand : given.operands) rows.push_back(operand.rows);
+  const std::vector<RowLayout> rows = given.layouts();
   Problem problem = draw_problem(workload, rows, pattern, seed);
   for (std::size_t side = 0; side < rows.size(); ++side) {
     for (std::size_t i = 0; i < workload.variant->inputs.size(); ++i) {
@@ -67,8 +59,19 @@ std::vector<RowLayout> draw_rows(const Workload& workload, std::uint64_t seed) {
 }
 
 Recipe recipe_of(const Workload& workload, Pattern pattern, std::uint64_t seed) {
-  const Random random = Random(seed).fork(workload.shape.name).fork(static_cast<std::uint64_t>(pattern));
-  return {workload.type, pattern, random, workload.shape.modifier};
+  const Random of_shape = Random(seed).fork(workload.shape.name);
+  const auto of = [&](Pattern kind) { return of_shape.fork(static_cast<std::uint64_t>(kind)); };
+  return {workload.type, pattern, of(pattern), workload.shape.modifier, of(Pattern::random)};
+}
+
+std::vector<Pattern> patterns_of(const Workload& workload) {
+  std::vector patterns{Pattern::whole, Pattern::random};
+  if (is_float(workload.type) && workload.variant->has_special_values) patterns.push_back(Pattern::special);
+  return patterns;
+}
+
+bool rounds(const Variant& variant, Type type, Pattern pattern) {
+  return variant.error_bound.contains(type) && (pattern == Pattern::random || !variant.exact_on_whole);
 }
 
 Problem draw_problem(const Workload& workload, const std::vector<RowLayout>& rows, Pattern pattern,
@@ -77,19 +80,6 @@ Problem draw_problem(const Workload& workload, const std::vector<RowLayout>& row
   for (const RowLayout& layout : rows) problem.operands.push_back({layout});
   workload.variant->fill(problem, recipe_of(workload, pattern, seed));
   return problem;
-}
-
-Trial unsolved_trial(const Workload& workload, Problem problem, Pattern pattern,
-                     const std::function<Array(Type, std::int64_t count)>& allocate) {
-  Trial trial{std::move(problem)};
-  for (const Output& output : workload.variant->outputs) {
-    const Type type = output.type.value_or(workload.type);
-    const std::int64_t count = output.count(trial.problem.rows(), trial.problem.items());
-    const bool is_bounded = is_float(type) && rounds(workload, pattern);
-    trial.expected.push_back(allocate(type, count));
-    trial.error_bounds.push_back(is_bounded ? allocate(accumulated(type), count) : Array());
-  }
-  return trial;
 }
 
 void keep_used_entries(const Variant& variant, Trial& trial,
@@ -104,10 +94,16 @@ void keep_used_entries(const Variant& variant, Trial& trial,
 
 Trial solve(const Workload& workload, Problem problem, Pattern pattern) {
   const Variant& variant = *workload.variant;
-  Trial trial = unsolved_trial(workload, std::move(problem), pattern,
-                               [](Type type, std::int64_t count) { return Array(type, count); });
+  const bool is_rounded = rounds(variant, workload.type, pattern);
+  Trial trial{std::move(problem)};
+  for (const Output& output : variant.outputs) {
+    const Type type = output.type.value_or(workload.type);
+    const std::int64_t count = output.count(trial.problem.rows(), trial.problem.items());
+    trial.expected.emplace_back(type, count);
+    trial.error_bounds.push_back(is_rounded && is_float(type) ? Array(accumulated(type), count) : Array());
+  }
   compute(variant.reference.at(workload.type), workload, trial.problem, trial.expected);
-  if (rounds(workload, pattern)) {
+  if (is_rounded) {
     compute(variant.error_bound.at(workload.type), workload, trial.problem, trial.error_bounds);
   }
   keep_used_entries(variant, trial,
@@ -115,8 +111,7 @@ Trial solve(const Workload& workload, Problem problem, Pattern pattern) {
   return trial;
 }
 
-Trial given_trial(const Workload& workload, Pattern pattern, std::uint64_t seed) {
-  const Problem& given = workload.given->problem;
+Trial given_trial(const Workload& workload, const Problem& given, Pattern pattern, std::uint64_t seed) {
   if (pattern != Pattern::random) {
     return solve(workload, with_generated_values(workload, given, pattern, seed), pattern);
   }
@@ -147,14 +142,19 @@ Trial example_trial(const Workload& workload) {
 }
 
 std::int64_t bytes_moved(const Workload& workload, const Trial& trial) {
-  std::int64_t bytes = 0;
-  for (const Operand& operand : trial.problem.operands) {
-    if (operand.rows.ragged() && workload.primitive->reads_offsets) {
-      bytes += (operand.rows.count() + 1) * size_of(operand.rows.offset_type());
-    }
-    for (const Array& array : operand.arrays) bytes += std::ssize(array.bytes());
-  }
+  std::int64_t bytes = bytes_read(workload, trial.problem.layouts());
   for (const Array& array : trial.expected) bytes += std::ssize(array.bytes());
+  return bytes;
+}
+
+std::int64_t bytes_read(const Workload& workload, const std::vector<RowLayout>& operands) {
+  std::int64_t bytes = 0;
+  for (const RowLayout& rows : operands) {
+    if (rows.ragged() && workload.primitive->reads_offsets)
+      bytes += (rows.count() + 1) * size_of(rows.offset_type());
+    for (const std::optional<Type>& input : workload.variant->inputs)
+      bytes += rows.items() * size_of(input.value_or(workload.type));
+  }
   return bytes;
 }
 

@@ -4,7 +4,7 @@
 
 namespace rowbench::suite {
 
-/// A problem with its right answer.
+/// A problem with its right answer; or a chunk of them, whose arrays say where they belong.
 struct Trial {
   Problem problem;
   std::vector<Array> expected;      ///< The used part of each output.
@@ -20,9 +20,11 @@ Recipe recipe_of(const Workload& workload, Pattern pattern, std::uint64_t seed);
 Problem draw_problem(const Workload& workload, const std::vector<RowLayout>& rows, Pattern pattern,
                      std::uint64_t seed);
 
-/// A problem with room for its answer, and for the bounds that it needs.
-Trial unsolved_trial(const Workload& workload, Problem problem, Pattern pattern,
-                     const std::function<Array(Type, std::int64_t count)>& allocate);
+/// All that the workload is checked on.
+std::vector<Pattern> patterns_of(const Workload& workload);
+
+/// Whether float results on such values are held to a bound, rather than to equality.
+bool rounds(const Variant& variant, Type type, Pattern pattern);
 
 /// Cuts the outputs of extent `entries` to the length that `last_of` reads from the `offsets` output.
 void keep_used_entries(const Variant& variant, Trial& trial,
@@ -31,15 +33,16 @@ void keep_used_entries(const Variant& variant, Trial& trial,
 /// Finds the right answer with the reference, on all cores.
 Trial solve(const Workload& workload, Problem problem, Pattern pattern);
 
-/// The trial of a workload that was read from files. Their values stand for `Pattern::random`; the other
+/// The trial of a problem that was read from files. Their values stand for `Pattern::random`; the other
 /// patterns put generated values in the same places. Throws Skip if there is no one right answer.
-Trial given_trial(const Workload& workload, Pattern pattern, std::uint64_t seed);
+Trial given_trial(const Workload& workload, const Problem& given, Pattern pattern, std::uint64_t seed);
 
 /// The variant's worked example, whose answer is given rather than computed.
 Trial example_trial(const Workload& workload);
 
 /// The least bytes that the trial must move: each input read once, and each output written once.
 std::int64_t bytes_moved(const Workload& workload, const Trial& trial);
+std::int64_t bytes_read(const Workload& workload, const std::vector<RowLayout>& operands);
 
 /// About how much memory one set of a workload's inputs and outputs takes, known before any is allocated.
 std::int64_t footprint(const Workload& workload);

@@ -3,33 +3,57 @@
 #include <map>
 
 #include "conformance/device/device.hpp"
-#include "conformance/verify/trial.hpp"
+#include "conformance/verify/exam.hpp"
 
 namespace rowbench::suite {
 
-/// The trials of one workload, each made once for all its implementations.
+/// A trial in host memory, taken to the device `length` elements of each array at a time.
+Exam exam_of(const Trial& trial, Device& device, std::int64_t length = 1 << 26);
+
+/// Serves the exams of one workload, by the reference on the CPU or by the oracle where the case runs, and
+/// keeps them for the workload's other implementations. The devices that it is given must outlive it.
 class TrialCache {
  public:
-  /// Given a `maker`, which must outlive the cache, the oracle makes them in its memory.
-  TrialCache(Workload workload, std::uint64_t seed, Device* maker = nullptr)
-      : workload_(std::move(workload)), seed_(seed), maker_(maker) {}
+  /// Given `chunk_items`, it serves every exam in chunks of that size, as it does those that would not fit.
+  TrialCache(Workload workload, std::uint64_t seed, std::int64_t chunk_items = 0)
+      : workload_(std::move(workload)), seed_(seed), chunk_items_(chunk_items) {}
 
   const Workload& workload() const { return workload_; }
 
-  /// All the rows.
-  const Trial& whole(Pattern pattern);
-  /// The rows that an implementation is run on: all, or for the two slow baselines a leading part.
-  const Trial& part_for(const Implementation& implementation, Pattern pattern);
-  /// The factor that takes the time of `part_for` to that of `whole`.
-  double scale_for(const Implementation& implementation, Pattern pattern);
+  /// On the rows that an implementation is run on: all, or for the two slow baselines a leading part.
+  Exam exam(const Implementation& implementation, Pattern pattern, Device& device);
+  bool runs_on_a_part(const Implementation& implementation) { return part_of(implementation) != Role::user; }
+  /// The factor that takes a time on those rows to that on all.
+  double scale_for(const Implementation& implementation, Pattern pattern = Pattern::random);
+  /// Whether there is memory for so many staged calls, and for their exams.
+  bool has_room(const Device& device, std::int64_t calls) const {
+    return room_for(device, calls) <= device.capacity();
+  }
+  /// Throws Skip unless there is for one.
+  void require_room(const Device& device) const;
+
+  /// All the rows, of each operand.
+  const std::vector<RowLayout>& rows();
+  /// The reference's trial on them.
+  const Trial& whole(Pattern pattern) { return by_reference(Role::user, pattern); }
+  /// The used part of the outputs on them.
+  std::int64_t bytes_written(Device& device);
 
  private:
+  /// The role, if it is one that runs on a part of these rows, and otherwise `user`.
+  Role part_of(const Implementation& implementation);
+  Exam exam(Role part, Pattern pattern, Device& device);
+  std::int64_t room_for(const Device& device, std::int64_t calls) const;
+  std::int64_t chunk_items_for(const Device& device) const;
+  const Trial& by_reference(Role part, Pattern pattern);
+
   Workload workload_;
   std::uint64_t seed_;
-  Device* maker_;
+  std::int64_t chunk_items_;
   std::vector<RowLayout> rows_;
-  std::map<Pattern, Trial> whole_;
-  std::map<std::pair<Pattern, Role>, Trial> parts_;
+  std::vector<Array> offsets_;  ///< For the oracle.
+  std::map<std::pair<Role, Pattern>, Trial> on_host_, on_device_;
+  std::optional<std::int64_t> bytes_written_;
 };
 
 }  // namespace rowbench::suite

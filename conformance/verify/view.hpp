@@ -15,26 +15,35 @@ struct View {
   void* data = nullptr;
   Type type = Type::f32;
   int stride = 1;
+  std::int64_t first = 0,
+               last = 0;  ///< The indices that it has: of a chunk, they count from the whole array's start.
 
-  static View of(const Array& array) { return {array.data<void>(), array.type()}; }
+  /// Of one of the `fields` that each element has.
+  static View of(const Array& array, int field = 0, int fields = 1) {
+    if (array.count() == 0) return {nullptr, array.type()};
+    return {array.bytes().data() + field * size_of(array.type()), array.type(), fields,
+            array.first() / fields, (array.first() + array.count()) / fields};
+  }
 
   ROWBENCH_ANYWHERE bool exists() const { return data != nullptr; }
   ROWBENCH_ANYWHERE bool holds_floats() const { return type >= Type::f32; }
+  ROWBENCH_ANYWHERE int width() const {
+    if (type == Type::f32 || type == Type::i32 || type == Type::u32) return 4;
+    return type == Type::f64 || type == Type::i64 || type == Type::u64 ? 8 : 2;
+  }
 
-  /// Of an integer type; a signed one is sign-extended.
+  /// An integer, sign-extended if it is signed; or the bits of a float.
   ROWBENCH_ANYWHERE std::uint64_t integer(std::int64_t i) const {
     if (type == Type::i16) return at<std::int16_t>(i);
-    if (type == Type::u16) return at<std::uint16_t>(i);
     if (type == Type::i32) return at<std::int32_t>(i);
-    if (type == Type::u32) return at<std::uint32_t>(i);
-    return at<std::uint64_t>(i);
+    return width() == 4 ? at<std::uint32_t>(i) : width() == 2 ? at<std::uint16_t>(i) : at<std::uint64_t>(i);
   }
 
   /// Keeps the low bits.
   ROWBENCH_ANYWHERE void set_integer(std::int64_t i, std::uint64_t value) const {
-    if (type == Type::i16 || type == Type::u16) {
+    if (width() == 2) {
       at<std::uint16_t>(i) = static_cast<std::uint16_t>(value);
-    } else if (type == Type::i32 || type == Type::u32) {
+    } else if (width() == 4) {
       at<std::uint32_t>(i) = static_cast<std::uint32_t>(value);
     } else {
       at<std::uint64_t>(i) = value;
@@ -75,7 +84,7 @@ struct View {
 
   template <class T>
   ROWBENCH_ANYWHERE T& at(std::int64_t i) const {
-    return static_cast<T*>(data)[i * stride];
+    return static_cast<T*>(data)[(i - first) * stride];
   }
 };
 

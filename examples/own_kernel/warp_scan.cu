@@ -1,5 +1,4 @@
-#include "conformance/model/catalog.hpp"
-#include "conformance/primitives/gpu.cuh"
+#include <rowbench/suite.cuh>
 
 using namespace rowbench::suite;
 
@@ -21,13 +20,11 @@ __global__ void warp_scan(const T* in, T* out, rowbench::Rows rows) {
 }
 
 void add_warp_scan(Catalog& catalog) {
-  catalog.primitive("scan")
-      .implement({.name = "warp_scan",
-                  .promises = {.reproducible = true, .capturable = true},
-                  .size_limit = INT32_MAX})
-      .provide_direct(
-          "inclusive_sum", Types<float, double>{}, []<class T>(Tag<T>, const Arguments& a, Stream stream) {
-            if (a.rows().count() == 0) return;
-            warp_scan<<<a.rows().count(), 32, 0, stream>>>(a.input<T>(), a.output<T>(), device_rows(a));
-          });
+  provide_direct<scan::InclusiveSum>(
+      implement<scan::Scan>(catalog, {.name = "warp_scan",
+                                      .promises = {.reproducible = true, .capturable = true},
+                                      .size_limit = INT32_MAX}),
+      Types<float, double>{}, []<class T>(const Arguments& a, Stream stream, const T* in, T* out) {
+        if (a.rows().count() > 0) warp_scan<<<a.rows().count(), 32, 0, stream>>>(in, out, device_rows(a));
+      });
 }

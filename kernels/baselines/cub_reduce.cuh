@@ -21,37 +21,37 @@ struct OffsetOf {
 };
 
 template <class Task>
-Route cub_reduce_by_offsets(const Site& site, Task task) {
+Call cub_reduce_by_offsets(const CallArguments auto& call, Task task) {
   const auto offsets =
-      thrust::make_transform_iterator(thrust::counting_iterator<int>(0), OffsetOf{site.rows});
-  const auto out = thrust::make_tabulate_output_iterator(row_writer(site, task));
-  return cub_route(site,
-                   [=, rows = site.row_count()](void* scratch, std::size_t& bytes, cudaStream_t stream) {
-                     return cub::DeviceSegmentedReduce::Reduce(scratch, bytes, task.terms, out, rows, offsets,
-                                                               offsets + 1, task.op, task.identity, stream);
-                   });
+      thrust::make_transform_iterator(thrust::counting_iterator<int>(0), OffsetOf{device_rows(call)});
+  const auto out = thrust::make_tabulate_output_iterator(row_writer(call, task));
+  return cub_route(call, [=, rows = row_count(call)](void* scratch, std::size_t& bytes, cudaStream_t stream) {
+    return cub::DeviceSegmentedReduce::Reduce(scratch, bytes, task.terms, out, rows, offsets, offsets + 1,
+                                              task.op, task.identity, stream);
+  });
 }
 
 #if ROWBENCH_HAS_CUB_FIXED
 /// For regular rows.
 template <class Task>
-Route cub_reduce_fixed(const Site& site, Task task) {
-  const auto out = thrust::make_tabulate_output_iterator(row_writer(site, task));
-  return cub_route(site, [=, rows = site.rows](void* scratch, std::size_t& bytes, cudaStream_t stream) {
-    return cub::DeviceSegmentedReduce::Reduce(scratch, bytes, task.terms, out, rows.count(),
-                                              static_cast<int>(rows.columns()), task.op, task.identity,
-                                              stream);
-  });
+Call cub_reduce_fixed(const CallArguments auto& call, Task task) {
+  const auto out = thrust::make_tabulate_output_iterator(row_writer(call, task));
+  return cub_route(call,
+                   [=, rows = device_rows(call)](void* scratch, std::size_t& bytes, cudaStream_t stream) {
+                     return cub::DeviceSegmentedReduce::Reduce(scratch, bytes, task.terms, out, rows.count(),
+                                                               static_cast<int>(rows.columns()), task.op,
+                                                               task.identity, stream);
+                   });
 }
 #endif
 
 template <class Task>
-Route cub_reduce_by_key(const Site& site, Task task) {
-  int* run_count = site.array<int>(1);
-  return scattered(site, task, [&](auto* totals) {
-    return with_keys(site, [&](auto keys) {
+Call cub_reduce_by_key(const CallArguments auto& call, Task task) {
+  int* run_count = call.template scratch<int>(1);
+  return scattered(call, task, [&](auto* totals) {
+    return with_keys(call, [&](auto keys) {
       return cub_route(
-          site, [=, items = site.items()](void* scratch, std::size_t& bytes, cudaStream_t stream) {
+          call, [=, items = item_count(call)](void* scratch, std::size_t& bytes, cudaStream_t stream) {
             return cub::DeviceReduce::ReduceByKey(scratch, bytes, keys, thrust::make_discard_iterator(),
                                                   task.terms, totals, run_count, task.op, items, stream);
           });
@@ -60,9 +60,9 @@ Route cub_reduce_by_key(const Site& site, Task task) {
 }
 
 template <class Task>
-Route looped_reduce(const Site& site, Task task) {
-  const auto out = thrust::make_tabulate_output_iterator(row_writer(site, task));
-  return looped_cub_route(site, [=](void* scratch, std::size_t& bytes, cudaStream_t stream, int row,
+Call looped_reduce(const CallArguments auto& call, Task task) {
+  const auto out = thrust::make_tabulate_output_iterator(row_writer(call, task));
+  return looped_cub_route(call, [=](void* scratch, std::size_t& bytes, cudaStream_t stream, int row,
                                     std::int64_t begin, int length) {
     const auto terms = widened(task.terms + begin);
     if constexpr (std::is_pointer_v<decltype(terms)>) {

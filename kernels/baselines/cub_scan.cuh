@@ -9,24 +9,25 @@
 namespace rowbench::baselines {
 
 template <class Task>
-Route cub_scan_by_key(const Site& site, Task task) {
-  return with_keys(site, [&](auto keys) {
-    return cub_route(site, [=, items = site.items()](void* scratch, std::size_t& bytes, cudaStream_t stream) {
-      const cuda::std::equal_to<> same;
-      if constexpr (Task::inclusive) {
-        return cub::DeviceScan::InclusiveScanByKey(scratch, bytes, keys, task.in, task.out, task.op, items,
-                                                   same, stream);
-      } else {
-        return cub::DeviceScan::ExclusiveScanByKey(scratch, bytes, keys, task.in, task.out, task.op,
-                                                   task.init, items, same, stream);
-      }
-    });
+Call cub_scan_by_key(const CallArguments auto& call, Task task) {
+  return with_keys(call, [&](auto keys) {
+    return cub_route(call,
+                     [=, items = item_count(call)](void* scratch, std::size_t& bytes, cudaStream_t stream) {
+                       const cuda::std::equal_to<> same;
+                       if constexpr (Task::inclusive) {
+                         return cub::DeviceScan::InclusiveScanByKey(scratch, bytes, keys, task.in, task.out,
+                                                                    task.op, items, same, stream);
+                       } else {
+                         return cub::DeviceScan::ExclusiveScanByKey(scratch, bytes, keys, task.in, task.out,
+                                                                    task.op, task.init, items, same, stream);
+                       }
+                     });
   });
 }
 
 template <class Task>
-Route looped_scan(const Site& site, Task task) {
-  return looped_cub_route(site, [=](void* scratch, std::size_t& bytes, cudaStream_t stream, int,
+Call looped_scan(const CallArguments auto& call, Task task) {
+  return looped_cub_route(call, [=](void* scratch, std::size_t& bytes, cudaStream_t stream, int,
                                     std::int64_t begin, int length) {
     const auto in = widened(task.in + begin);
     if constexpr (Task::inclusive) {

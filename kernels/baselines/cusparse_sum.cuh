@@ -44,37 +44,37 @@ struct NoteWidth {
 };
 
 /// One more than the largest column.
-template <class T>
-int width_of(const SparseTask<T>& task) {
-  const Site& site = task.a.site;
-  int width = 1, *on_device = site.array<int>(1);
-  require(cudaMemcpyAsync(on_device, &width, sizeof width, cudaMemcpyDefault, site.stream));
-  for_each_index(task.a.site.items(), site.stream, NoteWidth{task.a.columns, on_device});
-  for_each_index(task.b.site.items(), site.stream, NoteWidth{task.b.columns, on_device});
-  require(cudaMemcpyAsync(&width, on_device, sizeof width, cudaMemcpyDefault, site.stream));
-  require(cudaStreamSynchronize(site.stream));
+template <class T, class A>
+int width_of(const SparseTask<T, A>& task) {
+  const auto& call = task.a.call;
+  int width = 1, *on_device = call.template scratch<int>(1);
+  require(cudaMemcpyAsync(on_device, &width, sizeof width, cudaMemcpyDefault, call.stream));
+  for_each_index(item_count(task.a.call), call.stream, NoteWidth{task.a.columns, on_device});
+  for_each_index(item_count(task.b.call), call.stream, NoteWidth{task.b.columns, on_device});
+  require(cudaMemcpyAsync(&width, on_device, sizeof width, cudaMemcpyDefault, call.stream));
+  require(cudaStreamSynchronize(call.stream));
   return width;
 }
 
 /// csrgeam2, both its phases, for float and double. Columns must be strictly increasing, and less than 2^31
 /// - 1.
-template <class T>
-Route cusparse_sum(const SparseTask<T>& task) {
-  const Site& site = task.a.site;
+template <class T, class A>
+Call cusparse_sum(const SparseTask<T, A>& task) {
+  const auto& call = task.a.call;
   if (task.items() == 0) {  // There is no matrix to give cuSPARSE.
     return {[=](cudaStream_t stream) {
-      require(cudaMemsetAsync(task.offsets, 0, (site.row_count() + 1) * sizeof(int), stream));
+      require(cudaMemsetAsync(task.offsets, 0, (row_count(call) + 1) * sizeof(int), stream));
     }};
   }
-  const int rows = site.row_count(), width = width_of(task), a_count = task.a.site.items(),
-            b_count = task.b.site.items();
-  const auto* a_offsets = static_cast<const int*>(task.a.site.rows.offsets().data());
-  const auto* b_offsets = static_cast<const int*>(task.b.site.rows.offsets().data());
+  const int rows = row_count(call), width = width_of(task), a_count = item_count(task.a.call),
+            b_count = item_count(task.b.call);
+  const auto* a_offsets = static_cast<const int*>(device_rows(task.a.call).offsets().data());
+  const auto* b_offsets = static_cast<const int*>(device_rows(task.b.call).offsets().data());
   static constexpr T host_one = 1;
-  T* one = site.array<T>(1);
-  require(cudaMemcpyAsync(one, &host_one, sizeof(T), cudaMemcpyDefault, site.stream));
+  T* one = call.template scratch<T>(1);
+  require(cudaMemcpyAsync(one, &host_one, sizeof(T), cudaMemcpyDefault, call.stream));
 
-  const auto call = [=](auto for_float, auto for_double, cudaStream_t stream, auto* last) {
+  const auto run = [=](auto for_float, auto for_double, cudaStream_t stream, auto* last) {
     const Cusparse& library = Cusparse::on(stream);
     const auto function = std::get<std::is_same_v<T, double>>(std::pair(for_float, for_double));
     require(function(library.handle, rows, width, one, library.general, a_count, task.a.values, a_offsets,
@@ -82,13 +82,13 @@ Route cusparse_sum(const SparseTask<T>& task) {
                      library.general, task.values, task.offsets, task.columns, last));
   };
   std::size_t bytes = 0;
-  call(cusparseScsrgeam2_bufferSizeExt, cusparseDcsrgeam2_bufferSizeExt, site.stream, &bytes);
-  return {[=, scratch = site.allocate(bytes), count = site.array<int>(1)](cudaStream_t stream) {
+  run(cusparseScsrgeam2_bufferSizeExt, cusparseDcsrgeam2_bufferSizeExt, call.stream, &bytes);
+  return {[=, scratch = call.allocate(bytes), count = call.template scratch<int>(1)](cudaStream_t stream) {
     const Cusparse& library = Cusparse::on(stream);
     require(cusparseXcsrgeam2Nnz(library.handle, rows, width, library.general, a_count, a_offsets,
                                  task.a.columns, library.general, b_count, b_offsets, task.b.columns,
                                  library.general, task.offsets, count, scratch));
-    call(cusparseScsrgeam2, cusparseDcsrgeam2, stream, scratch);
+    run(cusparseScsrgeam2, cusparseDcsrgeam2, stream, scratch);
   }};
 }
 

@@ -4,7 +4,7 @@
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
 
-#include <baselines/site.cuh>
+#include <baselines/call.cuh>
 
 namespace rowbench::baselines {
 
@@ -21,9 +21,9 @@ struct StoreKey {
 };
 
 /// For ragged rows, where a search for each item would cost more than reading its key.
-inline const int* stored_keys(const Site& site) {
-  int* keys = site.array<int>(site.items());
-  for_each_index(site.items(), site.stream, StoreKey{site.rows, keys});
+const int* stored_keys(const CallArguments auto& call) {
+  int* keys = call.template scratch<int>(item_count(call));
+  for_each_index(item_count(call), call.stream, StoreKey{device_rows(call), keys});
   return keys;
 }
 
@@ -35,9 +35,9 @@ struct ComputeKey {
 
 /// Returns `use(keys)`: index / row length for regular rows, and stored keys for ragged ones.
 template <class Use>
-Route with_keys(const Site& site, Use use) {
-  if (site.rows.ragged()) return use(stored_keys(site));
-  const ComputeKey key{std::max(static_cast<unsigned>(site.rows.columns()), 1U)};
+Call with_keys(const CallArguments auto& call, Use use) {
+  if (device_rows(call).ragged()) return use(stored_keys(call));
+  const ComputeKey key{std::max(static_cast<unsigned>(device_rows(call).columns()), 1U)};
   return use(thrust::make_transform_iterator(thrust::counting_iterator<unsigned>(0), key));
 }
 

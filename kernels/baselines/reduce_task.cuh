@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include <baselines/site.cuh>
+#include <baselines/call.cuh>
 
 namespace rowbench::baselines {
 
@@ -42,9 +42,9 @@ struct WriteRow {
 };
 
 template <class Task>
-auto row_writer(const Site& site, const Task& task) {
+auto row_writer(const CallArguments auto& call, const Task& task) {
   return WriteRow<std::remove_pointer_t<decltype(task.out)>, decltype(task.close)>{task.out, task.close,
-                                                                                   site.rows};
+                                                                                   device_rows(call)};
 }
 
 template <class Total, class Write>
@@ -60,28 +60,28 @@ struct ScatterRow {
   }
 };
 
-inline const int* places_of_rows(const Site& site) {
-  if (!site.rows.ragged()) return nullptr;
-  std::vector<int> places(site.row_count() + 1);
-  for (int row = 0; row < site.row_count(); ++row) {
-    places[row + 1] = places[row] + (site.begin_on_host(row) < site.begin_on_host(row + 1) ? 1 : 0);
+const int* places_of_rows(const CallArguments auto& call) {
+  if (!device_rows(call).ragged()) return nullptr;
+  std::vector<int> places(row_count(call) + 1);
+  for (int row = 0; row < row_count(call); ++row) {
+    places[row + 1] = places[row] + (begin_on_host(call, row) < begin_on_host(call, row + 1) ? 1 : 0);
   }
-  int* copy = site.array<int>(places.size());
-  require(cudaMemcpyAsync(copy, places.data(), places.size() * sizeof(int), cudaMemcpyDefault, site.stream));
-  require(cudaStreamSynchronize(site.stream));
+  int* copy = call.template scratch<int>(places.size());
+  require(cudaMemcpyAsync(copy, places.data(), places.size() * sizeof(int), cudaMemcpyDefault, call.stream));
+  require(cudaStreamSynchronize(call.stream));
   return copy;
 }
 
-/// Reducing by key skips empty rows. This gives `route_to(totals)` a place for its totals, and scatters them
-/// to their rows untimed.
-template <class Task, class RouteTo>
-Route scattered(const Site& site, const Task& task, RouteTo route_to) {
+/// Reducing by key skips empty rows. This gives `prepare_for(totals)` a place for its totals, and scatters
+/// them to their rows untimed.
+template <class Task, class PrepareFor>
+Call scattered(const CallArguments auto& call, const Task& task, PrepareFor prepare_for) {
   using Total = decltype(task.identity);
-  Total* totals = site.array<Total>(site.row_count());
-  const ScatterRow<Total, decltype(row_writer(site, task))> scatter{totals, places_of_rows(site),
-                                                                    task.identity, row_writer(site, task)};
-  return {route_to(totals).launch,
-          [=, rows = site.row_count()](cudaStream_t stream) { for_each_index(rows, stream, scatter); }};
+  Total* totals = call.template scratch<Total>(row_count(call));
+  const ScatterRow<Total, decltype(row_writer(call, task))> scatter{totals, places_of_rows(call),
+                                                                    task.identity, row_writer(call, task)};
+  return {prepare_for(totals).launch,
+          [=, rows = row_count(call)](cudaStream_t stream) { for_each_index(rows, stream, scatter); }};
 }
 
 }  // namespace rowbench::baselines

@@ -1,14 +1,16 @@
 #pragma once
 
-#include <baselines/site.cuh>
+#include <baselines/call.cuh>
 
 namespace rowbench::baselines {
 
+struct Site;
+
 /// CSR + CSR with 32-bit offsets and columns, into buffers that hold both operands' entries.
-template <class T>
+template <class T, class Arguments = Site>
 struct SparseTask {
   struct Operand {
-    Site site;
+    Arguments call;  ///< As this operand sees it.
     const int* columns;
     const T* values;
   };
@@ -18,7 +20,7 @@ struct SparseTask {
   int* columns;
   T* values;
 
-  int items() const { return a.site.items() + b.site.items(); }
+  int items() const { return item_count(a.call) + item_count(b.call); }
 };
 
 }  // namespace rowbench::baselines

@@ -5,7 +5,7 @@
 #include <map>
 #include <memory>
 
-#include <baselines/site.cuh>
+#include <baselines/call.cuh>
 
 namespace rowbench::baselines {
 
@@ -14,7 +14,7 @@ class ReusedScratch {
  public:
   using value_type = char;
 
-  explicit ReusedScratch(const Site& site) : allocate_(site.allocate) {}
+  explicit ReusedScratch(const CallArguments auto& call) : allocate_(call.allocate) {}
 
   char* allocate(std::ptrdiff_t bytes) {
     const auto fitting = free_.lower_bound(bytes);
@@ -32,10 +32,10 @@ class ReusedScratch {
   std::multimap<std::ptrdiff_t, char*> free_;
 };
 
-/// A route through Thrust calls, `calls(policy)`, which synchronise only where they return a value.
+/// Thrust calls, `calls(policy)`, which synchronise only where they return a value.
 template <class Calls>
-Route thrust_route(const Site& site, Calls calls) {
-  return {[=, scratch = std::make_shared<ReusedScratch>(site)](cudaStream_t stream) {
+Call thrust_route(const CallArguments auto& call, Calls calls) {
+  return {[=, scratch = std::make_shared<ReusedScratch>(call)](cudaStream_t stream) {
     calls(thrust::cuda::par_nosync(*scratch).on(stream));
   }};
 }

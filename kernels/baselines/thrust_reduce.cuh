@@ -10,10 +10,10 @@
 namespace rowbench::baselines {
 
 template <class Task>
-Route thrust_reduce_by_key(const Site& site, Task task) {
-  return scattered(site, task, [&](auto* totals) {
-    return with_keys(site, [&](auto keys) {
-      return thrust_route(site, [=, items = site.items()](auto policy) {
+Call thrust_reduce_by_key(const CallArguments auto& call, Task task) {
+  return scattered(call, task, [&](auto* totals) {
+    return with_keys(call, [&](auto keys) {
+      return thrust_route(call, [=, items = item_count(call)](auto policy) {
         thrust::reduce_by_key(policy, keys, keys + items, task.terms, thrust::make_discard_iterator(), totals,
                               cuda::std::equal_to<>{}, task.op);
       });

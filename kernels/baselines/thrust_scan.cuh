@@ -8,9 +8,9 @@
 namespace rowbench::baselines {
 
 template <class Task>
-Route thrust_scan_by_key(const Site& site, Task task) {
-  return with_keys(site, [&](auto keys) {
-    return thrust_route(site, [=, items = site.items()](auto policy) {
+Call thrust_scan_by_key(const CallArguments auto& call, Task task) {
+  return with_keys(call, [&](auto keys) {
+    return thrust_route(call, [=, items = item_count(call)](auto policy) {
       const cuda::std::equal_to<> same;
       if constexpr (Task::inclusive) {
         thrust::inclusive_scan_by_key(policy, keys, keys + items, task.in, task.out, same, task.op);

@@ -22,7 +22,8 @@ class MergeAndReduce {
     int count;
   };
 
-  MergeAndReduce(const Site& site, int room) : keys_(site.array<Key>(room)), values_(site.array<T>(room)) {}
+  MergeAndReduce(const CallArguments auto& call, int room)
+      : keys_(call.template scratch<Key>(room)), values_(call.template scratch<T>(room)) {}
 
   /// Returns the result's count.
   template <class Policy>
@@ -43,27 +44,27 @@ class MergeAndReduce {
 };
 
 /// The recipe on each row in turn.
-template <class T>
-Route looped_sparse_sum(const SparseTask<T>& task) {
-  const MergeAndReduce<int, T> add(task.a.site, task.items());
-  const auto offsets = std::make_shared<std::vector<int>>(task.a.site.row_count() + 1);
-  const auto row_of_operand = [](const typename SparseTask<T>::Operand& operand, int row) {
-    const std::int64_t begin = operand.site.begin_on_host(row), end = operand.site.begin_on_host(row + 1);
+template <class T, class A>
+Call looped_sparse_sum(const SparseTask<T, A>& task) {
+  const MergeAndReduce<int, T> add(task.a.call, task.items());
+  const auto offsets = std::make_shared<std::vector<int>>(row_count(task.a.call) + 1);
+  const auto row_of_operand = [](const auto& operand, int row) {
+    const std::int64_t begin = begin_on_host(operand.call, row), end = begin_on_host(operand.call, row + 1);
     return typename MergeAndReduce<int, T>::Entries{operand.columns + begin, operand.values + begin,
                                                     static_cast<int>(end - begin)};
   };
-  Route route = thrust_route(task.a.site, [=](auto policy) {
-    for (int row = 0, at = 0; row < task.a.site.row_count(); ++row) {
+  Call prepared = thrust_route(task.a.call, [=](auto policy) {
+    for (int row = 0, at = 0; row < row_count(task.a.call); ++row) {
       at += add(policy, row_of_operand(task.a, row), row_of_operand(task.b, row), task.columns + at,
                 task.values + at);
       (*offsets)[row + 1] = at;
     }
   });
-  route.finish = [=](cudaStream_t stream) {
+  prepared.finish = [=](cudaStream_t stream) {
     require(cudaMemcpyAsync(task.offsets, offsets->data(), offsets->size() * sizeof(int), cudaMemcpyDefault,
                             stream));
   };
-  return route;
+  return prepared;
 }
 
 /// The row in the high half, and the column in the low.
@@ -92,27 +93,27 @@ struct SplitEntryKeys {
 
 /// The recipe on a whole batch, through keys that are made, and split again, untimed. One row needs no such
 /// keys.
-template <class T>
-Route thrust_sparse_sum(const SparseTask<T>& task) {
-  const Site& site = task.a.site;
-  if (site.row_count() == 1) return looped_sparse_sum(task);
-  const auto keyed = [&](const typename SparseTask<T>::Operand& operand) {
-    EntryKey* keys = site.array<EntryKey>(operand.site.items());
-    for_each_index(operand.site.items(), site.stream,
-                   StoreEntryKey{operand.site.rows, operand.columns, keys});
-    return typename MergeAndReduce<EntryKey, T>::Entries{keys, operand.values, operand.site.items()};
+template <class T, class A>
+Call thrust_sparse_sum(const SparseTask<T, A>& task) {
+  const auto& call = task.a.call;
+  if (row_count(call) == 1) return looped_sparse_sum(task);
+  const auto keyed = [&](const auto& operand) {
+    EntryKey* keys = call.template scratch<EntryKey>(item_count(operand.call));
+    for_each_index(item_count(operand.call), call.stream,
+                   StoreEntryKey{device_rows(operand.call), operand.columns, keys});
+    return typename MergeAndReduce<EntryKey, T>::Entries{keys, operand.values, item_count(operand.call)};
   };
-  const MergeAndReduce<EntryKey, T> add(site, task.items());
-  EntryKey* keys = site.array<EntryKey>(task.items());
+  const MergeAndReduce<EntryKey, T> add(call, task.items());
+  EntryKey* keys = call.template scratch<EntryKey>(task.items());
   const auto count = std::make_shared<int>();
-  Route route = thrust_route(site, [=, a = keyed(task.a), b = keyed(task.b)](auto policy) {
+  Call prepared = thrust_route(call, [=, a = keyed(task.a), b = keyed(task.b)](auto policy) {
     *count = add(policy, a, b, keys, task.values);
   });
-  route.finish = [=, rows = site.row_count()](cudaStream_t stream) {
+  prepared.finish = [=, rows = row_count(call)](cudaStream_t stream) {
     for_each_index(std::max(*count, rows + 1), stream,
                    SplitEntryKeys{keys, *count, rows, task.offsets, task.columns});
   };
-  return route;
+  return prepared;
 }
 
 }  // namespace rowbench::baselines

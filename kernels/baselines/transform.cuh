@@ -27,16 +27,16 @@ void cub_transform_part(const Task& task, std::int64_t begin, std::int64_t lengt
 }
 
 template <class Task>
-Route cub_transform(const Site& site, Task task) {
-  return {[=, items = site.items()](cudaStream_t stream) { cub_transform_part(task, 0, items, stream); }};
+Call cub_transform(const CallArguments auto& call, Task task) {
+  return {[=, items = item_count(call)](cudaStream_t stream) { cub_transform_part(task, 0, items, stream); }};
 }
 
 template <class Task>
-Route looped_transform(const Site& site, Task task) {
+Call looped_transform(const CallArguments auto& call, Task task) {
   return {[=](cudaStream_t stream) {
-    for (int row = 0; row < site.row_count(); ++row) {
-      cub_transform_part(task, site.begin_on_host(row), site.begin_on_host(row + 1) - site.begin_on_host(row),
-                         stream);
+    for (int row = 0; row < row_count(call); ++row) {
+      cub_transform_part(task, begin_on_host(call, row),
+                         begin_on_host(call, row + 1) - begin_on_host(call, row), stream);
     }
   }};
 }
@@ -52,9 +52,9 @@ struct AssignResult {
 };
 
 template <class Task>
-Route thrust_for_each(const Site& site, Task task) {
+Call thrust_for_each(const CallArguments auto& call, Task task) {
   const auto all = thrust::make_zip_iterator(thrust::make_zip_iterator(task.inputs), task.out);
-  return thrust_route(site, [=, items = site.items()](auto policy) {
+  return thrust_route(call, [=, items = item_count(call)](auto policy) {
     thrust::for_each(policy, all, all + items, AssignResult<decltype(task.function)>{task.function});
   });
 }

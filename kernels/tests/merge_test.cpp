@@ -11,9 +11,9 @@
 namespace rowbench::detail {
 namespace {
 
-constexpr int run_length = 5, capacity = 4 * run_length;
+constexpr int items_per_thread = 5, capacity = 4 * items_per_thread;
 /// The neighbours in a window, and what a walk reads past its end.
-constexpr int overshoot = 3 + run_length + 2;
+constexpr int overshoot = 3 + items_per_thread + 2;
 
 struct Matrix {
   std::vector<int> offsets{0}, columns;
@@ -54,19 +54,19 @@ Merged merge_by_tiles(const Matrix& a, const Matrix& b) {
     };
     const std::vector<int> left = window(a, tile.window_begin.a, tile.window_size.a);
     const std::vector<int> right = window(b, tile.window_begin.b, tile.window_size.b);
-    std::vector<RowStart> rows(tile.ended_rows + 2 + run_length + 1, RowStart{9999, 9999});
+    std::vector<RowStart> rows(tile.ended_rows + 2 + items_per_thread + 1, RowStart{9999, 9999});
     for (int row = 0; row < tile.ended_rows + 2; ++row)
       rows[row] = RowStart::at(plan.begin_in_windows(tile, row));
-    for (int position = 0; position < capacity; position += run_length) {
-      std::array<int, run_length> columns{};
-      const MergeRun run =
-          walk_merge<run_length, int>({left.data(), right.data(), rows.data()}, tile, position,
-                                      [&](int j, int column) { columns.at(j) = column; });
-      run.replay<run_length>(left.data(), right.data(), [&](int j, const int* column) {
-        if (!has_bit(run.entries, j)) return;
+    for (int position = 0; position < capacity; position += items_per_thread) {
+      std::array<int, items_per_thread> columns{};
+      const MergeSlice slice =
+          walk_merge<items_per_thread, int>({left.data(), right.data(), rows.data()}, tile, position,
+                                            [&](int j, int column) { columns.at(j) = column; });
+      slice.replay<items_per_thread>(left.data(), right.data(), [&](int j, const int* column) {
+        if (!has_bit(slice.entries, j)) return;
         EXPECT_EQ(*column, columns.at(j));
-        if (has_bit(run.heads, j)) merged.head_columns.push_back(*column);
-        merged.pairs += has_bit(run.joined, j) ? 1 : 0;
+        if (has_bit(slice.heads, j)) merged.head_columns.push_back(*column);
+        merged.pairs += has_bit(slice.joined, j) ? 1 : 0;
         ++merged.entries;
       });
     }

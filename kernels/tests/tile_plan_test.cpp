@@ -132,10 +132,10 @@ TEST(Rows, KnowsAnImpossibleSize) {
   EXPECT_FALSE((Rows{static_cast<const int*>(nullptr), 2, 3}.valid()));
 }
 
-TEST(TileShape, SpreadsRunsOverTheBanksAndFitsItsMemory) {
+TEST(TileShape, SpreadsSlicesOverTheBanksAndFitsItsMemory) {
   for (const int bytes : {1, 2, 4, 8, 32, 1000}) {
     const TileShape shape = TileShape::choose(scan_tuning, bytes, bytes, bytes);
-    EXPECT_EQ(shape.run_length * std::min(bytes, 4) % 8, 4) << bytes;
+    EXPECT_EQ(shape.items_per_thread * std::min(bytes, 4) % 8, 4) << bytes;
     EXPECT_LE(shape.capacity() * bytes, scan_tuning.tile_bytes);
   }
 }

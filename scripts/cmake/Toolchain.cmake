@@ -30,8 +30,17 @@ function(rowbench_default_architectures result)
   endif()
 endfunction()
 
+# scripts/run passes ROWBENCH_NO_GPU_HERE where there is no GPU. It holds for that one configuration, and not for a
+# build that has GPU code already or was told to have it.
+set(leaves_out_gpu_code OFF)
+if(ROWBENCH_NO_GPU_HERE AND ROWBENCH_CUDA STREQUAL "AUTO" AND NOT CMAKE_CUDA_COMPILER
+   AND NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  set(leaves_out_gpu_code ON)
+endif()
+unset(ROWBENCH_NO_GPU_HERE CACHE)
+
 set(ROWBENCH_HAS_CUDA OFF)
-if(ROWBENCH_CUDA)
+if(ROWBENCH_CUDA AND NOT leaves_out_gpu_code)
   find_package(CUDAToolkit 13 QUIET)
   if(CUDAToolkit_FOUND)
     if(NOT CMAKE_CUDA_COMPILER)
@@ -50,6 +59,6 @@ endif()
 
 if(ROWBENCH_HAS_CUDA)
   message(STATUS "rowbench: CUDA ${CUDAToolkit_VERSION}, architectures ${CMAKE_CUDA_ARCHITECTURES}")
-else()
+elseif(NOT leaves_out_gpu_code)
   message(STATUS "rowbench: building without CUDA Toolkit 13, so with the CPU implementations only")
 endif()

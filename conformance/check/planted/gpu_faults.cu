@@ -54,9 +54,9 @@ void plant_gpu_faults(Planter& planter) {
                  [](const Launch& call) { launch_multiply_add<std::uint32_t>(call, call.out()); })
           .selection;
   huge.suite = "full";
-  huge.filter = ClosedForm::modifier;
+  huge.filter = huge_modifier;
 
-  // These two are left to the oracle's comparisons.
+  // These two are held to the oracle's answers.
   const std::vector<std::string> made_on_gpu{"1000x1000:gpu"};
   planter
       .plant("last_item_unwritten", transform,

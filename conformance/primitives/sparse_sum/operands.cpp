@@ -2,11 +2,13 @@
 
 #include <numeric>
 
-#include "conformance/verify/values.hpp"
-#include "reference/arithmetic.hpp"
+#include "conformance/verify/fold.hpp"
+#include "conformance/verify/inputs.hpp"
 
-namespace rowbench::suite {
+namespace rowbench::suite::sparse {
 namespace {
+
+using namespace oracle;
 
 constexpr int lopsided_ratio = 1000;
 
@@ -26,70 +28,87 @@ RowLayout with_fewer_items(const RowLayout& rows) {
   return RowLayout(offsets);
 }
 
-/// The columns of operand `side`, 0 or 1.
-Array draw_columns(const RowLayout& rows, int side, const std::string& modifier, Random random) {
-  const bool repeats = modifier == "repeats", interleaved = modifier == "interleaved";
-  const bool shifts_up = modifier == "disjoint" && side == 1, shifts_to_top = modifier == "largest";
-  const std::int64_t stride = interleaved ? 2 : modifier == "lopsided" && side == 1 ? lopsided_ratio / 2 : 1;
-  const auto step = [&](std::int64_t i) -> std::int64_t {
-    if (!repeats) return stride * (1 + static_cast<std::int64_t>(random.bits(i) % 5));
-    const bool in_long_run = i / 10000 % 3 == 1;
-    return in_long_run ? 0 : static_cast<std::int64_t>(random.bits(i) % 3);
-  };
-  Array array(Type::i32, rows.items());
-  auto* columns = array.data<std::int32_t>();
-  host::for_each_row(rows.all(), [&](std::int64_t, std::int64_t begin, std::int64_t end) {
-    std::int64_t column = repeats ? 0 : interleaved ? side - 2 : shifts_up ? 5 * (end - begin) : -1;
-    for (std::int64_t i = begin; i < end; ++i) columns[i] = static_cast<std::int32_t>(column += step(i));
-    for (std::int64_t i = begin; shifts_to_top && i < end; ++i) {
-      columns[i] += static_cast<std::int32_t>(std::numeric_limits<std::int32_t>::max() - column);
+/// A column is the sum of the steps up to it in its row.
+struct Columns {
+  using State = std::int64_t;
+  Relation relation;
+  int side;
+  Random random;
+  std::int64_t longest_step;
+  View columns;
+  View last_of_row;  ///< For `largest`: written by one fold, and read by the next.
+
+  ROWBENCH_ANYWHERE State item(const Place& place) const {
+    const std::uint64_t bits = random.bits(place.item);
+    if (relation == Relation::repeats)
+      return place.item / 10000 % 3 == 1 ? 0 : static_cast<State>(bits % 3 % (longest_step + 1));
+    const int stride = relation == Relation::interleaved             ? 2
+                       : relation == Relation::lopsided && side == 1 ? lopsided_ratio / 2
+                                                                     : 1;
+    return stride * (1 + static_cast<State>(longest_step == 5 ? bits % 5 : bits % longest_step));
+  }
+  ROWBENCH_ANYWHERE static State join(State earlier, State later) { return earlier + later; }
+  ROWBENCH_ANYWHERE void write(const Place& place, State sum) const {
+    if (columns.exists()) {
+      columns.set_integer(place.item, start(place) + sum);
+    } else if (place.ends_row()) {
+      last_of_row.set_integer(place.row, sum);
     }
-  });
-  return array;
-}
+  }
 
-Array draw_values(const RowLayout& rows, const Recipe& recipe, Random random) {
-  if (recipe.pattern == Pattern::random) return random_values(recipe.type, rows.items(), random);
-  Array values = whole_values(recipe.type, rows.items(), random, 1);
-  if (recipe.pattern == Pattern::special) plant_special_values(values, rows, random.fork("special"));
-  return values;
-}
+  ROWBENCH_ANYWHERE State start(const Place& place) const {
+    if (relation == Relation::largest) return INT32_MAX - last_of_row.at<State>(place.row);
+    if (relation == Relation::disjoint && side == 1) return longest_step * place.length();
+    return relation == Relation::interleaved ? side - 2 : relation == Relation::repeats ? 0 : -1;
+  }
+};
 
-Array negated(const Array& values) {
-  return tabulate(values.type(), values.count(), [&]<class T>(Tag<T>, std::int64_t i) {
-    return -static_cast<reference::Ring<reference::Wide<T>>>(values.data<T>()[i]);
-  });
-}
+struct Negate {
+  View values;
+
+  ROWBENCH_ANYWHERE void operator()(std::int64_t i) const {
+    values.holds_floats() ? values.set_real(i, -values.real(i))
+                          : values.set_integer(i, 0 - values.integer(i));
+  }
+};
 
 }  // namespace
 
-const std::vector<std::string>& sparse_modifiers() {
-  static const std::vector<std::string> modifiers{"identical", "cancelling", "interleaved", "disjoint",
-                                                  "unrelated", "lopsided",   "left_empty",  "right_empty",
-                                                  "largest",   "repeats"};
-  return modifiers;
-}
-
-std::vector<RowLayout> lay_out_sparse_operands(const RowLayout& rows, const Shape& shape, Random random) {
+std::vector<RowLayout> lay_out_operands(const RowLayout& rows, const Shape& shape, Random random) {
+  const Relation relation = relation_of(shape.distribution);
   const RowLayout full = rows.as_ragged();
-  if (shape.modifier == "unrelated") return {full, with_shuffled_lengths(rows, random)};
-  if (shape.modifier == "lopsided") return {full, with_fewer_items(rows)};
-  if (shape.modifier == "left_empty") return {RowLayout(rows.count(), 0).as_ragged(), full};
-  if (shape.modifier == "right_empty") return {full, RowLayout(rows.count(), 0).as_ragged()};
+  if (relation == Relation::unrelated) return {full, with_shuffled_lengths(rows, random)};
+  if (relation == Relation::lopsided) return {full, with_fewer_items(rows)};
+  if (relation == Relation::left_empty) return {RowLayout(rows.count(), 0).as_ragged(), full};
+  if (relation == Relation::right_empty) return {full, RowLayout(rows.count(), 0).as_ragged()};
   return {full, full};
 }
 
-void fill_sparse_operands(Problem& problem, const Recipe& recipe) {
+void draw_operands(Oracle& oracle) {
+  Device& device = oracle.device();
+  const Recipe& recipe = oracle.recipe();
+  const Relation relation = relation_of(recipe.modifier);
+  // Steps are shorter where columns would otherwise pass 2^31.
+  const std::int64_t longest =
+      std::max({oracle.layout(0).longest(), oracle.layout(1).longest(), std::int64_t{1}});
+  const int spread = relation == Relation::interleaved || relation == Relation::disjoint ? 2 : 1;
+  const std::int64_t longest_step = std::clamp<std::int64_t>(INT32_MAX / (spread * longest), 1, 5);
   for (int side = 0; side < 2; ++side) {
-    Operand& operand = problem.operands[side];
-    const Random random = recipe.random.fork(side);
-    operand.arrays = {draw_columns(operand.rows, side, recipe.modifier, random.fork("columns")),
-                      draw_values(operand.rows, recipe, random.fork("values"))};
+    const DeviceRows& rows = oracle.rows(side);
+    const bool cancels = relation == Relation::cancelling,
+               shares_columns = cancels || relation == Relation::identical;
+    const Array last_of_row =
+        device.allocate_array(Type::i64, relation == Relation::largest ? rows.count : 0);
+    Columns fold{relation,     side, recipe.structure.fork(shares_columns ? 0 : side).fork("columns"),
+                 longest_step, {},   View::of(last_of_row)};
+    if (relation == Relation::largest) fold_rows(device, rows, fold);
+    fold.columns = oracle.input(2 * side);
+    fold_rows(device, rows, fold);
+
+    const View values = oracle.input(2 * side + 1);
+    draw_terms(oracle, values, rows, recipe.random.fork(cancels ? 0 : side).fork("values"));
+    if (cancels && side == 1) for_each_index(device, rows.items, Negate{values});
   }
-  const std::vector<Array>& a = problem.operands[0].arrays;
-  std::vector<Array>& b = problem.operands[1].arrays;
-  if (recipe.modifier == "identical") b[0] = a[0];
-  if (recipe.modifier == "cancelling") b = {a[0], negated(a[1])};
 }
 
-}  // namespace rowbench::suite
+}  // namespace rowbench::suite::sparse

@@ -1,16 +1,39 @@
-// The two operands of a sparse sum. A shape's modifier says how they relate; docs/cases.md lists them.
+// The two operands of a sparse sum.
 #pragma once
 
-#include "conformance/model/primitive.hpp"
+#include <algorithm>
 
-namespace rowbench::suite {
+#include "conformance/verify/oracle.hpp"
 
-const std::vector<std::string>& sparse_modifiers();
+namespace rowbench::suite::sparse {
+
+/// How they relate, which a shape's modifier says. docs/cases.md describes each.
+enum class Relation {
+  identical,
+  cancelling,
+  interleaved,
+  disjoint,
+  unrelated,
+  lopsided,
+  left_empty,
+  right_empty,
+  largest,
+  repeats,
+  random
+};
+
+/// In the order of Relation.
+inline constexpr std::array modifiers{"identical", "cancelling", "interleaved", "disjoint", "unrelated",
+                                      "lopsided",  "left_empty", "right_empty", "largest",  "repeats"};
+
+inline Relation relation_of(const std::string& modifier) {
+  return static_cast<Relation>(std::find(modifiers.begin(), modifiers.end(), modifier) - modifiers.begin());
+}
 
 /// Both are ragged, whatever the shape.
-std::vector<RowLayout> lay_out_sparse_operands(const RowLayout& rows, const Shape& shape, Random random);
+std::vector<RowLayout> lay_out_operands(const RowLayout& rows, const Shape& shape, Random random);
 
-/// Gives each operand its columns and its values.
-void fill_sparse_operands(Problem& problem, const Recipe& recipe);
+/// Gives each its columns and its values.
+void draw_operands(Oracle& oracle);
 
-}  // namespace rowbench::suite
+}  // namespace rowbench::suite::sparse

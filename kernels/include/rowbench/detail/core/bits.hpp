@@ -1,4 +1,4 @@
-// Masks with a bit for each item of a thread's run.
+// Masks with a bit for each item of a thread's slice: the consecutive items of a tile that it walks.
 #pragma once
 
 #include <bit>
@@ -11,7 +11,7 @@ namespace rowbench::detail {
 
 /// Has a bit for the boundaries at both ends of each of `Length` items.
 template <int Length>
-using RunMask = std::conditional_t<(Length < 32), std::uint32_t, std::uint64_t>;
+using SliceMask = std::conditional_t<(Length < 32), std::uint32_t, std::uint64_t>;
 
 template <class Mask>
 inline constexpr int mask_bits = 8 * sizeof(Mask);
@@ -27,7 +27,7 @@ ROWBENCH_HOST_DEVICE constexpr bool has_bit(Mask mask, int bit) {
   return (mask & Mask{1} << bit) != 0;
 }
 
-/// Hides from the compiler how a value was made. It would otherwise go back to the parts at each step of an
+/// An optimisation barrier. Without it the compiler recomputes a mask from its operands at each step of an
 /// unrolled loop, which can take twice the instructions.
 template <std::unsigned_integral Mask>
 ROWBENCH_HOST_DEVICE Mask opaque(Mask mask) {

@@ -17,6 +17,31 @@ concept Commutes = cuda::std::is_arithmetic_v<T> &&
      std::same_as<Op, Maximum> || std::same_as<Op, cuda::std::plus<>> ||
      std::same_as<Op, cuda::std::plus<T>>);
 
+/// Reduces rows of `Value`. `Total` is accumulated within a tile, and `Carried` between tiles.
+template <class R, class Value>
+concept ReductionOf = requires(const R reduction, Value value, typename R::Total total,
+                               typename R::Carried carried, int position, std::int64_t begin) {
+  // Of the item at a position of the tile.
+  { reduction.term(value, position) } -> std::same_as<typename R::Total>;
+  // Of a total in the tile that starts at `begin`.
+  { reduction.carried(total, begin) } -> std::same_as<typename R::Carried>;
+  { reduction.op(total, total) } -> std::same_as<typename R::Total>;
+  { reduction.op(carried, carried) } -> std::same_as<typename R::Carried>;
+  // The result of a row that has items, given where it begins in the tile or in the input; and of one
+  // without.
+  reduction.close(total, position);
+  reduction.close(carried, begin);
+  reduction.empty();
+  { R::commutes } -> std::convertible_to<bool>;
+};
+
+/// `merge` is `op` for totals in any order.
+template <class R, class Value>
+concept CommutingReductionOf = ReductionOf<R, Value> && R::commutes &&
+    requires(const R reduction, typename R::Total total) {
+  { reduction.merge(total, total) } -> std::same_as<typename R::Total>;
+};
+
 /// For a reduction whose totals do not depend on where their items lie.
 template <class T>
 struct PositionFree {

@@ -7,11 +7,11 @@ namespace rowbench::detail {
 
 struct Tuning {
   int threads;
-  int tile_bytes;      ///< Shared memory for a tile's items.
-  int longest_run;     ///< In items: 31 or 63 at most, for a 32- or a 64-bit mask.
-  int blocks_per_sm;   ///< What the register count must allow for, if their tiles fit.
-  int prefetch_share;  ///< If not 0, tiles that wait for each other prefetch 1/this of L2 ahead.
-  bool read_once;      ///< Whether loads ask L2 to evict their lines first.
+  int tile_bytes;             ///< Shared memory for a tile's items.
+  int most_items_per_thread;  ///< 31 or 63 at most, for a 32- or a 64-bit mask.
+  int blocks_per_sm;          ///< What the register count must allow for, if their tiles fit.
+  int prefetch_share;         ///< If not 0, tiles that wait for each other prefetch 1/this of L2 ahead.
+  bool read_once;             ///< Whether loads ask L2 to evict their lines first.
 };
 
 /// The shared memory of an SM that is left for tiles.
@@ -23,18 +23,17 @@ inline constexpr Tuning scan_tuning{256, 42 << 10, 63, 6, 20, false};
 inline constexpr Tuning reduce_tuning{256, 42 << 10, 63, 6, 0, true};
 /// Nothing waits, and tiles from 3 to 12 KiB are equally fast.
 inline constexpr Tuning transform_tuning{256, 6 << 10, 16, 8, 0, false};
-/// A thread holds its run in registers. More blocks with shorter runs are slower.
+/// A thread holds its slice in registers. More blocks with shorter slices are slower.
 inline constexpr Tuning sparse_tuning{256, 42 << 10, 31, 4, 16, false};
 
 /// A smaller transform goes without tiles.
 inline constexpr int untiled_transform_items_per_sm = 4096;
 
-/// A small input is spread over this many tiles for each SM, or if they carry over as many as one level of
-/// the tree joins, unless they would get too few items.
+/// Small inputs aim at 2 tiles per SM, or at 32 tiles if rows span tiles, with at least 1,024 items each.
 inline constexpr int spread_tiles_per_sm = 2, spread_least_items = 1024;
 
-/// A block that takes all the parts of a row never waits, but the last such blocks leave the device part
-/// idle. It pays from this many rounds of blocks, for each part after the first.
+/// A block that takes all the tiles of a row never waits for a carry, but the last wave of such blocks leaves
+/// SMs idle. It pays once there are this many waves for each tile of a row after the first.
 inline constexpr int rounds_per_part = 3;
 
 /// The threads for each SM that search for cuts. More take fewer steps, but read more.
@@ -44,7 +43,7 @@ struct DirectTuning {
   int threads;
   int blocks_per_sm;
   int batch_bits;        ///< A thread has up to 2^this reads in flight.
-  int items_per_thread;  ///< The largest input that goes without tiles, for each thread that runs at once.
+  int items_per_thread;  ///< The largest input that goes without tiles, for each thread that is resident.
 };
 
 inline constexpr DirectTuning direct_tuning{512, 3, 4, 96};

@@ -21,8 +21,8 @@ __device__ inline int warp_index() { return threadIdx.x / warp_size; }
 __device__ inline int highest_bit(unsigned mask) { return bit_width(mask) - 1; }
 __device__ inline int highest_bit(std::uint64_t mask) { return 63 - __clzll(mask); }
 
-/// Where offsets are small, or only their differences count, the low word of one says all, whatever its
-/// width.
+/// The low 32 bits of a 32- or 64-bit offset, which are enough for small offsets and for differences within a
+/// tile.
 __device__ inline unsigned low_word(const void* offsets, int width, int index) {
   return *reinterpret_cast<const unsigned*>(static_cast<const std::byte*>(offsets) + index * width);
 }
@@ -60,7 +60,7 @@ struct alignas(ceil_div<int>(sizeof(T), 4) % 2 == 0 ? 8 : 4) Words {
   }
 };
 
-/// Stands where there is no value. It is never given to an operator.
+/// A placeholder of zero bytes, for a thread that has no value. It is never given to an operator.
 template <class T>
 __device__ T blank() {
   return Words<T>{}.value();
@@ -129,7 +129,7 @@ __host__ __device__ To convert(const From& from) {
   }
 }
 
-/// A user's operator, closed over T: adding two shorts, for one, gives an int.
+/// A user's operator with its result converted back to T, since adding two shorts, for one, gives an int.
 template <class T, class Op>
 struct ClosedOp {
   mutable Op op;

@@ -2,12 +2,12 @@
 #pragma once
 
 #include <rowbench/detail/core/iterators.cuh>
+#include <rowbench/detail/core/reductions.cuh>
 #include <rowbench/detail/direct/direct_plan.hpp>
 
 namespace rowbench::detail {
 
-/// Besides what ReduceJob asks of a Reduction, this needs `merge`: its `op`, for totals in any order.
-template <class In, class Out, class Reduction>
+template <class In, class Out, CommutingReductionOf<ValueOf<In>> Reduction>
 struct DirectJob : Reduction {
   using Total = typename Reduction::Total;
   using Value = ValueOf<In>;

@@ -42,8 +42,9 @@ struct DirectPlan {
     const int longest = rows.ragged() ? items : plan.columns;
     plan.choose_team(longest, rows.ragged() ? room / 2 : room);
 
-    // Rows wait for spans, so all must run at once. Spans begin at one batch for each thread, and grow until
-    // they do; but not far for ragged rows, where one just too short for help would hold up the rest.
+    // Rows spin on spans, so all blocks must be resident. Spans start at one batch per thread and double
+    // until they are. Ragged rows allow two doublings, since a row just under two spans is read by one team
+    // alone.
     const int least_bits = (rows.ragged() ? plan.team_bits : block_bits) + direct_tuning.batch_bits;
     const int most_bits = rows.ragged() ? least_bits + 2 : 29;
     for (plan.span_bits = least_bits; plan.span_bits <= most_bits; ++plan.span_bits) {
@@ -74,7 +75,8 @@ struct DirectPlan {
 
   int blocks_for(int teams) const { return ceil_div(teams, threads >> team_bits); }
 
-  /// Down to four items a member while there are threads enough, and in any case to eight batches.
+  /// Doubles the team until a member has four items. If threads run out first, it stops at a warp or more,
+  /// once a member has at most eight batches.
   void choose_team(int longest, std::int64_t room) {
     for (; team() < threads && team() * 4 < longest; ++team_bits) {
       if (team() >= warp_size && std::int64_t{rows} * team() * 2 > room && team() * 8 * batch >= columns)

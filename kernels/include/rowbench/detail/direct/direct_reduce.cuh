@@ -93,7 +93,7 @@ cudaError_t launch_direct(const Job& job, const DirectRows& rows, const DeviceLi
     };
     if (device.cooperative) {
       const cudaError_t status = run(0, plan.row_blocks + plan.span_blocks, true);
-      if (!lacked_room(status)) return status;
+      if (!was_too_large(status)) return status;
     }
     if (const cudaError_t status = run(plan.row_blocks, plan.span_blocks, false)) return status;
     return run(0, plan.row_blocks, false);

@@ -7,7 +7,7 @@
 namespace rowbench::detail {
 
 /// An array's image starts as far past a multiple of this as the array's tile does in global memory. That
-/// lets any element-aligned pointer use the copy engine.
+/// lets any element-aligned pointer use the asynchronous copy.
 inline constexpr int image_alignment = 128;
 
 /// `V` is what is stored for an iterator that is no pointer; an output iterator need not have a value type.
@@ -57,7 +57,7 @@ class TileImage {
 
   __device__ void store(int count) const {
     if constexpr (is_pointer) {
-      if (misalignment(origin_, copy_engine::granule) == misalignment(items_, copy_engine::granule)) {
+      if (misalignment(origin_, async_copy::granule) == misalignment(items_, async_copy::granule)) {
         return store_bytes(origin_, items_, count * item_bytes);
       }
     }

@@ -1,9 +1,9 @@
-// Block-wide copies of any range of bytes. The copy engine takes the aligned middle, and one warp the two
-// ends, so nothing outside the range is touched. The two addresses must be equal modulo 16.
+// Block-wide copies of any range of bytes. The asynchronous copy takes the aligned middle, and one warp the
+// two ends, so nothing outside the range is touched. The two addresses must be equal modulo 16.
 #pragma once
 
 #include <rowbench/detail/core/values.cuh>
-#include <rowbench/detail/memory/copy_engine.cuh>
+#include <rowbench/detail/memory/async_copy.cuh>
 
 namespace rowbench::detail {
 
@@ -16,7 +16,7 @@ struct Granules {
   int head, middle, bytes;
 
   __device__ Granules(const void* start, int length) : bytes(length) {
-    constexpr int granule = copy_engine::granule;
+    constexpr int granule = async_copy::granule;
     head = lesser((granule - misalignment(start, granule)) % granule, bytes);
     middle = (bytes - head) & -granule;
   }
@@ -30,50 +30,50 @@ struct Granules {
 /// Batches of loads into shared memory.
 class Loads {
  public:
-  __device__ Loads(copy_engine::Barrier& barrier, bool read_once) : barrier_(barrier), read_once_(read_once) {
-    copy_engine::begin_loads(barrier);
+  __device__ Loads(async_copy::Barrier& barrier, bool read_once) : barrier_(barrier), read_once_(read_once) {
+    async_copy::begin_loads(barrier);
   }
 
   __device__ void add(void* shared, const void* global, int bytes) {
     // Each range's ends go to another warp, so that their latencies overlap. Block sizes are powers of two.
     const bool has_ends = warp_index() == (++ranges_ & (blockDim.x / warp_size - 1));
-    if (!has_ends && !copy_engine::takes_part()) return;
+    if (!has_ends && !async_copy::takes_part()) return;
     auto* to = static_cast<std::byte*>(shared);
     const auto* from = static_cast<const std::byte*>(global);
     const Granules range(from, bytes);
-    copy_engine::load(to + range.head, from + range.head, range.middle, barrier_, read_once_);
+    async_copy::load(to + range.head, from + range.head, range.middle, barrier_, read_once_);
     if (has_ends) range.copy_ends(to, from);
   }
 
   /// Also a block barrier.
   __device__ void await() {
-    copy_engine::await_loads(barrier_, batches_++);
+    async_copy::await_loads(barrier_, batches_++);
     ranges_ = 0;
   }
 
  private:
-  copy_engine::Barrier& barrier_;
+  async_copy::Barrier& barrier_;
   bool read_once_;
   unsigned ranges_ = 0;
   int batches_ = 0;
 };
 
-/// Between `copy_engine::hand_over` and `await_stores`.
+/// Between `async_copy::fence_and_sync` and `await_stores`.
 __device__ inline void store_bytes(void* global, const void* shared, int bytes) {
   const bool has_ends = threadIdx.x >= blockDim.x - warp_size;
-  if (!has_ends && !copy_engine::takes_part()) return;
+  if (!has_ends && !async_copy::takes_part()) return;
   auto* to = static_cast<std::byte*>(global);
   const auto* from = static_cast<const std::byte*>(shared);
   const Granules range(to, bytes);
-  copy_engine::store(to + range.head, from + range.head, range.middle);
+  async_copy::store(to + range.head, from + range.head, range.middle);
   if (has_ends) range.copy_ends(to, from);
 }
 
 /// Asks L2 for a range.
 __device__ inline void prefetch_bytes(const void* global, int bytes) {
-  if (!copy_engine::takes_part()) return;
+  if (!async_copy::takes_part()) return;
   const Granules range(global, bytes);
-  copy_engine::prefetch(static_cast<const std::byte*>(global) + range.head, range.middle);
+  async_copy::prefetch(static_cast<const std::byte*>(global) + range.head, range.middle);
 }
 
 }  // namespace rowbench::detail

@@ -40,15 +40,15 @@ struct WindowPair {
   }
 
   template <int Steps, class Visit>
-  __device__ void replay(const MergeRun& run, Visit visit) const {
-    run.replay<Steps>(a.first_array(), b.first_array(), visit);
+  __device__ void replay(const MergeSlice& slice, Visit visit) const {
+    slice.replay<Steps>(a.first_array(), b.first_array(), visit);
   }
 };
 
 /// Where a tile's entries go in the result.
 struct Placement {
   std::int64_t tile_begin;
-  int run_begin;  ///< Of this thread's entries, within the tile's.
+  int slice_begin;  ///< Of this thread's entries, within the tile's.
   int count;
 };
 
@@ -61,7 +61,20 @@ __device__ Fingers<int> entries_ahead(const MergePlan<Index>& plan, const MergeT
           tile.window_begin.b + tile.window_size.b + of_b <= plan.b_rows.items() ? of_b : 0};
 }
 
-template <class Writer>
+template <class W>
+concept MergeWriter = TiledJob<W> &&
+    requires(const W writer, std::byte* memory, const MergeTile& tile, Fingers<int> ahead, Loads& loads,
+             typename W::Shared& shared, const CarryTree<typename W::Carried>& tree, const MergeSlice& slice,
+             const typename W::Index* merged, const WindowPair<typename W::Index>& columns) {
+  // The bytes of one entry, and the shared memory that `load_values` fills.
+  { W::entry_bytes + W::value_bytes } -> std::same_as<int>;
+  { writer.capacity() } -> std::same_as<std::int64_t>;
+  {
+    writer.write(shared, tree, tile, slice, merged, columns, writer.load_values(memory, tile, ahead, loads))
+    } -> std::same_as<Placement>;
+};
+
+template <MergeWriter Writer>
 struct MergeJob : Writer {
   ResultOffsets result_offsets;
   SparseStatus* status;
@@ -70,21 +83,21 @@ struct MergeJob : Writer {
 /// A row's offset is the number of heads before its start.
 template <int Threads, int Length>
 struct OffsetWriter {
-  int run_begin[Threads];
+  int slice_begin[Threads];
   unsigned heads[Threads];
 
   __device__ void write(Offsets<void> offsets, const MergeTile& tile, const RowStart* rows,
-                        const MergeRun& run, Placement placement) {
+                        const MergeSlice& slice, Placement placement) {
     if (threadIdx.x == 0 && tile.link.index == 0) offsets.set(0, 0);
     if (tile.ended_rows == 0) return;
-    run_begin[threadIdx.x] = placement.run_begin;
-    heads[threadIdx.x] = run.heads;
+    slice_begin[threadIdx.x] = placement.slice_begin;
+    heads[threadIdx.x] = slice.heads;
     __syncthreads();
 #pragma unroll 1
     for (int row = threadIdx.x; row < tile.ended_rows; row += Threads) {
       const int step = clamped(step_leaving(row, rows, tile), 0, Threads * Length);
       const int owner = lesser(step / Length, Threads - 1);
-      offsets.set(tile.first_row + row + 1, placement.tile_begin + run_begin[owner] +
+      offsets.set(tile.first_row + row + 1, placement.tile_begin + slice_begin[owner] +
                                                 __popc(heads[owner] & low_bits(step - owner * Length)));
     }
   }
@@ -99,9 +112,9 @@ __global__ __launch_bounds__(Job::shape.threads, Job::shape.resident_blocks()) v
   constexpr int column_bytes = WindowPair<Index>::bytes_for(shape.capacity());
   __shared__ alignas(image_alignment) std::byte memory[column_bytes + Job::value_bytes];
   __shared__ typename Job::Shared shared;
-  __shared__ OffsetWriter<shape.threads, shape.run_length> offset_writer;
+  __shared__ OffsetWriter<shape.threads, shape.items_per_thread> offset_writer;
   __shared__ typename Tiling<MergePlan<Index>, typename Job::Carried>::Shared tiling_shared;
-  __shared__ copy_engine::Barrier barrier;
+  __shared__ async_copy::Barrier barrier;
 
   // Load the windows, and meanwhile find where the rows begin in them.
   Loads loads(barrier, Job::tuning.read_once);
@@ -121,17 +134,18 @@ __global__ __launch_bounds__(Job::shape.threads, Job::shape.resident_blocks()) v
   loads.await();
 
   const MergeWindows<Index> windows{columns.a.first_array(), columns.b.first_array(), rows};
-  Index merged[shape.run_length];
-  const MergeRun run = walk_merge<shape.run_length>(windows, tile, threadIdx.x * shape.run_length,
-                                                    [&](int j, Index column) { merged[j] = column; });
-  const Placement placement = job.write(shared, tiling.tree, tile, run, merged, columns, values);
+  Index merged[shape.items_per_thread];
+  const MergeSlice slice = walk_merge<shape.items_per_thread>(
+      windows, tile, threadIdx.x * shape.items_per_thread, [&](int j, Index column) { merged[j] = column; });
+  const Placement placement = job.write(shared, tiling.tree, tile, slice, merged, columns, values);
 
-  if (job.result_offsets.offsets) offset_writer.write(job.result_offsets.offsets, tile, rows, run, placement);
+  if (job.result_offsets.offsets)
+    offset_writer.write(job.result_offsets.offsets, tile, rows, slice, placement);
   if (threadIdx.x == 0 && !tile.link.gives_carry()) {
     const std::int64_t count = placement.tile_begin + placement.count;
     *job.status = {count, count > job.capacity(), count > job.result_offsets.limit};
   }
-  copy_engine::await_stores();
+  async_copy::await_stores();
 }
 
 template <class Writer, class Index>

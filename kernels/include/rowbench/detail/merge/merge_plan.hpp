@@ -8,7 +8,7 @@
 
 namespace rowbench::detail {
 
-/// A position in each operand.
+/// A merge-path coordinate: a position in each operand.
 template <class Position>
 struct Fingers {
   Position a;
@@ -32,7 +32,7 @@ struct MergeCut {
 };
 
 /// A tile reads a window of each operand: its own entries, the one before them, and of the right operand also
-/// the one after. That shows it the equal columns that a cut has parted.
+/// the one after. So it sees a pair of equal columns even when a cut falls between them.
 struct MergeTile {
   TileLink link;
   Fingers<std::int64_t> window_begin;

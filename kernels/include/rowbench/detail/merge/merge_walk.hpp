@@ -30,8 +30,9 @@ ROWBENCH_HOST_DEVICE inline int step_leaving(int row, const RowStart* rows, cons
   return rows[row + 1].fingers().sum() - tile.skipped + row;
 }
 
-/// Bit j of each mask stands for the run's jth step. The masks of operands also have the step after the run.
-struct MergeRun {
+/// Bit j of each mask stands for the slice's jth step. The masks of operands also have the step after the
+/// slice.
+struct MergeSlice {
   Fingers<int> start{};
   unsigned from_a = 0;
   unsigned from_b = 0;
@@ -57,8 +58,8 @@ struct MergeRun {
 /// branches, and so walks on past the tile's end: the windows and the row starts must be followed by
 /// `Length + 1` more elements that may be read.
 template <int Length, class Index, class Note>
-ROWBENCH_HOST_DEVICE MergeRun walk_merge(MergeWindows<Index> windows, const MergeTile& tile, int first,
-                                         Note note) {
+ROWBENCH_HOST_DEVICE MergeSlice walk_merge(MergeWindows<Index> windows, const MergeTile& tile, int first,
+                                           Note note) {
   const int steps = tile.count + tile.ended_rows, from = lesser(first, steps);
   const int row =
       partition_point(0, tile.ended_rows, [&](int r) { return step_leaving(r, windows.rows, tile) < from; });
@@ -66,7 +67,7 @@ ROWBENCH_HOST_DEVICE MergeRun walk_merge(MergeWindows<Index> windows, const Merg
   const Fingers<int> row_begin = next_row[-1].fingers();
   Fingers<int> row_end = next_row->fingers(), at = split_row(windows.a, windows.b, row_begin, row_end,
                                                              tile.skipped + from - row, Bisection{});
-  MergeRun run{at};
+  MergeSlice slice{at};
 
   const bool follows_a = at.a > row_begin.a, follows_b = at.b > row_begin.b;
   Index previous = follows_a ? windows.a[at.a - 1] : Index{};
@@ -80,20 +81,20 @@ ROWBENCH_HOST_DEVICE MergeRun walk_merge(MergeWindows<Index> windows, const Merg
     const bool takes_a = (at.a < row_end.a) & (!has_b | (a <= b)), takes_b = has_b & !takes_a;
     const Index column = takes_a ? a : b;
     set_bit_if(column == previous, same_column, j);
-    set_bit_if(takes_a, run.from_a, j);
-    set_bit_if(takes_b, run.from_b, j);
+    set_bit_if(takes_a, slice.from_a, j);
+    set_bit_if(takes_b, slice.from_b, j);
     if (j < Length) note(j, previous = column);
     if (takes_a) a = windows.a[++at.a];
     if (takes_b) b = windows.b[++at.b];
     if (!takes_a & !takes_b) row_end = (++next_row)->fingers();
   }
 
-  const unsigned taken = run.from_a | run.from_b;
+  const unsigned taken = slice.from_a | slice.from_b;
   const unsigned repeats = same_column & taken & (taken << 1 | (follows_a || follows_b ? 1 : 0));
-  run.entries = taken & low_bits(lesser(Length, steps - from));
-  run.heads = run.entries & ~repeats;
-  run.joined = run.entries & repeats >> 1;
-  return run;
+  slice.entries = taken & low_bits(lesser(Length, steps - from));
+  slice.heads = slice.entries & ~repeats;
+  slice.joined = slice.entries & repeats >> 1;
+  return slice;
 }
 
 }  // namespace rowbench::detail

@@ -17,15 +17,15 @@ class HeadCounter {
 
   /// A block barrier, after which all but `tile_begin` is known.
   __device__ HeadCounter(Shared& shared, const CarryTree<std::int64_t>& tree, const MergeTile& tile,
-                         const MergeRun& run)
+                         const MergeSlice& slice)
       : shared_(shared), tree_(tree), link_(tile.link) {
-    const int own = __popc(run.heads);
-    placement_.run_begin = warp_sum_before(own);
-    if (lane_index() == warp_size - 1) shared.warp_total[warp_index()] = placement_.run_begin + own;
+    const int own = __popc(slice.heads);
+    placement_.slice_begin = warp_sum_before(own);
+    if (lane_index() == warp_size - 1) shared.warp_total[warp_index()] = placement_.slice_begin + own;
     __syncthreads();
 #pragma unroll
     for (int warp = 0; warp < Threads / warp_size; ++warp) {
-      if (warp < warp_index()) placement_.run_begin += shared.warp_total[warp];
+      if (warp < warp_index()) placement_.slice_begin += shared.warp_total[warp];
       placement_.count += shared.warp_total[warp];
     }
     tree.give(link_, [&] { return placement_.count; });
@@ -33,7 +33,7 @@ class HeadCounter {
 
   __device__ Placement place() const {
     const Partial<std::int64_t> carry = tree_.take(shared_.tree, link_, placement_.count, true, Plus{});
-    return {carry.present ? carry.value : 0, placement_.run_begin, placement_.count};
+    return {carry.present ? carry.value : 0, placement_.slice_begin, placement_.count};
   }
 
  private:
@@ -60,8 +60,9 @@ struct CountingWriter {
   __device__ NoValues load_values(std::byte*, const MergeTile&, Fingers<int>, Loads&) const { return {}; }
 
   __device__ Placement write(Shared& shared, const CarryTree<Carried>& tree, const MergeTile& tile,
-                             const MergeRun& run, const Index*, const WindowPair<Index>&, NoValues) const {
-    return Counter(shared, tree, tile, run).place();
+                             const MergeSlice& slice, const Index*, const WindowPair<Index>&,
+                             NoValues) const {
+    return Counter(shared, tree, tile, slice).place();
   }
 };
 
@@ -92,7 +93,7 @@ struct EntryWriter {
 };
 
 /// For strictly increasing columns. The entries wait in registers for the tile's place, go back into shared
-/// memory without the gaps, and out through the copy engine.
+/// memory without the gaps, and out through the asynchronous copy.
 template <class Index, class Value, class Op>
 struct PairWriter : EntryWriter<Index, Value, Op> {
   using Base = EntryWriter<Index, Value, Op>;
@@ -100,35 +101,36 @@ struct PairWriter : EntryWriter<Index, Value, Op> {
   using Carried = std::int64_t;
   using Counter = HeadCounter<Base::shape.threads>;
   using Shared = typename Counter::Shared;
-  static constexpr int length = Base::shape.run_length;
+  static constexpr int length = Base::shape.items_per_thread;
 
   __device__ Placement write(Shared& shared, const CarryTree<Carried>& tree, const MergeTile& tile,
-                             const MergeRun& run, const Index* merged, const WindowPair<Index>& columns,
+                             const MergeSlice& slice, const Index* merged, const WindowPair<Index>& columns,
                              const WindowPair<Value>& values) const {
-    const Counter counter(shared, tree, tile, run);
+    const Counter counter(shared, tree, tile, slice);
     Words<Value> sums[length + 1];
-    add_pairs(sums, run, values);
+    add_pairs(sums, slice, values);
     const Placement placement = counter.place();
     if (!tile.link.takes_carry()) __syncthreads();  // Waiting for a carry is a barrier too.
 
     const std::int64_t begin = lesser(placement.tile_begin, this->capacity());
     const auto count = static_cast<int>(lesser<std::int64_t>(placement.count, this->capacity() - begin));
-    const auto column_image =
-        pack(run, placement, columns.memory, this->result.columns + begin, [&](int j) { return merged[j]; });
-    const auto value_image = pack(run, placement, values.memory, this->result.values + begin,
+    const auto column_image = pack(slice, placement, columns.memory, this->result.columns + begin,
+                                   [&](int j) { return merged[j]; });
+    const auto value_image = pack(slice, placement, values.memory, this->result.values + begin,
                                   [&](int j) { return sums[j].value(); });
-    copy_engine::hand_over();
+    async_copy::fence_and_sync();
     column_image.store(count);
     value_image.store(count);
     return placement;
   }
 
   /// The value of each step, with that of the next if they share a column.
-  __device__ void add_pairs(Words<Value>* sums, const MergeRun& run, const WindowPair<Value>& values) const {
-    values.template replay<length + 1>(run, [&](int j, const Value* value) {
+  __device__ void add_pairs(Words<Value>* sums, const MergeSlice& slice,
+                            const WindowPair<Value>& values) const {
+    values.template replay<length + 1>(slice, [&](int j, const Value* value) {
       const Value later = *value;
       sums[j] = Words<Value>::of(later);
-      if (j > 0 && has_bit(run.joined, j - 1)) {
+      if (j > 0 && has_bit(slice.joined, j - 1)) {
         const Total sum = this->op(convert<Total>(sums[j - 1].value()), convert<Total>(later));
         sums[j - 1] = Words<Value>::of(convert<Value>(sum));
       }
@@ -137,25 +139,25 @@ struct PairWriter : EntryWriter<Index, Value, Op> {
 
   /// Puts `at(j)` for each head into the image of the entries from `origin` on.
   template <class T, class At>
-  __device__ static TileImage<T*> pack(const MergeRun& run, Placement placement, std::byte* memory, T* origin,
-                                       At at) {
+  __device__ static TileImage<T*> pack(const MergeSlice& slice, Placement placement, std::byte* memory,
+                                       T* origin, At at) {
     const TileImage<T*> image(memory, 0, origin);
-    T* to = image.first_array() + placement.run_begin;
+    T* to = image.first_array() + placement.slice_begin;
 #pragma unroll
     for (int j = 0; j < length; ++j) {
-      if (has_bit(run.heads, j)) *to++ = at(j);
+      if (has_bit(slice.heads, j)) *to++ = at(j);
     }
     return image;
   }
 };
 
 /// For repeating columns. One column's entries may span any number of threads and tiles, so their running
-/// total travels with the count, and whoever finds the next column writes it.
+/// total travels with the count, and the thread that meets the next column writes it.
 template <class Index, class Value, class Op>
 struct RepeatWriter : EntryWriter<Index, Value, Op> {
   using Base = EntryWriter<Index, Value, Op>;
   using Total = typename Base::Total;
-  static constexpr int length = Base::shape.run_length;
+  static constexpr int length = Base::shape.items_per_thread;
 
   /// A range of entries: its heads, and its total since the last of them.
   struct Carried {
@@ -179,14 +181,14 @@ struct RepeatWriter : EntryWriter<Index, Value, Op> {
   };
 
   __device__ Placement write(Shared& shared, const CarryTree<Carried>& tree, const MergeTile& tile,
-                             const MergeRun& run, const Index* merged, const WindowPair<Index>&,
+                             const MergeSlice& slice, const Index* merged, const WindowPair<Index>&,
                              const WindowPair<Value>& values) const {
     const Join join{this->op};
     const auto fold = [&](Carried sum, auto at_head) {
-      values.template replay<length>(run, [&](int j, const Value* value) {
-        if (!has_bit(run.entries, j)) return;
-        if (has_bit(run.heads, j)) at_head(sum, j);
-        sum = join(sum, {has_bit(run.heads, j), {convert<Total>(*value), true}});
+      values.template replay<length>(slice, [&](int j, const Value* value) {
+        if (!has_bit(slice.entries, j)) return;
+        if (has_bit(slice.heads, j)) at_head(sum, j);
+        sum = join(sum, {has_bit(slice.heads, j), {convert<Total>(*value), true}});
       });
       return sum;
     };
@@ -196,14 +198,14 @@ struct RepeatWriter : EntryWriter<Index, Value, Op> {
     tree.give(tile.link, [&] { return own; });
     const Partial<Carried> carry = tree.take(shared.tree, tile.link, own, true, join);
     const Carried before_tile = carry.present ? carry.value : Carried{},
-                  before_run = prefix.before({before_tile, true}).value;
+                  before_slice = prefix.before({before_tile, true}).value;
 
-    fold(before_run, [&](const Carried& before, int j) {
+    fold(before_slice, [&](const Carried& before, int j) {
       write_last_value(before);
       if (before.heads < this->capacity()) this->result.columns[before.heads] = merged[j];
     });
     if (threadIdx.x == 0 && !tile.link.gives_carry()) write_last_value(join(before_tile, own));
-    return {before_tile.heads, static_cast<int>(before_run.heads - before_tile.heads),
+    return {before_tile.heads, static_cast<int>(before_slice.heads - before_tile.heads),
             static_cast<int>(own.heads)};
   }
 

@@ -5,7 +5,7 @@
 
 namespace rowbench::detail {
 
-/// -1 is the largest unsigned value, so it gives way to any row.
+/// An unsigned atomicMin, for which the initial -1 is the largest value.
 __device__ inline void note_first(std::int64_t& first, std::int64_t row) {
   cuda::atomic_ref<std::uint64_t, cuda::thread_scope_device>(reinterpret_cast<std::uint64_t&>(first))
       .fetch_min(row, cuda::memory_order_relaxed);

@@ -1,4 +1,6 @@
-// Passes running totals between the tiles of one launch. carry_index.hpp gives the tree's shape.
+// Passes running totals between the tiles of one launch: decoupled look-back, over a fixed tree so that the
+// grouping is reproducible. A tile's carry is the total of its first row's items in earlier tiles.
+// carry_index.hpp gives the tree's shape.
 #pragma once
 
 #include <rowbench/detail/schedule/carry_index.hpp>
@@ -18,7 +20,7 @@ class CarryTree {
     return carry_index::level_start(tiles, carry_index::max_levels);
   }
 
-  /// Where each row stays with one block.
+  /// With no entries, for a plan in which one block takes all the tiles of a row.
   CarryTree() = default;
   CarryTree(Mailbox<T>* entries, int tiles) : entries_(entries), tiles_(tiles) {}
 
@@ -50,8 +52,8 @@ class CarryTree {
     const int owed = levels_owed(link);
     if (!link.takes_carry() || !(wanted || owed > 0)) return {};
 
-    // Each level has its own warp. The next tiles are already waiting for level 1, so it does not wait for
-    // the rest.
+    // One warp gathers each level. The level 1 entry is published before the block barrier, because later
+    // tiles are already spinning on it.
     const int levels = carry_index::levels_between(link.open_since, link.index);
 #pragma unroll 1
     for (int level = warp_index(); level < levels; level += blockDim.x / warp_size) {
@@ -74,7 +76,8 @@ class CarryTree {
   }
 
  private:
-  /// The levels whose entries this tile closes, and which include part of its carry.
+  /// How many upper entries end with this tile and include its carry, and so are published only once that is
+  /// known.
   __device__ static int levels_owed(TileLink link) {
     return link.passes_carry() ? carry_index::highest_closed_level(link.index) : 0;
   }

@@ -10,6 +10,15 @@
 
 namespace rowbench::detail {
 
+/// What a tiled kernel does with each tile. `Carried` is what passes from tile to tile.
+template <class Job>
+concept TiledJob = requires {
+  typename Job::Carried;
+  typename Job::Shared;
+  { Job::tuning } -> std::convertible_to<Tuning>;
+  { Job::shape } -> std::convertible_to<TileShape>;
+};
+
 struct Grid {
   std::int64_t blocks;
   int threads;
@@ -33,7 +42,7 @@ cudaError_t launch(void (*kernel)(Parameters...), Grid grid, const Arguments&...
 
 /// Whether a cooperative launch was refused, as it is to a process with only a share of the device's SMs.
 /// That error is then forgotten.
-inline bool lacked_room(cudaError_t status) {
+inline bool was_too_large(cudaError_t status) {
   if (status != cudaErrorCooperativeLaunchTooLarge) return false;
   cudaGetLastError();
   return true;
@@ -52,7 +61,7 @@ cudaError_t launch_preparation(const Tiling<Plan, Carried>& tiling, const Device
 
 /// Runs `Kernel(job, tiling)`. Blocks that carry nothing to each other need no scratch, and it takes a second
 /// launch only if they do and are too many to run at once.
-template <auto Kernel, class Job, class Plan>
+template <auto Kernel, TiledJob Job, class Plan>
 cudaError_t launch_tiles(const Job& job, const Plan& plan, const DeviceLimits& device,
                          const Execution& execution) {
   using Carried = typename Job::Carried;
@@ -75,7 +84,7 @@ cudaError_t launch_tiles(const Job& job, const Plan& plan, const DeviceLimits& d
     if (device.cooperative && tiles <= device.resident_blocks<Kernel, Job::shape.threads>()) {
       tiling.schedule = Schedule::resident;
       const cudaError_t status = launch(Kernel, {grid.blocks, grid.threads, grid.stream, true}, job, tiling);
-      if (!lacked_room(status)) return status;
+      if (!was_too_large(status)) return status;
     }
     // A tile that waits for a carry waits for the slowest load before it. Loads from L2 vary far less than
     // loads from busy DRAM, so such kernels prefetch.

@@ -1,4 +1,4 @@
-// Passes values between the blocks of one launch.
+// A mailbox passes one value between the blocks of a launch, as a tile status does in decoupled look-back.
 #pragma once
 
 #include <cuda/atomic>
@@ -7,8 +7,8 @@
 
 namespace rowbench::detail {
 
-/// 32 bits of a value under a flag that says they are there. Each cell is read and written in one relaxed
-/// atomic access and vouches for itself, so a value of any size needs no fence.
+/// A ready flag and 32 bits of payload share one 64-bit atomic, so relaxed ordering is enough. A larger value
+/// takes several cells, each with its own flag.
 using Cell = unsigned long long;
 
 /// In global memory. It must be cleared before anyone awaits it, and is filled once.

@@ -18,7 +18,7 @@ struct RowCut {
 struct RowSequence {
   std::int64_t rows;
   std::int64_t items;
-  int marker_length;  ///< A tile's markers may reach two of these beyond its capacity.
+  int marker_length;  ///< In items. A tile may exceed its capacity by up to two markers.
   int capacity;
 
   ROWBENCH_HOST_DEVICE std::int64_t length() const { return items + rows * marker_length; }

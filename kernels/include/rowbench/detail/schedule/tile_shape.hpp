@@ -13,10 +13,10 @@ ROWBENCH_HOST_DEVICE constexpr int within_sm(int blocks, int threads) {
 #endif
 }
 
-/// A block holds a tile in shared memory, and each thread walks a run of consecutive items of it.
+/// A block holds a tile in shared memory, and each thread walks a slice of consecutive items of it.
 struct TileShape {
   int threads;
-  int run_length;
+  int items_per_thread;
   int blocks_per_sm;
 
   /// For items that take `item_bytes` in all, in arrays whose narrowest element has `narrowest_bytes`, and
@@ -25,8 +25,8 @@ struct TileShape {
                                                          int value_bytes) {
     int threads = tuning.threads;
     while (threads > warp_size && threads * item_bytes > tuning.tile_bytes) threads /= 2;
-    int length = clamped(tuning.tile_bytes / (threads * item_bytes), 1, tuning.longest_run);
-    // Runs an odd number of words apart fall into different banks.
+    int length = clamped(tuning.tile_bytes / (threads * item_bytes), 1, tuning.most_items_per_thread);
+    // Slices an odd number of words apart fall into different banks.
     const int per_word = narrowest_bytes <= 2 ? 4 / narrowest_bytes : 1;
     while (length > per_word && length % (2 * per_word) != per_word) --length;
     // Wide values need more registers, and so can have fewer blocks.
@@ -35,7 +35,7 @@ struct TileShape {
     return {threads, length, clamped(tuning.blocks_per_sm - fewer_blocks, 1, fitting_blocks)};
   }
 
-  ROWBENCH_HOST_DEVICE constexpr int capacity() const { return threads * run_length; }
+  ROWBENCH_HOST_DEVICE constexpr int capacity() const { return threads * items_per_thread; }
   ROWBENCH_HOST_DEVICE constexpr int resident_blocks() const { return within_sm(blocks_per_sm, threads); }
 };
 

@@ -1,4 +1,4 @@
-// How a block comes by its tile, and how the carry tree is made ready.
+// Assigns tiles to blocks, and clears the carry tree. A cut is the boundary between two tiles of ragged rows.
 #pragma once
 
 #include <cooperative_groups.h>
@@ -13,8 +13,8 @@ using Arrival = cooperative_groups::grid_group::arrival_token;
 /// A tile waits only for earlier ones, so those must be running. CUDA does not promise that of blockIdx.
 enum class Schedule {
   independent,  ///< No block waits for another.
-  resident,     ///< A cooperative launch, in which all blocks run at once and do their own preparing.
-  queued,       ///< After `prepare_tiles`, blocks draw their numbers from a counter.
+  resident,     ///< A cooperative launch, in which all blocks are resident and clear the tree themselves.
+  queued,       ///< After `prepare_tiles`, blocks take tile indices from an atomic counter.
 };
 
 /// What a tiled kernel is given besides its job.
@@ -60,8 +60,9 @@ struct Tiling {
     return blockIdx.x * plan.tiles_per_block();
   }
 
-  /// Every whole block calls these two before it uses the tree. The first is best called before its loads
-  /// crowd the way to memory, and the second while it waits for them.
+  /// In a cooperative launch these two clear the tree, with a grid barrier split between them. The whole
+  /// block calls `begin_preparing` before issuing tile loads, and `finish_preparing` while they are in
+  /// flight.
   __device__ Arrival begin_preparing() const {
     if (schedule != Schedule::resident) return {};
     tree.clear();

@@ -7,16 +7,8 @@
 namespace rowbench::detail {
 
 /// The row engine's job for a reduction. One walk leaves the total of each row that ends in the tile in
-/// shared memory, and then the threads write one row each, empty rows among them. A Reduction has:
-///
-///   Total, Carried             what is accumulated within a tile, and between tiles
-///   term(value, position)      the Total of the item at a position of the tile
-///   carried(total, begin)      the Carried of a Total, in the tile that starts at `begin`
-///   op                         the operator on Totals, and on Carrieds
-///   close(total, begin)        the result of a row with items, from either; `begin` counts as they do
-///   empty()                    the result of a row without
-///   commutes                   whether DirectJob may run it
-template <class In, class Out, class Reduction>
+/// shared memory, and then the threads write one row each, empty rows among them.
+template <class In, class Out, ReductionOf<ValueOf<In>> Reduction>
 struct ReduceJob : Reduction {
   using Total = typename Reduction::Total;
   using Carried = typename Reduction::Carried;
@@ -30,7 +22,7 @@ struct ReduceJob : Reduction {
   static constexpr int slot_bytes = sizeof(RowTotal);
 
   using Prefix = BlockPrefix<Total, decltype(Reduction::op), shape.threads>;
-  using OwnRun = Run<shape.run_length>;
+  using OwnSlice = Slice<shape.items_per_thread>;
   struct Shared {
     typename Prefix::Shared prefix;
     typename CarryTree<Carried>::Shared tree;
@@ -42,15 +34,15 @@ struct ReduceJob : Reduction {
   template <class RowsOfTile>
   __device__ void fold(Shared& shared, std::byte* slots, const Image& image, const Tile& tile,
                        const RowsOfTile& rows, const CarryTree<Carried>& tree) const {
-    // Total each row's items in each run, then add the runs before to the row that ends there first.
+    // Total each row's items in each slice, then add the slices before to the row that ends there first.
     auto* const totals = reinterpret_cast<RowTotal*>(slots);
-    const OwnRun run = rows.own_run();
-    RowTotal* const own_totals = totals + rows.ends_up_to(run.start);
-    const Prefix prefix(shared.prefix, walk(image, tile, run, own_totals), run.heads != 0,
-                        ceil_div(tile.count, shape.run_length), this->op);
+    const OwnSlice slice = rows.own_slice();
+    RowTotal* const own_totals = totals + rows.ends_up_to(slice.start);
+    const Prefix prefix(shared.prefix, walk(image, tile, slice, own_totals), slice.heads != 0,
+                        ceil_div(tile.count, shape.items_per_thread), this->op);
     const Carried given = tree.give(tile.link, [&] { return this->carried(prefix.total(), tile.begin); });
     if (tile.ended_rows > 0) {
-      if (run.ends != 0 && !has_bit(run.heads, 0))
+      if (slice.ends != 0 && !has_bit(slice.heads, 0))
         *own_totals = RowTotal::of(prefix.before({}).then(own_totals->value(), this->op).value);
       __syncthreads();
       write_own_rows(rows, totals, out + tile.first_row);
@@ -64,21 +56,21 @@ struct ReduceJob : Reduction {
     }
   }
 
-  /// Stores the run's total for each row that ends in it, and returns that since its last row start.
-  __device__ Total walk(const Image& image, const Tile& tile, const OwnRun& run, RowTotal* totals) const {
-    pad_last_run(image, tile.count);
-    if (run.items == 0) return blank<Total>();
-    const auto heads = opaque(run.heads | ~run.items);
+  /// Stores the slice's total for each row that ends in it, and returns that since its last row start.
+  __device__ Total walk(const Image& image, const Tile& tile, const OwnSlice& slice, RowTotal* totals) const {
+    pad_last_slice(image, tile.count);
+    if (slice.items == 0) return blank<Total>();
+    const auto heads = opaque(slice.heads | ~slice.items);
     RowTotal* next = totals;
-    Total total = this->term(image.get(run.start), run.start);
-    run.template for_each<1>(image, [&](int j, const auto& value) {
-      const Total item = this->term(value, run.start + j);
+    Total total = this->term(image.get(slice.start), slice.start);
+    slice.template for_each<1>(image, [&](int j, const auto& value) {
+      const Total item = this->term(value, slice.start + j);
       if (has_bit(heads, j)) *next++ = RowTotal::of(total);
       total = has_bit(heads, j) ? item : this->op(total, item);
     });
-    constexpr int last = shape.run_length - 1;
-    if (has_bit(run.ends, last)) *next = RowTotal::of(total);
-    const int padding = run.start + shape.run_length - tile.count;
+    constexpr int last = shape.items_per_thread - 1;
+    if (has_bit(slice.ends, last)) *next = RowTotal::of(total);
+    const int padding = slice.start + shape.items_per_thread - tile.count;
     return padding > 0 ? next[-padding].value() : total;
   }
 
@@ -90,13 +82,13 @@ struct ReduceJob : Reduction {
     rows.for_each_own(filled, [&](int row) { write_item(results, row, this->empty()); });
   }
 
-  /// Fills the last run with copies of an item, which the walk takes for rows of their own. That spares it a
-  /// test at every step, and the operator never sees them.
-  __device__ static void pad_last_run(const Image& image, int count) {
-    const int last_thread = (count - 1) / shape.run_length;
+  /// Fills the last slice with copies of an item, which the walk takes for rows of their own. That spares it
+  /// a test at every step, and the operator never sees them.
+  __device__ static void pad_last_slice(const Image& image, int count) {
+    const int last_thread = (count - 1) / shape.items_per_thread;
     if (count == 0 || warp_index() != last_thread / warp_size) return;
 #pragma unroll 1
-    for (int i = count + lane_index(); i < (last_thread + 1) * shape.run_length; i += warp_size)
+    for (int i = count + lane_index(); i < (last_thread + 1) * shape.items_per_thread; i += warp_size)
       image.set(i, image.get(0));
     __syncwarp();
   }

@@ -1,13 +1,7 @@
 // The one kernel behind scan, tuple scan and transform-reduce.
 //
-// It brings a tile into shared memory and finds the rows in it. A job then folds each thread's run, joins the
-// runs, joins the tiles, and writes what it likes. A job has:
-//
-//   Image, Carried         the TileImage of the input, and what passes from tile to tile
-//   tuning, shape          its Tuning and its TileShape
-//   slot_bytes, Shared     the shared memory that it needs for each row that ends in a tile, and besides
-//   in                     the input
-//   fold(...)              all the rest
+// It loads a tile into shared memory and finds the rows in it. A RowJob then folds each thread's slice, joins
+// the slices, joins the tiles, and writes its results.
 #pragma once
 
 #include <rowbench/detail/core/block_prefix.cuh>
@@ -21,7 +15,7 @@ namespace rowbench::detail {
 template <class Image>
 __device__ void prefetch_ahead(const Image& image, const Tile& tile, const Rows& rows, int bytes) {
   const int ahead = bytes / Image::item_bytes;
-  if (ahead == 0 || !copy_engine::takes_part() || tile.begin + tile.count + ahead > rows.items()) return;
+  if (ahead == 0 || !async_copy::takes_part() || tile.begin + tile.count + ahead > rows.items()) return;
   image.prefetch(ahead, tile.count);
   if (!rows.ragged()) return;
   const float rows_per_item = lesser(__fdividef(rows.count(), rows.items()), 1.0F);
@@ -41,18 +35,32 @@ __device__ inline void prefetch_offsets(const Rows& rows) {
 }
 
 template <class Job>
-using MemoryOf = TileMemory<typename Job::Image, Job::shape.threads, Job::shape.run_length, Job::slot_bytes>;
+using MemoryOf =
+    TileMemory<typename Job::Image, Job::shape.threads, Job::shape.items_per_thread, Job::slot_bytes>;
+
+template <class Job>
+using RowsOfJob = TileRows<Job::shape.threads, Job::shape.items_per_thread, (Job::slot_bytes > 0)>;
+
+template <class Job>
+concept RowJob = TiledJob<Job> &&
+    requires(const Job job, typename Job::Shared& shared, std::byte* slots, const typename Job::Image& image,
+             const Tile& tile, const RowsOfJob<Job>& rows, const CarryTree<typename Job::Carried>& tree) {
+  job.in + tile.begin;
+  // The shared memory that it needs for each row that ends in a tile.
+  { Job::slot_bytes } -> std::convertible_to<int>;
+  // Everything after the load. Called by the whole block.
+  job.fold(shared, slots, image, tile, rows, tree);
+};
 
 template <class Job>
 __global__ __launch_bounds__(Job::shape.threads, Job::shape.resident_blocks()) void fold_rows(
     const __grid_constant__ Job job, const __grid_constant__ Tiling<TilePlan, typename Job::Carried> tiling) {
-  constexpr TileShape shape = Job::shape;
-  using RowsOfTile = TileRows<shape.threads, shape.run_length, (Job::slot_bytes > 0)>;
+  using RowsOfTile = RowsOfJob<Job>;
   __shared__ MemoryOf<Job> memory;
   __shared__ typename Job::Shared job_shared;
   __shared__ typename RowsOfTile::Shared rows_shared;
   __shared__ typename Tiling<TilePlan, typename Job::Carried>::Shared tiling_shared;
-  __shared__ copy_engine::Barrier barrier;
+  __shared__ async_copy::Barrier barrier;
 
   const TilePlan& plan = tiling.plan;
   Loads loads(barrier, Job::tuning.read_once);
@@ -70,11 +78,11 @@ __global__ __launch_bounds__(Job::shape.threads, Job::shape.resident_blocks()) v
     rows.mark();
     job.fold(job_shared, memory.slots(tile), image, tile, rows, tiling.tree);
     if (plan.tiles_per_block() == 1 || !tile.link.gives_carry()) return;
-    copy_engine::hand_over();
+    async_copy::fence_and_sync();
   }
 }
 
-template <class Job>
+template <RowJob Job>
 cudaError_t launch_rows(const Job& job, const Rows& rows, const DeviceLimits& device,
                         const Execution& execution) {
   static_assert(sizeof(MemoryOf<Job>) + sizeof(typename Job::Shared) <= 47 << 10,

@@ -54,7 +54,7 @@ struct ScanJob {
 
   using Carried = Total;
   using Prefix = BlockPrefix<Total, ClosedOp<Total, Op>, shape.threads>;
-  using OwnRun = Run<shape.run_length>;
+  using OwnSlice = Slice<shape.items_per_thread>;
   struct Shared {
     alignas(overlays ? 1 : image_alignment) std::byte results[overlays ? 1 : OutImage::bytes_for(capacity)];
     typename Prefix::Shared prefix;
@@ -66,51 +66,51 @@ struct ScanJob {
   ClosedOp<Total, Op> op;
   Init init;
 
-  /// Totals each run, then the runs before it, then the tiles before those, and walks the run again.
+  /// Totals each slice, then the slices before it, then the tiles before those, and walks the slice again.
   template <class RowsOfTile>
   __device__ void fold(Shared& shared, std::byte*, const Image& image, const Tile& tile,
                        const RowsOfTile& rows, const CarryTree<Total>& tree) const {
-    const OwnRun run = rows.own_run();
-    const Prefix prefix(shared.prefix, tail_total(image, run), run.heads != 0,
-                        ceil_div(tile.count, shape.run_length), op);
+    const OwnSlice slice = rows.own_slice();
+    const Prefix prefix(shared.prefix, tail_total(image, slice), slice.heads != 0,
+                        ceil_div(tile.count, shape.items_per_thread), op);
     const Total given = tree.give(tile.link, [&] { return prefix.total(); });
     const Partial<Total> carry = tree.take(shared.tree, tile.link, given, true, op);
 
     const auto results = result_image(shared.results, image, out + tile.begin);
-    if (run.items != 0)
-      scan_run(image, results, run, has_bit(run.heads, 0) ? Partial<Total>{} : prefix.before(carry));
+    if (slice.items != 0)
+      scan_slice(image, results, slice, has_bit(slice.heads, 0) ? Partial<Total>{} : prefix.before(carry));
     store(results, tile);
   }
 
-  /// The total of a run's items since its last row start.
-  __device__ Total tail_total(const Image& image, const OwnRun& run) const {
-    if (run.items == 0) return blank<Total>();
-    const int first = highest_bit(run.heads | 1);
-    Total total = convert<Total>(image.get(run.start + first));
-    const auto rest = opaque(run.items >> first >> 1 << first << 1);
-    run.template for_each<1>(image, [&](int j, const auto& value) {
+  /// The total of a slice's items since its last row start.
+  __device__ Total tail_total(const Image& image, const OwnSlice& slice) const {
+    if (slice.items == 0) return blank<Total>();
+    const int first = highest_bit(slice.heads | 1);
+    Total total = convert<Total>(image.get(slice.start + first));
+    const auto rest = opaque(slice.items >> first >> 1 << first << 1);
+    slice.template for_each<1>(image, [&](int j, const auto& value) {
       if (has_bit(rest, j)) total = op(total, convert<Total>(value));
     });
     return total;
   }
 
-  /// `before` is the total of the row's items before the run.
+  /// `before` is the total of the row's items before the slice.
   template <class Results>
-  __device__ void scan_run(const Image& image, const Results& results, const OwnRun& run,
-                           const Partial<Total>& before) const {
+  __device__ void scan_slice(const Image& image, const Results& results, const OwnSlice& slice,
+                             const Partial<Total>& before) const {
     if constexpr (inclusive) {
       Total total = before.value;
-      const auto joins = opaque(run.items & ~run.heads);
-      run.for_each(image, [&](int j, const auto& value) {
+      const auto joins = opaque(slice.items & ~slice.heads);
+      slice.for_each(image, [&](int j, const auto& value) {
         total = has_bit(joins, j) ? op(total, convert<Total>(value)) : convert<Total>(value);
-        results.set(run.start + j, total);
+        results.set(slice.start + j, total);
       });
     } else {
       const Total first = convert<Total>(init);
       Total total = before.after(first, op).value;
-      const auto joins = opaque(run.items & ~run.ends);
-      run.for_each(image, [&](int j, const auto& value) {
-        results.set(run.start + j, total);
+      const auto joins = opaque(slice.items & ~slice.ends);
+      slice.for_each(image, [&](int j, const auto& value) {
+        results.set(slice.start + j, total);
         total = has_bit(joins, j) ? op(total, convert<Total>(value)) : first;
       });
     }
@@ -124,9 +124,9 @@ struct ScanJob {
       for (int i = threadIdx.x; i < tile.count; i += shape.threads)
         write_item(out + tile.begin, i, results.get(i));
     } else {
-      copy_engine::hand_over();
+      async_copy::fence_and_sync();
       results.store(tile.count);
-      copy_engine::await_stores();
+      async_copy::await_stores();
     }
   }
 

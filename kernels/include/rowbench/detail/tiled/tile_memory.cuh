@@ -28,19 +28,19 @@ class TileMemory {
     return bytes_ + size - (tile.ended_rows + Length) * SlotBytes;
   }
 
-  /// Where the copy engine can put `bytes` of offsets from `source`.
+  /// Where the asynchronous copy can put `bytes` of offsets from `source`.
   __device__ std::byte* place_for(const Tile& tile, const std::byte* source, int bytes) {
-    constexpr int granule = copy_engine::granule;
+    constexpr int granule = async_copy::granule;
     const auto room = static_cast<int>(slots(tile) - bytes_) - bytes - granule;
     return bytes_ + (room & -granule) + misalignment(source, granule);
   }
 
  private:
-  /// The last run reaches past the tile's items, two rows take no items' place, and there is one more offset
-  /// than there are rows.
+  /// Room for the padding of the last slice, for the two rows that the plan does not charge for, and for the
+  /// final offset and the offsets' alignment.
   static constexpr int spare = Length * (Image::item_bytes + SlotBytes) + 2 * SlotBytes +
-                               3 * sizeof(std::int64_t) + 2 * copy_engine::granule;
-  static constexpr int size = Image::bytes_for(capacity) + round_up(spare, copy_engine::granule);
+                               3 * sizeof(std::int64_t) + 2 * async_copy::granule;
+  static constexpr int size = Image::bytes_for(capacity) + round_up(spare, async_copy::granule);
 
   alignas(image_alignment) std::byte bytes_[size];
 };

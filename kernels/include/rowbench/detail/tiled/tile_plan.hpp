@@ -21,7 +21,7 @@ struct Tile {
 /// What a kernel and a device have room for.
 struct TileRoom {
   int capacity;  ///< The items of a tile: a multiple of the warp size.
-  int per_row;   ///< How many of them a row that ends there takes the place of. Two rows take none.
+  int per_row;   ///< The items that each row ending there is charged, for its offset and total. Two are free.
   int sms;
   int blocks_per_sm;
 };

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <rowbench/detail/memory/transfer.cuh>
-#include <rowbench/detail/tiled/run.cuh>
+#include <rowbench/detail/tiled/slice.cuh>
 
 namespace rowbench::detail {
 
@@ -50,8 +50,8 @@ class TileRows {
     }
   }
 
-  __device__ Run<Length> own_run() const {
-    using Mask = RunMask<Length>;
+  __device__ Slice<Length> own_slice() const {
+    using Mask = SliceMask<Length>;
     const int start = threadIdx.x * Length;
     if (!ragged()) return {tile_, start, plan_.regular_boundaries<Mask>(tile_, start)};
     Mask boundaries = marks_from(start) | (start == 0 && !tile_.link.takes_carry() ? 1 : 0);

@@ -45,8 +45,8 @@ inline constexpr TileShape transform_shape = [] {
   const int item_bytes = TileImage<In>::item_bytes;
   TileShape shape = TileShape::choose(transform_tuning, item_bytes, 4, 0);
   // Any parity will do.
-  shape.run_length =
-      clamped(transform_tuning.tile_bytes / (shape.threads * item_bytes), 1, transform_tuning.longest_run);
+  shape.items_per_thread = clamped(transform_tuning.tile_bytes / (shape.threads * item_bytes), 1,
+                                   transform_tuning.most_items_per_thread);
   return shape;
 }();
 
@@ -58,7 +58,7 @@ __global__ __launch_bounds__(Threads) void transform_tiles(In in, Out out, std::
   using Image = TileImage<In>;
   constexpr int capacity = Threads * Length;
   __shared__ alignas(image_alignment) std::byte memory[Image::bytes_for(capacity)];
-  __shared__ copy_engine::Barrier barrier;
+  __shared__ async_copy::Barrier barrier;
 
   const std::int64_t begin = std::int64_t{blockIdx.x} * capacity;
   const auto tile_count = static_cast<int>(lesser<std::int64_t>(capacity, count - begin));
@@ -95,7 +95,7 @@ cudaError_t transform(In in, Out out, std::int64_t count, Function function, con
                       execution.stream};
       return launch(transform_items<In, Out, Function>, grid, in, out, static_cast<int>(count), function);
     }
-    return launch(transform_tiles<shape.threads, shape.run_length, In, Out, Function>,
+    return launch(transform_tiles<shape.threads, shape.items_per_thread, In, Out, Function>,
                   {ceil_div<std::int64_t>(count, shape.capacity()), shape.threads, execution.stream}, in, out,
                   count, function);
   });

@@ -1,0 +1,173 @@
+// A descriptor is a struct that says all there is to say of one variant. docs/own-primitives.md describes it.
+#pragma once
+
+#include <tuple>
+#include <utility>
+
+#include "conformance/model/names.hpp"
+#include "conformance/verify/error_bound.hpp"
+#include "conformance/verify/oracle.hpp"
+
+namespace rowbench::suite {
+
+/// `reference<T>(rows, inputs..., outputs...)` is the specification, and its pointers are the variant's
+/// buffers. It may take the whole `Arguments` in place of `reference::Rows`. `describe()` gives the outputs'
+/// names and extents, the example and the flags. `draw(oracle)` writes the inputs. The rest is optional:
+///
+///     bound(oracle), or bound<T>(rows, inputs..., bounds...)    without either, results must be equal
+///     answer(oracle)                                             lets the GPU check its own results, at any
+///     size host<T>(rows, inputs..., outputs...)                       the implementation `host`
+template <class V>
+concept Descriptor = requires(Oracle& oracle) {
+  { V::name } -> std::convertible_to<std::string_view>;
+  typename V::ValueTypes;
+  { V::describe() } -> std::same_as<Variant>;
+  V::draw(oracle);
+  typename std::void_t<decltype(&V::template reference<float>)>;
+};
+
+template <class V>
+concept HasOracleBound = requires(Oracle& oracle) {
+  V::bound(oracle);
+};
+
+/// The list's length, if it lacks T.
+template <class T, class... Ts>
+constexpr int index_in(Types<Ts...>) {
+  const std::array<bool, sizeof...(Ts)> is_it{std::same_as<T, Ts>...};
+  return static_cast<int>(std::find(is_it.begin(), is_it.end(), true) - is_it.begin());
+}
+
+/// Whether a list holds T, or the host's twin of it.
+template <class T, class... Ts>
+constexpr bool has_type(Types<Ts...>) {
+  return ((type_of(Tag<Ts>{}) == type_of(Tag<T>{})) || ...);
+}
+
+/// A primitive is a struct with a `name` and a list of `Variants`.
+template <class V, class P>
+concept VariantOf = Descriptor<V> && index_in<V>(typename P::Variants{})
+< P::Variants::count;
+
+/// The pointers that a function of a descriptor takes.
+template <class Function>
+struct Buffers;
+template <class Rows, class... Elements>
+struct Buffers<void (*)(Rows, Elements*...)> {
+  static constexpr std::size_t inputs = (std::is_const_v<Elements> + ...);
+  static constexpr std::array types{type_of(Tag<std::remove_const_t<Elements>>{})...};
+
+  template <class Function, class... First>
+  static constexpr bool suit = std::invocable<const Function&, First..., Elements*...>;
+
+  /// Returns `function(first..., pointers...)`.
+  template <class Function, class... First>
+  static auto pass(const Function& function, const Arguments& a, const First&... first) {
+    return [&]<std::size_t... I>(std::index_sequence<I...>) {
+      return function(first..., static_cast<Elements*>(I < inputs ? const_cast<void*>(a.inputs[I])
+                                                                  : a.outputs[I - inputs])...);
+    }
+    (std::index_sequence_for<Elements...>{});
+  }
+
+  static const Rows& choose(const Arguments& a, const reference::Rows& part) {
+    return std::get<const std::decay_t<Rows>&>(std::tie(a, part));
+  }
+};
+
+template <class V, class T>
+using BuffersOf = Buffers<decltype(&V::template reference<T>)>;
+
+/// A function of a descriptor as a RowFunction.
+template <auto Function>
+void on_rows(const Arguments& a, reference::Rows part) {
+  Buffers<decltype(Function)>::pass(Function, a, Buffers<decltype(Function)>::choose(a, part));
+}
+
+/// An implementation of the primitive P.
+template <class P>
+struct Binding {
+  Implementation& implementation;
+};
+
+/// Throws InputError if its name is taken.
+template <class P>
+Binding<P> implement(Catalog& catalog, Implementation implementation) {
+  return {catalog.primitive(P::name).implement(std::move(implementation))};
+}
+
+/// Offers V for each of `Ts`, through `prepare(arguments, inputs..., outputs...)`, which returns a Call.
+template <class V, class P, class... Ts, class PrepareTyped>
+requires VariantOf<V, P> &&
+    ((has_type<Ts>(typename V::ValueTypes{}) &&
+      BuffersOf<V, Ts>::template suit<PrepareTyped, const Arguments&>)&&...) void provide(Binding<P> binding,
+                                                                                          Types<Ts...> types,
+                                                                                          PrepareTyped
+                                                                                              prepare) {
+  binding.implementation.provide(std::string(V::name), types, [=]<class T>(Tag<T>, const Arguments& a) {
+    return BuffersOf<V, T>::pass(prepare, a, a);
+  });
+}
+
+/// As `provide`, for a function `run(arguments, stream, inputs..., outputs...)` that needs no preparation.
+template <class V, class P, class... Ts, class Run>
+requires VariantOf<V, P> &&
+    ((has_type<Ts>(typename V::ValueTypes{}) &&
+      BuffersOf<V, Ts>::template suit<Run, const Arguments&,
+                                      Stream>)&&...) void provide_direct(Binding<P> binding,
+                                                                         Types<Ts...> types, Run run) {
+  binding.implementation.provide_direct(
+      std::string(V::name), types,
+      [=]<class T>(Tag<T>, const Arguments& a, Stream stream) { BuffersOf<V, T>::pass(run, a, a, stream); });
+}
+
+/// What a descriptor has for one type; null where it has nothing.
+struct TypedFunctions {
+  using Function = void (*)(const Arguments&, reference::Rows);
+  Type type;
+  Function reference, bound = nullptr, host = nullptr;
+};
+
+template <class V, class T>
+TypedFunctions functions_of() {
+  TypedFunctions functions{type_of(Tag<T>{}), on_rows<&V::template reference<T>>};
+  if constexpr (!std::integral<T> && !HasOracleBound<V>) {
+    if constexpr (requires { typename std::void_t<decltype(&V::template bound<T>)>; })
+      functions.bound = on_rows<&V::template bound<T>>;
+  }
+  if constexpr (requires { typename std::void_t<decltype(&V::template host<T>)>; })
+    functions.host = on_rows<&V::template host<T>>;
+  return functions;
+}
+
+/// `buffers` has the type of each input and output, unless that follows the workload's.
+void add_variant(Primitive& primitive, Variant variant, const std::vector<std::optional<Type>>& buffers,
+                 OracleSteps steps, const std::vector<TypedFunctions>& functions);
+
+template <Descriptor V, class... Ts>
+void add_variant(Primitive& primitive, Types<Ts...>) {
+  Variant variant = V::describe();
+  variant.name = V::name;
+  std::vector<std::optional<Type>> buffers(BuffersOf<V, float>::types.begin(),
+                                           BuffersOf<V, float>::types.end());
+  for (std::size_t i = 0; i < buffers.size(); ++i) {
+    if (buffers[i] != BuffersOf<V, double>::types[i]) buffers[i].reset();
+  }
+  variant.outputs.resize(buffers.size() - BuffersOf<V, float>::inputs);
+  OracleSteps steps{[](Oracle& oracle) { V::draw(oracle); }};
+  if constexpr (requires(Oracle & oracle) { V::answer(oracle); })
+    steps.answer = [](Oracle& oracle) { V::answer(oracle); };
+  if constexpr (HasOracleBound<V>) steps.bound = [](Oracle& oracle) { V::bound(oracle); };
+  add_variant(primitive, std::move(variant), buffers, steps, {functions_of<V, Ts>()...});
+}
+
+/// Completes a primitive with the name and the variants of P.
+template <class P>
+Primitive declare(Primitive primitive) {
+  primitive.name = P::name;
+  P::Variants::for_each([&]<class V>(Tag<V>) { add_variant<V>(primitive, typename V::ValueTypes{}); });
+  if (primitive.headline_variant.empty()) primitive.headline_variant = primitive.variants.front().name;
+  return primitive;
+}
+
+}  // namespace rowbench::suite

@@ -1,7 +1,0 @@
-#include "conformance/primitives/closed_form.cuh"
-
-namespace rowbench::suite {
-
-ClosedForm scan_closed_form() { return closed_form_of<TelescopingSums>(); }
-
-}  // namespace rowbench::suite

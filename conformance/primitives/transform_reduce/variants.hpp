@@ -1,0 +1,184 @@
+#pragma once
+
+#include "conformance/primitives/ranges.hpp"
+#include "conformance/verify/inputs.hpp"
+#include "conformance/verify/numbers.hpp"
+#include "reference/host/transform_reduce.hpp"
+#include "reference/transform_reduce.hpp"
+
+namespace rowbench::suite::reduction {
+
+inline constexpr oracle::Target::Keeps totals = oracle::Target::Keeps::totals;
+
+inline Variant with_example(std::vector<double> answer, Example::Part given = {"3+2", {{1, 4, 4, 5, 2}}}) {
+  return {.outputs = {{"out", Output::Extent::rows}},
+          .example = Example{{std::move(given)}, {std::move(answer)}}};
+}
+
+template <class Op>
+struct ReduceBy {
+  using ValueTypes = AllTypes;
+
+  template <class T>
+  static void reference(reference::Rows rows, const T* in, T* out) {
+    reference::reduce(in, out, rows, Op{});
+  }
+  template <class T>
+  static void host(reference::Rows rows, const T* in, T* out) {
+    host::reduce(in, out, rows, Op{});
+  }
+};
+
+struct Sum : ReduceBy<reference::Sum> {
+  static constexpr std::string_view name = "sum";
+  static Variant describe() { return with_example({9, 7}); }
+  static void draw(Oracle& oracle) { oracle::draw_summands(oracle, 1, oracle::Summands{}); }
+  static void answer(Oracle& oracle) { oracle::answer_sums(oracle, {oracle.input()}, totals); }
+  static void bound(Oracle& oracle) { oracle::bound_sums(oracle, {oracle.input()}, totals); }
+};
+
+/// Of the first input and the last.
+template <int Inputs>
+struct SumOfProducts {
+  using ValueTypes = EightTypes::With<reference::BFloat16>;  // A long row's products overflow f16.
+
+  static oracle::Terms terms(const Oracle& oracle) { return {oracle.input(), oracle.input(Inputs - 1)}; }
+  static void draw(Oracle& oracle) {
+    oracle::draw_summands(oracle, Inputs, {.factors = 2, .cancel = Inputs > 1});
+  }
+  static void answer(Oracle& oracle) { oracle::answer_sums(oracle, terms(oracle), totals); }
+  static void bound(Oracle& oracle) { oracle::bound_sums(oracle, terms(oracle), totals); }
+};
+
+struct SumSquares : SumOfProducts<1> {
+  static constexpr std::string_view name = "sum_squares";
+  static Variant describe() { return with_example({33, 29}); }
+
+  template <class T>
+  static void reference(reference::Rows rows, const T* in, T* out) {
+    reference::dot(in, in, out, rows);
+  }
+  template <class T>
+  static void host(reference::Rows rows, const T* in, T* out) {
+    host::dot(in, in, out, rows);
+  }
+};
+
+struct Dot : SumOfProducts<2> {
+  static constexpr std::string_view name = "dot";
+  static Variant describe() { return with_example({26, 13}, {"3+2", {{1, 4, 4, 5, 2}, {2, 1, 5, 1, 4}}}); }
+
+  template <class T>
+  static void reference(reference::Rows rows, const T* x, const T* y, T* out) {
+    reference::dot(x, y, out, rows);
+  }
+  template <class T>
+  static void host(reference::Rows rows, const T* x, const T* y, T* out) {
+    host::dot(x, y, out, rows);
+  }
+};
+
+template <Trend Direction, bool AsColumns = false>
+struct Extreme {
+  static void draw(Oracle& oracle) { oracle::draw_extremes(oracle, Direction); }
+  static void answer(Oracle& oracle) {
+    oracle::find_extremes(oracle, Direction, {oracle.expected(), totals}, AsColumns);
+  }
+};
+
+struct Min : ReduceBy<reference::Min>, Extreme<Trend::falling> {
+  static constexpr std::string_view name = "min";
+  static Variant describe() { return with_example({1, 2}); }
+};
+
+struct Max : ReduceBy<reference::Max>, Extreme<Trend::rising> {
+  static constexpr std::string_view name = "max";
+  static Variant describe() { return with_example({4, 5}); }
+};
+
+struct Argmax : Extreme<Trend::rising, true> {
+  static constexpr std::string_view name = "argmax";
+  using ValueTypes = AllTypes;
+  static Variant describe() { return with_example({1, 0}); }
+
+  template <class T>
+  static void reference(reference::Rows rows, const T* in, std::int64_t* out) {
+    reference::argmax(in, out, rows);
+  }
+  template <class T>
+  static void host(reference::Rows rows, const T* in, std::int64_t* out) {
+    host::argmax(in, out, rows);
+  }
+};
+
+struct LogSumExp {
+  static constexpr std::string_view name = "logsumexp";
+  using ValueTypes = Types<float, double, reference::Half, reference::BFloat16>;
+  static Variant describe() {
+    Variant variant = with_example({7, -HUGE_VAL, 3}, {"1+0+2", {{7, 3, -HUGE_VAL}}});
+    variant.exact_on_whole = false;
+    return variant;
+  }
+
+  template <class T>
+  static void reference(reference::Rows rows, const T* in, T* out) {
+    reference::logsumexp(in, out, rows);
+  }
+  template <class T>
+  static void host(reference::Rows rows, const T* in, T* out) {
+    host::logsumexp(in, out, rows);
+  }
+
+  /// A state stands for exp(largest) times the sum.
+  struct Rescale {
+    struct State {
+      double largest;
+      oracle::Wide sum;
+    };
+    oracle::View in, out;
+
+    ROWBENCH_ANYWHERE State item(const oracle::Place& place) const { return {in.real(place.item), {1}}; }
+    ROWBENCH_ANYWHERE static State join(const State& a, const State& b) {
+      const bool b_leads = std::isnan(b.largest) || b.largest > a.largest;
+      const State high = b_leads ? b : a, low = b_leads ? a : b;
+      if (!std::isfinite(high.largest)) return high;
+      return {high.largest, high.sum + low.sum * oracle::Wide{std::exp(low.largest - high.largest)}};
+    }
+    ROWBENCH_ANYWHERE void write(const oracle::Place& place, const State& state) const {
+      if (place.ends_row()) out.set_real(place.row, state.largest + std::log(state.sum.high));
+    }
+  };
+
+  struct Errors {
+    oracle::DeviceRows rows;
+    oracle::View bounds;
+    double roundoff;
+
+    ROWBENCH_ANYWHERE void operator()(std::int64_t row) const {
+      bounds.set_real(row, roundoff * logsumexp_roundings(rows.begin(row + 1) - rows.begin(row)));
+    }
+  };
+
+  /// The whole numbers reach 30,000, far past where exp overflows.
+  static void draw(Oracle& oracle) { oracle::draw_extremes(oracle, Trend::rising, logit_scale); }
+  static void answer(auto& oracle) {
+    oracle::fill_empty_rows(oracle, {oracle.expected(), totals}, {.as_real = -HUGE_VAL});
+    oracle::fold_rows(oracle, Rescale{oracle.input(), oracle.expected()});
+  }
+  static void bound(auto& oracle) {
+    const oracle::DeviceRows& rows = oracle.rows();
+    oracle::for_each_index(oracle.device(), rows.first_row, rows.last_row,
+                           Errors{rows, oracle.bounds(), oracle.roundoff()});
+  }
+};
+
+struct Ranges : RangesOf<Output::Extent::rows> {
+  static constexpr std::string_view name = "ranges";
+};
+
+struct TransformReduce {
+  static constexpr std::string_view name = "transform_reduce";
+  using Variants = Types<Sum, SumSquares, Dot, Min, Max, Argmax, LogSumExp, Ranges>;
+};
+
+}  // namespace rowbench::suite::reduction

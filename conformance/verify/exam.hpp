@@ -1,0 +1,25 @@
+#pragma once
+
+#include "conformance/verify/trial.hpp"
+
+namespace rowbench::suite {
+
+/// The one way in which a check comes by inputs, answers and bounds: one draw of a workload's values, in the
+/// memory of the device that runs the case. Whoever made it, and whether it fits there whole, does not show.
+struct Exam {
+  enum class Needs { inputs, answers };
+  /// Sees a Trial whose arrays are chunks, of which any may be empty or missing. They last until it returns.
+  using Visit = std::function<void(const Trial&)>;
+
+  std::vector<RowLayout> rows;  ///< Of each operand.
+  /// Visits every element of the inputs once, and if they are needed every used element of the outputs.
+  std::function<void(Needs, const Visit&)> for_each_chunk;
+
+  /// In one chunk.
+  static Exam of(Trial trial) {
+    std::vector<RowLayout> rows = trial.problem.layouts();
+    return {std::move(rows), [trial = std::move(trial)](Needs, const Visit& visit) { visit(trial); }};
+  }
+};
+
+}  // namespace rowbench::suite

@@ -1,0 +1,43 @@
+// A thread's share of a tile, and where the rows in it begin and end.
+#pragma once
+
+#include <rowbench/detail/core/values.cuh>
+#include <rowbench/detail/tiled/tile_plan.hpp>
+
+namespace rowbench::detail {
+
+/// Up to `Length` consecutive items. In each mask, bit j stands for item j of the slice.
+template <int Length>
+struct Slice {
+  using Mask = SliceMask<Length>;
+
+  int start;   ///< In the tile.
+  Mask items;  ///< Those that exist.
+  Mask heads;  ///< Those that begin a row.
+  Mask ends;   ///< Those that end one.
+
+  /// Bit j of `boundaries` says that a row begins or ends just before item j.
+  __device__ Slice(const Tile& tile, int first, Mask boundaries)
+      : start(first),
+        items(low_bits<Mask>(clamped(tile.count - first, 0, Length))),
+        heads(boundaries & items),
+        ends(boundaries >> 1 & items) {}
+
+  /// Calls `visit(j, value)` in order for all places from `First` on, whether or not they hold an item: a
+  /// test here would become a branch for each, where the visitor's own tests become predicates.
+  template <int First = 0, class Image, class Visit>
+  __device__ void for_each(const Image& image, Visit visit) const {
+    if constexpr (First < Length) {
+      // A batch is read before any of it is visited, so that the reads overlap.
+      constexpr int batch = lesser(clamped(32 / Image::item_bytes, 1, 8), Length - First);
+      [&]<int... J>(cuda::std::integer_sequence<int, J...>) {
+        const typename Image::Value values[]{image.get(start + First + J)...};
+        (visit(First + J, values[J]), ...);
+      }
+      (cuda::std::make_integer_sequence<int, batch>{});
+      for_each<First + batch>(image, visit);
+    }
+  }
+};
+
+}  // namespace rowbench::detail
