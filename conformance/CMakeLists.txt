@@ -9,12 +9,12 @@ target_include_directories(rowbench_conformance PUBLIC $<BUILD_INTERFACE:${PROJE
 target_compile_definitions(rowbench_conformance PUBLIC ROWBENCH_HAS_CUDA=$<BOOL:${ROWBENCH_HAS_CUDA}>)
 list(LENGTH parts part_count)
 set_source_files_properties(primitives/built_in.cpp PROPERTIES COMPILE_DEFINITIONS ROWBENCH_GPU_PARTS=${part_count})
-target_link_libraries(rowbench_conformance PUBLIC rowbench_reference fmt::fmt PRIVATE ZLIB::ZLIB)
+target_link_libraries(rowbench_conformance PUBLIC rowbench_reference fmt::fmt PRIVATE rowbench::kernels ZLIB::ZLIB)
 
 # These sources hold the loops over items, which either processor runs. No fused multiply-add, so that inputs and
 # answers are the same everywhere; no errno, so that sqrt is inlined.
 set(loops ${sources})
-list(FILTER loops INCLUDE REGEX "/(verify/(compare|folds|inputs)|primitives/(ranges|[a-z_]+/[a-z_]+))\\.cpp$")
+list(FILTER loops INCLUDE REGEX "/(planted/[a-z_]+_kernels|verify/(compare|folds|inputs)|primitives/(ranges|[a-z_]+/[a-z_]+))\\.cpp$")
 set(host_options -ffp-contract=off -fno-math-errno)
 target_compile_options(rowbench_conformance PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${host_options}>"
                        $<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O1>)

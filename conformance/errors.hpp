@@ -14,6 +14,11 @@ struct WrongResult : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// Its outputs, as opposed to anything around them, are not what they should be.
+struct WrongValues : WrongResult {
+  using WrongResult::WrongResult;
+};
+
 /// A CUDA call failed. The process may be unable to use the GPU again.
 struct GpuError : std::runtime_error {
   using std::runtime_error::runtime_error;

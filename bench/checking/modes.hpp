@@ -22,8 +22,9 @@ struct CheckResult {
 /// Every selected case.
 CheckResult check_suite(const CheckRequest& request);
 
-/// Every planted fault, each until the suite catches it.
-CheckResult check_planted_faults(const CheckRequest& request);
+/// Every planted fault, each until the suite catches it. Those that fault the GPU are tried only if asked
+/// for.
+CheckResult check_planted_faults(const CheckRequest& request, bool fault_gpu = false);
 
 /// Random cases of the selected implementations, until one fails or the time is up.
 CheckResult soak(const CheckRequest& request, double seconds);

@@ -3,63 +3,84 @@
 #include <iostream>
 
 #include "bench/checking/modes.hpp"
+#include "bench/report/marks.hpp"
+#include "bench/timing/meter.hpp"
 #include "conformance/check/planted/planter.hpp"
 
 namespace rowbench::suite {
 namespace {
 
 using Status = Outcome::Status;
+using Fate = PlantedFault::Fate;
 
-/// The first failure; else a skip, if the case that would have caught the fault may not have run; else a
-/// pass.
-Outcome hunt(const std::vector<Case>& cases, Checker& checker) {
+/// The first case that fails, or for a fault that is to be marked the first that is timed; else a skip, if
+/// the case that would have caught the fault may not have run; else a pass.
+Outcome hunt(const PlantedFault& fault, const Catalog& catalog, Checker& checker) {
+  // A fault's time is compared with nothing, so any ceilings that no memory reaches will do.
+  const Ceilings ceilings{.copy = 1e14, .read = 1e14, .cpu_copy = 1e14};
   Outcome result;
-  for (const Case& subject : cases) {
-    Outcome outcome = outcome_of([&] { return checker.check(subject); });
+  for (const Case& subject : select_cases(catalog, fault.selection, Purpose::checking)) {
+    Outcome outcome = outcome_of([&] {
+      if (fault.fate == Fate::fails_check) return checker.check(subject);
+      return fmt::format("timed, with the marks: {}",
+                         fmt::join(marks_of(measure(subject, checker, ceilings)), ", "));
+    });
     if (outcome.status == Status::skipped) result = outcome;
-    if (outcome.status != Status::failed) continue;
+    if (outcome.status == Status::skipped ||
+        (outcome.status == Status::passed && fault.fate != Fate::is_marked))
+      continue;
     outcome.detail = fmt::format("{}: {}", subject.workload.name(), outcome.detail);
     return outcome;
   }
   return result;
 }
 
+/// A worker that dies or hangs has caught nothing, and nor has a check that the fault was not meant for.
+Outcome judge_hunt(const PlantedFault& fault, const Outcome& outcome) {
+  if (outcome.status == Status::skipped) return outcome;
+  const Status wanted = fault.fate == Fate::is_marked ? Status::passed : Status::failed;
+  if (outcome.status == wanted && outcome.detail.find(fault.sign) != std::string::npos)
+    return {Status::passed, outcome.detail};
+  return {Status::failed, fmt::format("expected \"{}\", but {}", fault.sign,
+                                      outcome.detail.empty() ? "it passed" : "got " + outcome.detail)};
+}
+
 }  // namespace
 
-CheckResult check_planted_faults(const CheckRequest& request) {
+CheckResult check_planted_faults(const CheckRequest& request, bool fault_gpu) {
   Catalog catalog = Catalog::built_in();
   const std::vector<PlantedFault> faults = plant_faults(catalog);
   const CheckOptions options = Session({}, request.options, request.program).check_options();
   const Jobs jobs = [&](std::size_t first, const OutcomeSink& sink) {
     Checker checker(options);
     for (const PlantedFault& fault : std::span(faults).subspan(first)) {
-      sink(hunt(select_cases(catalog, fault.selection, Purpose::checking), checker));
+      const bool is_held_back = fault.faults_the_gpu && !fault_gpu && options.gpu;
+      sink(is_held_back ? Outcome{Status::skipped, "it faults the GPU, so it takes --fault-gpu"}
+                        : hunt(fault, catalog, checker));
     }
   };
 
   std::vector<TestRecord> records;
   std::size_t caught = 0, skipped = 0;
-  supervise(faults.size(), jobs, request.options.supervision, [&](Outcome outcome) {
-    const std::string& name = faults[records.size()].name;
-    std::string_view word = "skipped";
-    if (outcome.status == Status::failed) {
-      word = "caught";
-      outcome.status = Status::passed;
-      ++caught;
-    } else if (outcome.status == Status::passed) {
-      word = "SURVIVED";
-      outcome = {Status::failed, "no check caught it"};
-    } else {
-      ++skipped;
-    }
-    std::cout << fmt::format("{:<9}{:<29}{}", word, name, outcome.detail) << std::endl;
-    records.push_back({"self_test/" + name, outcome});
+  supervise(faults.size(), jobs, request.options.supervision, [&](const Outcome& hunted) {
+    const PlantedFault& fault = faults[records.size()];
+    const Outcome outcome = judge_hunt(fault, hunted);
+    const bool is_caught = outcome.status == Status::passed, is_skipped = outcome.status == Status::skipped;
+    caught += is_caught ? 1 : 0;
+    skipped += is_skipped ? 1 : 0;
+    std::cout << fmt::format("{:<8}{:<31}{}",
+                             is_caught    ? "caught"
+                             : is_skipped ? "skipped"
+                                          : "MISSED",
+                             fault.name, outcome.detail)
+              << std::endl;
+    records.push_back({"self_test/" + fault.name, outcome});
   });
 
   const std::size_t tried = faults.size() - skipped;
-  if (skipped > 0) std::cout << fmt::format("{} could not be tried here\n", skipped);
-  std::cout << fmt::format("{} of {} planted faults caught\n", caught, tried);
-  return {caught == tried ? 0 : 1, records};
+  std::cout << fmt::format("{} of {} planted faults caught{}\n", caught, tried,
+                           skipped > 0 ? fmt::format("; {} more not tried", skipped) : "");
+  return {caught == tried && !(request.options.fail_on_skip && skipped > 0) ? 0 : 1, records};
 }
 
 }  // namespace rowbench::suite

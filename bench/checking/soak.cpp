@@ -31,13 +31,12 @@ class Soak {
   Soak(std::vector<Case> candidates, CheckOptions options, Supervision supervision)
       : candidates_(std::move(candidates)), options_(std::move(options)), supervision_(supervision) {}
 
-  Tally run(double seconds) {
+  Tally run(double seconds, Tally tally) {
     struct Done {};
     const Jobs jobs = [&](std::size_t first, const OutcomeSink& sink) {
       Checker checker(options_);
       for (std::size_t i = first;; ++i) sink(outcome_of([&] { return check(draw(i), checker); }));
     };
-    Tally tally;
     std::size_t index = 0;
     Outcome latest;
     const Clock::time_point start = Clock::now();
@@ -113,7 +112,7 @@ CheckResult soak(const CheckRequest& request, double seconds) {
                         request.program);
   const Tally tally = Soak(worth_soaking(session.cases(), session.gpu().has_value()), session.check_options(),
                            request.options.supervision)
-                          .run(seconds);
+                          .run(seconds, session.tally());
 
   const Verdict verdict = judge(tally, session.gpu());
   const std::string incidents = describe_incidents(tally);

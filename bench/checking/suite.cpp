@@ -14,7 +14,7 @@
 namespace rowbench::suite {
 namespace {
 
-/// What peers lack without having promised it, counted for each primitive and implementation.
+/// What implementations lack without having promised it, counted for each primitive and implementation.
 class Findings {
  public:
   void add(const Case& subject, const std::string& lines) {
@@ -44,6 +44,7 @@ class Findings {
 CheckResult check_suite(const CheckRequest& request) {
   Session session(select_cases(request.catalog, request.selection, Purpose::checking), request.options,
                   request.program);
+  session.fit_to_gpu(request.catalog, request.selection, Purpose::checking);
   std::vector<TestRecord> records;
   Findings findings;
   auto latest = std::chrono::steady_clock::now();

@@ -29,7 +29,7 @@ std::unique_ptr<Device> open_device(const Implementation& implementation, int gp
 }
 
 std::vector<Array> compute(const Case& subject, Device& device) {
-  const StagedCall call(subject, exam_of({subject.workload.given->problem}, device), device);
+  StagedCall call(subject, exam_of({subject.workload.given->problem}, device), device);
   call.launch();
   call.finish();
   return call.outputs();

@@ -2,7 +2,7 @@
 #include "bench/cli/command.hpp"
 #include "bench/cli/shared_flags.hpp"
 #include "bench/report/files.hpp"
-#include "conformance/errors.hpp"
+#include "conformance/model/names.hpp"
 
 namespace rowbench::suite {
 namespace {
@@ -23,13 +23,17 @@ class Check final : public Command {
     flags.number<double>({"--soak", "SECONDS", "Check random shapes, alignments and seeds for this long"},
                          soak_seconds_);
     flags.toggle("--self-test", "Prove the suite on implementations that are wrong on purpose", self_test_);
+    flags.toggle("--fault-gpu",
+                 "Also those that fault the GPU, which logs an Xid and kills other MPS clients", fault_gpu_);
   }
 
   int execute(const Program& program) override {
     if (self_test_ && soak_seconds_) throw InputError("give --self-test or --soak, not both");
     if (!junit_.empty()) require_writable(junit_);
+    if (fault_gpu_ && !self_test_) throw InputError("--fault-gpu goes with --self-test");
+    options_.primitives = names_of(program.catalog.primitives());
     const CheckRequest request{program.catalog, selection_, options_, program.path};
-    const CheckResult result = self_test_      ? check_planted_faults(request)
+    const CheckResult result = self_test_      ? check_planted_faults(request, fault_gpu_)
                                : soak_seconds_ ? soak(request, *soak_seconds_)
                                                : check_suite(request);
     if (!junit_.empty()) write_atomically(junit_, junit_xml(result.records));
@@ -41,7 +45,7 @@ class Check final : public Command {
   SessionOptions options_;
   std::string junit_;
   std::optional<double> soak_seconds_;
-  bool self_test_ = false;
+  bool self_test_ = false, fault_gpu_ = false;
 };
 
 }  // namespace

@@ -9,7 +9,7 @@
 #include "bench/report/table.hpp"
 #include "bench/report/weak_spots.hpp"
 #include "bench/runner/every_gpu.hpp"
-#include "conformance/errors.hpp"
+#include "conformance/model/names.hpp"
 
 namespace rowbench::suite {
 namespace {
@@ -37,6 +37,7 @@ class Run final : public Command {
 
   int execute(const Program& program) override {
     const std::vector<Case> cases = select_cases(program.catalog, selection_, Purpose::timing);
+    session_options_.primitives = names_of(program.catalog.primitives());
     options_.report_file = std::filesystem::path(out_) / "report.json";
     options_.program = program.path;
     options_.suite = selection_.suite;

@@ -22,7 +22,9 @@ void declare_session(Flags& flags, SessionOptions& options, bool* all_devices) {
   flags.number<std::uint64_t>(
       {"--seed", "N", fmt::format("Every input follows from it (default: {})", options.seed)}, options.seed);
   declare_device(flags, options.device, all_devices);
-  flags.toggle("--require-gpu", "Exit with 2 if there is no usable GPU", options.require_gpu);
+  flags.toggle("--require-gpu", "Exit with 2 if there is no usable GPU, or all its cases are skipped",
+               options.require_gpu);
+  flags.toggle("--fail-on-skip", "Exit with 1 if any case is skipped", options.fail_on_skip);
   flags.toggle("--cpu-only", "Skip the GPU cases, whatever the machine has", options.cpu_only);
   double& limit = options.supervision.time_limit;
   flags.add({"--time-limit", "SECONDS", fmt::format("A case that takes longer fails (default: {})", limit)},

@@ -79,7 +79,8 @@ DeviceInfo describe_gpu() {
           .driver = driver_version(),
           .runtime = cuda_version(cudaRuntimeGetVersion),
           .code_path = code_path(),
-          .code_origin = code_origin()};
+          .code_origin = code_origin(),
+          .multiprocessors = gpu.multiProcessorCount};
 }
 
 std::string cub_version() {

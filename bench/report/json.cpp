@@ -21,7 +21,7 @@ Json encode(T& value) {
     for (auto& item : value) json.push_back(encode(item));
   } else if constexpr (Structure<T>) {
     fields(value, [&](const char* name, auto& field) { json[name] = encode(field); });
-    if constexpr (std::same_as<T, Measurement>) {
+    if constexpr (HasOptionalFields<T>) {
       optional_fields(value, [&](const char* name, auto& field) {
         if (field) json[name] = encode(field);
       });

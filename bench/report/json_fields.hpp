@@ -32,6 +32,21 @@ void fields(Measurement& m, Visit field) {
 template <class Visit>
 void optional_fields(Measurement& m, Visit field) {
   field("enqueue_ns", m.enqueue_ns);
+  field("launch_ns", m.launch_ns);
+  field("prepared_each_sample", m.prepared_each_sample);
+  field("output_in_l2", m.output_in_l2);
+  field("pins_l2", m.pins_l2);
+  field("has_outlier", m.has_outlier);
+}
+
+template <class Visit>
+void optional_fields(DeviceInfo& d, Visit field) {
+  field("multiprocessors", d.multiprocessors);
+}
+
+template <class Visit>
+void optional_fields(Report& r, Visit field) {
+  field("verdict_line", r.verdict_line);
 }
 
 template <class Visit>
@@ -111,6 +126,11 @@ void fields(Report& r, Visit field) {
 template <class T>
 concept Structure = requires(T& value) {
   fields(value, 0);
+};
+
+template <class T>
+concept HasOptionalFields = requires(T& value) {
+  optional_fields(value, 0);
 };
 
 template <class T>

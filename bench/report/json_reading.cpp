@@ -23,7 +23,7 @@ void decode(const JsonNode& node, T& value) {
     for (const std::string& key : node.keys()) decode(node.at(key), value[key]);
   } else if constexpr (Structure<T>) {
     fields(value, [&](const char* name, auto& field) { decode(node.at(name), field); });
-    if constexpr (std::same_as<T, Measurement>) {
+    if constexpr (HasOptionalFields<T>) {
       optional_fields(value, [&](const char* name, auto& field) {
         if (const std::optional<JsonNode> found = node.find(name)) decode(*found, field);
       });
@@ -100,6 +100,7 @@ Report report_from(const JsonNode& document) {
     decode(row, measurement);
     check_figures(row);
     if (measurement.enqueue_ns) require_within(row.at("enqueue_ns"), figures);
+    if (measurement.launch_ns) require_within(row.at("launch_ns"), figures);
     row.at("name").require(names.insert(measurement.name).second, "a name that no earlier row has");
     row.at("impl").require(report.roles.contains(measurement.impl), "a key of rowbench.roles");
   }

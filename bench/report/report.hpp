@@ -32,6 +32,9 @@ struct Measurement {
   bool throttled = false;
   bool noisy = false;
   std::optional<double> enqueue_ns;  ///< The median time that a GPU call keeps the calling thread.
+  std::optional<double> launch_ns;   ///< Where the time includes a `finish`: the median without it.
+  /// Each is true or absent. docs/measuring.md says what they mean.
+  std::optional<bool> prepared_each_sample, output_in_l2, pins_l2, has_outlier;
 
   std::string workload() const { return primitive + '/' + variant + '/' + type + '/' + shape; }
 };
@@ -54,6 +57,7 @@ struct DeviceInfo {
   std::string driver, runtime;
   std::string code_path;    ///< "hopper" or "portable"
   std::string code_origin;  ///< "native" or "ptx"
+  std::optional<int> multiprocessors;
 };
 
 struct BuildInfo {
@@ -99,6 +103,7 @@ struct Report {
   std::optional<DeviceInfo> device;
   BuildInfo build;
   std::vector<Incident> failed, skipped;
+  std::optional<std::string> verdict_line;  ///< As printed, with all that qualifies the verdict.
 
   bool has_enqueue_times() const {
     return std::any_of(benchmarks.begin(), benchmarks.end(),

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <span>
 
+#include "bench/report/marks.hpp"
 #include "bench/report/text.hpp"
 
 namespace rowbench::suite {
@@ -40,7 +41,7 @@ class Contest {
             peer != nullptr ? peer->impl : "",
             speed_up(m, fastest("looped", m)),
             speed_up(m, fastest("reference", m)),
-            std::string(m.throttled ? "throttled " : "") + (m.noisy ? "noisy" : "")};
+            fmt::format("{}", fmt::join(marks_of(m), ", "))};
   }
 
  private:

@@ -8,6 +8,7 @@
 #include "bench/page/pages.hpp"
 #include "bench/report/files.hpp"
 #include "bench/report/json.hpp"
+#include "bench/report/marks.hpp"
 #include "bench/report/text.hpp"
 #include "bench/survey/figures.hpp"
 #include "bench/timing/meter.hpp"
@@ -24,10 +25,11 @@ std::map<std::string, std::string> roles_of(const std::vector<Case>& cases) {
 }
 
 std::string log_line(const Measurement& m) {
-  return fmt::format("{}  {} GB/s  {:.1f}% of the ceiling{}{}{}", format_time(m.real_time),
-                     format_figure(m.bytes_per_second / 1e9), m.percent_of_ceiling,
-                     m.extrapolated ? ", extrapolated" : "", m.throttled ? ", throttled" : "",
-                     m.noisy ? ", noisy" : "");
+  std::string line = fmt::format("{}  {} GB/s  {:.1f}% of the ceiling{}", format_time(m.real_time),
+                                 format_figure(m.bytes_per_second / 1e9), m.percent_of_ceiling,
+                                 m.extrapolated ? ", extrapolated" : "");
+  for (const std::string& mark : marks_of(m)) line += ", " + mark;
+  return line;
 }
 
 }  // namespace
@@ -93,10 +95,12 @@ RunResult run_benchmarks(Session& session, const RunOptions& options) {
       });
 
   Tally tally = session.tally();
+  tally.throttled = std::ranges::count_if(report.benchmarks, &Measurement::throttled);
   const std::string remark = judge_bandwidth(report.ceilings, options.min_bandwidth_percent, tally);
   const Verdict verdict = judge(tally, session.gpu(), remark);
   report.complete = !tally.interruption;
   report.verdict = verdict.word;
+  report.verdict_line = verdict.line;
   note(tally);
   write_report_and_page(report, options);
   return {report, tally, verdict};

@@ -49,6 +49,9 @@ Session::Session(std::vector<Case> cases, const SessionOptions& options, const s
     : cases_(std::move(cases)),
       supervision_(options.supervision),
       check_options_{.seed = options.seed, .program = program} {
+  tally_.untested = tally_.untested_on_gpu = {options.primitives.begin(), options.primitives.end()};
+  tally_.requires_gpu = options.require_gpu;
+  tally_.fails_on_skip = options.fail_on_skip;
   const bool asks_for_gpu = options.device || options.require_gpu;
   if (options.cpu_only && asks_for_gpu) throw InputError("--cpu-only contradicts --device and --require-gpu");
   if (options.cpu_only || !(asks_for_gpu || has_nvidia_hardware())) {
@@ -60,6 +63,12 @@ Session::Session(std::vector<Case> cases, const SessionOptions& options, const s
   gpu_ = from_json_text<DeviceInfo>(ask_gpu(gpu_as_json));
   std::cerr << fmt::format("GPU {}: {}, driver {}, runtime {}, {} code ({})\n", *check_options_.gpu,
                            gpu_->name, gpu_->driver, gpu_->runtime, gpu_->code_path, gpu_->code_origin);
+}
+
+void Session::fit_to_gpu(const Catalog& catalog, Selection selection, Purpose purpose) {
+  if (!gpu_ || gpu_->multiprocessors == selection.sms || !selection.files.inputs.empty()) return;
+  selection.sms = gpu_->multiprocessors.value();
+  cases_ = select_cases(catalog, selection, purpose);
 }
 
 std::string Session::ask_gpu(const std::function<std::string(Device&)>& question) const {
@@ -103,10 +112,16 @@ void Session::run(const Work& work, const Observer& observer) {
 }
 
 void Tally::count(const Case& subject, const Outcome& outcome) {
-  if (outcome.status == Outcome::Status::passed) {
+  if (outcome.status == Outcome::Status::passed && subject.proves_nothing()) {
+    ++unproven;
+  } else if (outcome.status == Outcome::Status::passed) {
     ++passed;
-    if (is_on_gpu(subject)) ++passed_on_gpu;
+    untested.erase(subject.workload.primitive->name);
+    if (!is_on_gpu(subject)) return;
+    ++passed_on_gpu;
+    untested_on_gpu.erase(subject.workload.primitive->name);
   } else {
+    if (outcome.status == Outcome::Status::skipped && is_on_gpu(subject)) ++skipped_on_gpu;
     auto& incidents = outcome.status == Outcome::Status::failed ? failed : skipped;
     incidents.push_back({subject.name(), outcome.detail});
   }

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <optional>
+#include <set>
 
 #include "bench/report/report.hpp"
 #include "bench/runner/supervisor.hpp"
 #include "conformance/check/checker.hpp"
+#include "conformance/select/selection.hpp"
 
 namespace rowbench::suite {
 
@@ -15,6 +17,9 @@ struct SessionOptions {
   bool require_gpu = false;
   bool cpu_only = false;
   Supervision supervision;
+  bool fail_on_skip = false;
+  std::vector<std::string>
+      primitives;  ///< All that the program has, so that a verdict can name those left out.
 };
 
 inline bool is_on_gpu(const Case& subject) { return subject.implementation->processor == Processor::gpu; }
@@ -25,6 +30,11 @@ struct Tally {
   std::size_t passed_on_gpu = 0;
   std::vector<Incident> failed, skipped;
   std::optional<Interrupted> interruption;
+  std::size_t unproven =
+      0;  ///< Passes of the reference, which has only itself to agree with. They are not in `passed`.
+  std::size_t skipped_on_gpu = 0, throttled = 0;
+  std::set<std::string> untested, untested_on_gpu;  ///< Primitives with no verified case.
+  bool requires_gpu = false, fails_on_skip = false;
 
   void count(const Case& subject, const Outcome& outcome);
 };
@@ -42,6 +52,8 @@ class Session {
 
   const std::vector<Case>& cases() const { return cases_; }
   const std::optional<DeviceInfo>& gpu() const { return gpu_; }
+  /// The selection again, with the shapes that suit this session's GPU.
+  void fit_to_gpu(const Catalog& catalog, Selection selection, Purpose purpose);
   /// For a Checker in a worker.
   const CheckOptions& check_options() const { return check_options_; }
   const Tally& tally() const { return tally_; }

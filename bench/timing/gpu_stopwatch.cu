@@ -6,8 +6,9 @@
 namespace rowbench::suite {
 namespace {
 
-/// Long enough for the host to enqueue an event and a few launches behind it.
-constexpr std::uint64_t head_start_ns = 100'000;
+/// Long enough for the host to enqueue an event and a few launches behind it. `before_start` comes between
+/// the two, so that the last thing before the start is a kernel.
+constexpr std::uint64_t first_hold_ns = 60'000, second_hold_ns = 40'000;
 
 /// Reading replaces whatever L2 holds, and unlike writing leaves no dirty lines for the timed work to pay
 /// for.
@@ -18,22 +19,16 @@ __global__ void read_through_l2(const uint4* lines, std::size_t count, unsigned*
   if ((value.x | value.y | value.z | value.w) != 0) *never_written = 0;
 }
 
-__device__ std::uint64_t global_time() {
-  std::uint64_t nanoseconds;
-  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(nanoseconds));
-  return nanoseconds;
-}
-
 /// Keeps the stream busy for a fixed time. Waiting for a word from the host instead would deadlock with work
 /// that synchronises or fills the launch queue. Meanwhile it counts SM cycles, from one tick of the timer to
 /// another.
-__global__ void hold_stream(double* kilohertz) {
+__global__ void hold_stream(std::uint64_t nanoseconds, double* kilohertz) {
   std::uint64_t start = global_time(), now;
   while ((now = global_time()) == start) {
   }
   start = now;
   const long long first_cycle = clock64();
-  while ((now = global_time()) - start < head_start_ns) {
+  while ((now = global_time()) - start < nanoseconds) {
   }
   *kilohertz = 1e6 * static_cast<double>(clock64() - first_cycle) / static_cast<double>(now - start);
 }
@@ -52,24 +47,39 @@ class GpuStopwatch final : public Stopwatch {
     const std::size_t count = flush_bytes_ / sizeof(uint4);
     read_through_l2<<<count / 256 + 1, 256, 0, stream>>>(reinterpret_cast<const uint4*>(zeros_.get()), count,
                                                          reinterpret_cast<unsigned*>(zeros_.get()));
-    hold_stream<<<1, 1, 0, stream>>>(reinterpret_cast<double*>(clock_.get()));
+    hold_stream<<<1, 1, 0, stream>>>(first_hold_ns, reinterpret_cast<double*>(clock_.get()));
+    before_start();
+    hold_stream<<<1, 1, 0, stream>>>(second_hold_ns, reinterpret_cast<double*>(clock_.get()));
+    if (!gives_head_start) gpu_.synchronize();
+    is_split_ = false;
     require(cudaEventRecord(start_, stream), "starting the stopwatch");
     const auto called = std::chrono::steady_clock::now();
     work();
     const auto returned = std::chrono::steady_clock::now();
     require(cudaEventRecord(stop_, stream), "stopping the stopwatch");
+    after_stop();
 
     double kilohertz = 0;
     require(cudaMemcpyAsync(&kilohertz, clock_.get(), sizeof kilohertz, cudaMemcpyDefault, stream),
             "work on the GPU");
     gpu_.synchronize();
-    float milliseconds = 0;
-    require(cudaEventElapsedTime(&milliseconds, start_, stop_), "reading the stopwatch");
-    return {1e6 * milliseconds, kilohertz / rated_kilohertz(),
-            std::chrono::duration<double, std::nano>(returned - called).count()};
+    return {time_to(stop_), kilohertz / rated_kilohertz(),
+            std::chrono::duration<double, std::nano>(returned - called).count(),
+            is_split_ ? std::optional(time_to(split_)) : std::nullopt};
+  }
+
+  void split() override {
+    require(cudaEventRecord(split_, gpu_.stream()), "splitting the time");
+    is_split_ = true;
   }
 
  private:
+  double time_to(cudaEvent_t event) const {
+    float milliseconds = 0;
+    require(cudaEventElapsedTime(&milliseconds, start_, event), "reading the stopwatch");
+    return 1e6 * milliseconds;
+  }
+
   /// Asking takes milliseconds.
   static int rated_kilohertz() {
     static const int kilohertz = device_attribute(cudaDevAttrClockRate);
@@ -80,7 +90,8 @@ class GpuStopwatch final : public Stopwatch {
   std::int64_t flush_bytes_;
   std::shared_ptr<std::byte> zeros_;
   std::shared_ptr<std::byte> clock_ = gpu_.allocate(sizeof(double));
-  Event start_, stop_;
+  Event start_, split_, stop_;
+  bool is_split_ = false;
 };
 
 }  // namespace

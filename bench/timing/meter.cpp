@@ -1,5 +1,6 @@
 #include "bench/timing/meter.hpp"
 
+#include <fmt/format.h>
 #include <omp.h>
 
 #include <cmath>
@@ -10,30 +11,103 @@
 namespace rowbench::suite {
 namespace {
 
-constexpr double noisy_spread = 0.05;
+constexpr double noisy_spread = 0.05, notable_cached_share = 0.1, outlier_factor = 1.5;
 
 double ceiling_of(const Case& subject, const Ceilings& ceilings) {
   if (subject.implementation->processor == Processor::cpu) return ceilings.cpu_copy.value();
   return (subject.workload.primitive->ceiling == Ceiling::read ? ceilings.read : ceilings.copy).value();
 }
 
+/// Checking a launch costs many times what the launch does, so a large case gets fewer.
+int affordable_samples(const Workload& workload, const Device& device) {
+  const std::int64_t budget = std::int64_t{device.is_gpu() ? 16384 : 32} << 20,
+                     fewest = device.is_gpu() ? 7 : 3;
+  return static_cast<int>(std::clamp<std::int64_t>(budget / (footprint(workload) + 1), fewest, most_samples));
+}
+
+/// No right implementation is quicker: what it must read, and what it must write beyond L2, at the memory's
+/// peak.
+double least_possible_ns(const Workload& workload, TrialCache& trials, Device& device,
+                         const Ceilings& ceilings) {
+  constexpr double per_core = 1e12;  // Beyond any first-level cache.
+  const double peak = device.is_gpu() ? ceilings.theoretical.value_or(1.5 * ceilings.read.value())
+                                      : per_core * omp_get_num_procs();
+  const std::int64_t read = workload.variant->reads_every_item ? bytes_read(workload, trials.rows()) : 0;
+  return 1e9 *
+         static_cast<double>(read +
+                             std::max<std::int64_t>(trials.bytes_written(device) - device.cache_bytes(), 0)) /
+         peak;
+}
+
+/// The timed launches of one case.
+class TimedLaunches {
+ public:
+  TimedLaunches(const Case& subject, Device& device, double least_ns)
+      : subject_(subject), stopwatch_(make_stopwatch(device)), least_ns_(least_ns) {}
+
+  Sample take(StagedCall& call, Device& device) {
+    const Watch watch = call.watch();
+    const bool times_finish = call.has_finish() && !subject_.implementation->has_free_finish;
+    stopwatch_->gives_head_start = !call.prepares_afresh();
+    stopwatch_->before_start = [&] { watch.mark_start(); };
+    stopwatch_->after_stop = [&] {
+      if (!times_finish) call.finish_unawaited();
+      watch.mark_end();
+    };
+    device.unpin_cache();
+    watch.arm();
+    const Sample sample = stopwatch_->time([&] {
+      call.launch();
+      if (!times_finish) return;
+      stopwatch_->split();
+      call.finish_unawaited();
+    });
+    watch.judge();
+    pins_cache_ |= device.unpin_cache();
+    if (sample.nanoseconds >= least_ns_) return sample;
+    call.verify();
+    throw WrongResult(
+        fmt::format("it took {:.0f} ns, and the memory cannot deliver its data in under {:.0f}: is some of "
+                    "the work done outside the call?",
+                    sample.nanoseconds, least_ns_));
+  }
+
+  bool pins_cache() const { return pins_cache_; }
+
+ private:
+  const Case& subject_;
+  std::unique_ptr<Stopwatch> stopwatch_;
+  double least_ns_;
+  bool pins_cache_ = false;
+};
+
+std::optional<bool> mark_if(bool holds) { return holds ? std::optional(true) : std::nullopt; }
+
 }  // namespace
 
 Measurement measure(const Case& subject, Checker& checker, const Ceilings& ceilings) {
-  Timing timing;
-  std::int64_t written = 0;
-  checker.check_around(subject, [&](const StagedCall& call, Device& device) {
-    timing = take_samples(
-        subject.name(), *make_stopwatch(device), [&] { call.launch(); }, [&] { call.rewind(); },
-        [&] {
-          if (subject.workload.shape.placement.in_place) call.rewind();
-        });
-    written = checker.trials_of(subject).bytes_written(device);
-  });
-
   const Workload& workload = subject.workload;
   const Implementation& implementation = *subject.implementation;
   TrialCache& trials = checker.trials_of(subject);
+  Timing timing;
+  std::int64_t written = 0, cached = 0;
+  bool pins_cache = false;
+  const bool afresh = checker.check_launches(subject, [&](const Checker::NextLaunch& next, Device& device) {
+    written = trials.bytes_written(device);
+    cached = std::min(written, device.cache_bytes());
+    TimedLaunches launches(
+        subject, device,
+        trials.runs_on_a_part(implementation) ? 0 : least_possible_ns(workload, trials, device, ceilings));
+    const auto take = [&](int number, int count) {
+      Sample sample;
+      next(number == 0 ? "random values" : fmt::format("timed launch {} of {}", number, count),
+           [&](StagedCall& call, Device&) { sample = launches.take(call, device); });
+      return sample;
+    };
+    timing = take_samples(subject.name(), take, affordable_samples(workload, device));
+    pins_cache = launches.pins_cache();
+  });
+
   std::int64_t items = 0;
   for (const RowLayout& rows : trials.rows()) items += rows.items();
   const double scale = trials.scale_for(implementation);
@@ -41,7 +115,9 @@ Measurement measure(const Case& subject, Checker& checker, const Ceilings& ceili
   if (timing.enqueue_ns) timing.enqueue_ns = std::round(*timing.enqueue_ns * scale);
 
   const double time = median(timing.samples_ns);
-  const double rate = static_cast<double>(bytes_read(workload, trials.rows()) + written) / time * 1e9;
+  const auto bytes = static_cast<double>(bytes_read(workload, trials.rows()) + written);
+  const double rate = bytes / time * 1e9;
+  const auto [fastest, slowest] = std::ranges::minmax(timing.samples_ns);
   return {.name = subject.name(),
           .primitive = workload.primitive->name,
           .variant = workload.variant->name,
@@ -58,7 +134,12 @@ Measurement measure(const Case& subject, Checker& checker, const Ceilings& ceili
           .extrapolated = trials.runs_on_a_part(implementation),
           .throttled = timing.throttled,
           .noisy = spread(timing.samples_ns) > noisy_spread,
-          .enqueue_ns = timing.enqueue_ns};
+          .enqueue_ns = timing.enqueue_ns,
+          .launch_ns = timing.split_ns ? std::optional(std::round(*timing.split_ns * scale)) : std::nullopt,
+          .prepared_each_sample = mark_if(afresh),
+          .output_in_l2 = mark_if(static_cast<double>(cached) > notable_cached_share * bytes),
+          .pins_l2 = mark_if(pins_cache),
+          .has_outlier = mark_if(slowest > outlier_factor * time || outlier_factor * fastest < time)};
 }
 
 }  // namespace rowbench::suite

@@ -5,8 +5,8 @@
 
 namespace rowbench::suite {
 
-/// Checks a case, times it, and checks what the timed launches wrote. Throws as the Checker does, so a wrong
-/// case gives no figure.
+/// Checks a case, and times it on new values in each launch, each of which it checks too. Throws as the
+/// Checker does, so a wrong case gives no figure.
 Measurement measure(const Case& subject, Checker& checker, const Ceilings& ceilings);
 
 }  // namespace rowbench::suite

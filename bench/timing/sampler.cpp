@@ -10,10 +10,10 @@
 namespace rowbench::suite {
 namespace {
 
-int sample_count(double warm_up_ns) {
-  constexpr double budget_ns = 30e6, fewest = 3, most = 21;
-  return static_cast<int>(std::clamp(budget_ns / warm_up_ns, fewest, most)) |
-         1;  // Odd, so the median is a sample.
+/// Odd, so that the median is a sample.
+int sample_count(double warm_up_ns, double most) {
+  constexpr double budget_ns = 30e6, fewest = 3;
+  return static_cast<int>(std::clamp(budget_ns / warm_up_ns, fewest, std::max(most, fewest))) | 1;
 }
 
 class SampleCollector : public benchmark::BenchmarkReporter {
@@ -35,22 +35,20 @@ class SampleCollector : public benchmark::BenchmarkReporter {
 
 }  // namespace
 
-Timing take_samples(const std::string& name, Stopwatch& stopwatch, const std::function<void()>& work,
-                    const std::function<void()>& after_warm_up, const std::function<void()>& before_sample) {
-  const int count = sample_count(stopwatch.time(work).nanoseconds);
-  after_warm_up();
+Timing take_samples(const std::string& name, const TakeSample& take, int most) {
+  const int count = sample_count(take(0, 0).nanoseconds, most);
 
   // Errors go round Google Benchmark: 1.7 crashes if only some repetitions report one.
   std::exception_ptr error;
-  std::vector<double> clock_shares, enqueue_times;
+  std::vector<double> clock_shares, enqueue_times, split_times;
   const auto body = [&](benchmark::State& state) {
     while (state.KeepRunning()) {
       try {
-        if (!error) before_sample();
-        const Sample sample = error ? Sample{} : stopwatch.time(work);
+        const Sample sample = error ? Sample{} : take(static_cast<int>(clock_shares.size()) + 1, count);
         state.SetIterationTime(sample.nanoseconds / 1e9);
         clock_shares.push_back(sample.clock_share);
         if (sample.enqueue_ns) enqueue_times.push_back(*sample.enqueue_ns);
+        if (sample.split_ns) split_times.push_back(*sample.split_ns);
       } catch (...) {
         error = std::current_exception();
       }
@@ -71,6 +69,7 @@ Timing take_samples(const std::string& name, Stopwatch& stopwatch, const std::fu
     throw std::runtime_error("Google Benchmark ran nothing; unset BENCHMARK_* variables");
   timing.throttled = median(clock_shares) < 0.9;
   if (!enqueue_times.empty()) timing.enqueue_ns = median(enqueue_times);
+  if (!split_times.empty()) timing.split_ns = median(split_times);
   return timing;
 }
 

@@ -9,15 +9,21 @@ namespace rowbench::suite {
 
 struct Timing {
   std::vector<double> samples_ns;
-  bool throttled = false;            ///< The clock was under 90% of its rated peak for most of the samples.
-  std::optional<double> enqueue_ns;  ///< The median, if the stopwatch measures it.
+  bool throttled = false;  ///< The clock was under 90% of its rated peak for most of the samples.
+  std::optional<double> enqueue_ns, split_ns;  ///< The medians, if the samples have them.
 };
 
-/// Warms `work` up, calls `after_warm_up`, then takes samples as the repetitions of a Google Benchmark with
-/// manual time: fewer of slow work, more of fast. `before_sample` is not timed. Whatever the work throws is
-/// rethrown.
-Timing take_samples(
-    const std::string& name, Stopwatch& stopwatch, const std::function<void()>& work,
-    const std::function<void()>& after_warm_up = [] {}, const std::function<void()>& before_sample = [] {});
+inline constexpr int most_samples = 21;
+
+/// Takes sample `number` of `count`, which counts from 1. The warm-up is 0 of 0.
+using TakeSample = std::function<Sample(int number, int count)>;
+
+/// Warms up, then takes samples as the repetitions of a Google Benchmark with manual time: fewer of slow
+/// work, and up to `most` of fast. Whatever `take` throws is rethrown.
+Timing take_samples(const std::string& name, const TakeSample& take, int most = most_samples);
+
+inline Timing take_samples(const std::string& name, Stopwatch& stopwatch, const std::function<void()>& work) {
+  return take_samples(name, [&](int, int) { return stopwatch.time(work); });
+}
 
 }  // namespace rowbench::suite

@@ -8,10 +8,23 @@ namespace {
 class CpuStopwatch final : public Stopwatch {
  public:
   Sample time(const std::function<void()>& work) override {
-    const auto start = std::chrono::steady_clock::now();
+    before_start();
+    split_.reset();
+    start_ = Clock::now();
     work();
-    return {std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count()};
+    const double whole = elapsed();
+    after_stop();
+    return {.nanoseconds = whole, .split_ns = split_};
   }
+
+  void split() override { split_ = elapsed(); }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  double elapsed() const { return std::chrono::duration<double, std::nano>(Clock::now() - start_).count(); }
+
+  Clock::time_point start_;
+  std::optional<double> split_;
 };
 
 }  // namespace

@@ -2,23 +2,44 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "conformance/check/closed_form.hpp"
-#include "conformance/model/names.hpp"
 
 namespace rowbench::suite {
 namespace {
 
-/// NaN in every float type, and -1 in every integer type. The other passes keep the default poison, so no
+/// NaN in every float type, and -1 in every integer type. Other launches have the default poison, so no
 /// value that a result may rightly have can hide an element that was never written.
 constexpr std::byte all_ones{0xff};
 
-void launch_once(const StagedCall& call, Device&) { call.launch(); }
+/// Thrown once an implementation has proved right only when it is prepared for each input.
+struct NeedsFreshPreparation {};
+
+void launch_once(StagedCall& call, Device&) {
+  call.launch();
+  call.finish();
+}
 
 /// The second launch finds the scratch as the first left it.
-void launch_twice(const StagedCall& call, Device&) {
-  call.launch();
+void launch_twice(StagedCall& call, Device& device) {
+  launch_once(call, device);
+  call.verify();
   call.rewind();
-  call.launch();
+  launch_once(call, device);
+}
+
+std::string name_of(Pattern pattern) { return std::string(info_of(pattern).name); }
+
+/// Begins any failure with the name of its pass.
+void named(const std::string& name, const std::function<void()>& work) try {
+  work();
+} catch (const StrayWork& stray) {
+  throw StrayWork(name + ": " + stray.what());
+} catch (const WrongResult& wrong) {
+  throw WrongResult(name + ": " + wrong.what());
+} catch (const GpuError& error) {
+  throw GpuError(name + ": " + error.what());
 }
 
 }  // namespace
@@ -28,46 +49,140 @@ std::string Checker::check(const Case& subject) {
     check_closed_form(subject, device_for(subject));
     return "";
   }
-  check_around(subject, launch_twice);
-  if (contains(patterns_of(subject.workload), Pattern::special)) {
-    run_pass(subject, {"NaNs and infinities", Pattern::special}, launch_once);
-  }
-  check_placements(subject);
-  return check_properties(subject);
+  std::string findings;
+  const bool afresh = with_preparation_that_suits(subject, [&] {
+    findings = check_values(subject);
+    findings += check_placements(subject);
+    findings += check_properties(subject);
+  });
+  return findings + (afresh ? "is right only when prepared afresh for each input\n" : "");
 }
 
-void Checker::check_placements(const Case& subject) {
-  const Promises& promises = subject.implementation->promises;
-  const auto shifts = [&](std::string_view pass) -> std::optional<Random> {
-    if (!promises.any_alignment) return std::nullopt;
-    return Random(options_.seed).fork(subject.workload.name()).fork(pass);
-  };
-  if (promises.any_alignment) {
-    run_pass(subject, {"shifted pointers", Pattern::whole, {.shifts = shifts("apart")}}, launch_once);
-  }
-  if (promises.wide_offsets && trials_of(subject).rows().front().ragged()) {
-    run_pass(subject, {"64-bit offsets", Pattern::whole, {.wide_offsets = true}}, launch_once);
-  }
-  if (promises.in_place && subject.workload.variant->in_place) {
-    run_pass(subject, {"in place", Pattern::random, {.shifts = shifts("in place"), .in_place = true}},
-             launch_once);
-  }
+bool Checker::check_launches(const Case& subject,
+                             const std::function<void(const NextLaunch&, Device&)>& launches) {
+  return with_preparation_that_suits(subject, [&] {
+    run_pass(subject, {name_of(Pattern::whole), Pattern::whole}, launch_once);
+    // It is prepared on values that it is never launched on.
+    const std::unique_ptr<StagedCall> call =
+        stage(subject, {.draw = Pattern::whole, .placement = {.poison = all_ones}});
+    Draw latest = Pattern::whole;
+    std::uint64_t round = 0;
+    const NextLaunch next = [&](const std::string& name, const Exercise& exercise) {
+      const Pass pass{
+          name, {Pattern::random, round}, {.poison = round % 2 == 0 ? all_ones : Placement{}.poison}};
+      ++round;
+      run_again(subject, *call, std::exchange(latest, pass.draw), pass, exercise);
+    };
+    Device& device = device_for(subject);
+    if (device.is_gpu()) {
+      next(name_of(Pattern::random), launch_once);
+      const Draw held{Pattern::random, round++};
+      check_stream_order(subject, *call, std::exchange(latest, held), held);
+    }
+    launches(next, device);
+  });
 }
 
-void Checker::reseed(std::uint64_t seed) {
-  options_.seed = seed;
-  trials_.reset();
-}
-
-void Checker::check_around(const Case& subject, const Exercise& exercise) {
+bool Checker::with_preparation_that_suits(const Case& subject, const std::function<void()>& checks) {
   const Workload& workload = subject.workload;
   const Device& device = device_for(subject);
   trials_of(subject).require_room(device);
   if (workload.shape.items > workload.primitive->item_limit)
     throw Skip(fmt::format("{} takes at most {} items here", workload.primitive->name,
                            workload.primitive->item_limit));
-  run_pass(subject, {"whole numbers", Pattern::whole}, launch_once);
-  run_pass(subject, {"random values", Pattern::random, {.poison = all_ones}}, exercise);
+  prepares_afresh_ = false;
+  try {
+    checks();
+  } catch (const NeedsFreshPreparation&) {
+    prepares_afresh_ = true;
+    checks();
+  }
+  return prepares_afresh_;
+}
+
+/// All the patterns but one go through one staged call, so whatever it keeps of earlier values shows.
+std::string Checker::check_values(const Case& subject) {
+  std::unique_ptr<StagedCall> call =
+      run_pass(subject, {name_of(Pattern::whole), Pattern::whole}, launch_once);
+  if (!trials_of(subject).has_room(device_for(subject), 2)) call.reset();
+  run_pass(subject, {name_of(Pattern::random), Pattern::random, {.poison = all_ones}}, launch_twice);
+  if (subject.implementation->role == Role::reference) return "";  // It would only meet its own answers.
+  if (!call) call = stage(subject, {.draw = Pattern::whole});
+  run_again(subject, *call, Pattern::whole, {"new values", Pattern::random}, launch_once);
+  check_stream_order(subject, *call, Pattern::random, Pattern::whole);
+
+  Draw latest = Pattern::whole;
+  for (const Pattern pattern : patterns_of(subject.workload)) {
+    if (pattern <= Pattern::random) continue;
+    try {
+      run_again(subject, *call, std::exchange(latest, pattern), {name_of(pattern), pattern}, launch_once);
+    } catch (const WrongValues&) {
+      if (pattern != Pattern::subnormal || subject.implementation->promises.subnormals) throw;
+      return "flushes subnormals to zero\n";
+    }
+  }
+  return "";
+}
+
+/// The inputs arrive only after the call has been made, so work that is not ordered by the stream reads the
+/// old ones.
+void Checker::check_stream_order(const Case& subject, StagedCall& call, Draw earlier, Draw draw) {
+  const std::string name = "stream order";
+  Device& device = device_for(subject);
+  const Exam exam = trials_of(subject).exam(*subject.implementation, draw, device);
+  const Watch watch = call.watch();
+  std::string complaint;
+  named(name, [&] {
+    watch.arm();
+    if (!prepares_afresh_) device.hold();
+    call.load(exam);
+    call.launch();
+    device.release();
+    call.finish_unawaited();
+    watch.mark_end();
+    call.settling([&] { watch.judge(); });
+    try {
+      call.verify();
+    } catch (const WrongValues& wrong) {
+      complaint = wrong.what();
+    }
+  });
+  if (complaint.empty()) return;
+  run_again(subject, call, earlier, {name, draw}, launch_once);
+  throw WrongResult(fmt::format(
+      "{}: {}; {}", name, complaint,
+      device.is_gpu() ? "it is right if its inputs are ready before the call: does a launch omit the stream?"
+                      : "it was right when launched again"));
+}
+
+std::string Checker::check_placements(const Case& subject) {
+  const Promises& promises = subject.implementation->promises;
+  const auto shifts = [&](std::string_view pass) -> std::optional<Random> {
+    if (!promises.any_alignment) return std::nullopt;
+    return Random(options_.seed).fork(subject.workload.name()).fork(pass);
+  };
+  if (promises.any_alignment)
+    run_pass(subject,
+             {"shifted pointers", Pattern::whole, {.shifts = shifts("apart"), .pooled_scratch = true}},
+             launch_once);
+  if (promises.wide_offsets && trials_of(subject).rows().front().ragged())
+    run_pass(subject, {"64-bit offsets", Pattern::whole, {.wide_offsets = true}}, launch_once);
+  if (promises.in_place && subject.workload.variant->in_place)
+    run_pass(subject, {"in place", Pattern::random, {.shifts = shifts("in place"), .in_place = true}},
+             launch_once);
+
+  if (!device_for(subject).has_fences())
+    return "was not checked against unmapped pages, which this GPU does not offer\n";
+  run_pass(subject, {"unmapped pages after the buffers", Pattern::whole, {.fence = Fence::after}},
+           launch_once);
+  run_pass(subject, {"unmapped pages before the buffers", Pattern::whole, {.fence = Fence::before}},
+           launch_once);
+  return "";
+}
+
+void Checker::reseed(std::uint64_t seed) {
+  options_.seed = seed;
+  trials_.reset();
 }
 
 TrialCache& Checker::trials_of(const Case& subject) {
@@ -85,22 +200,65 @@ Device& Checker::device_for(const Case& subject, std::size_t lane) {
 
 std::unique_ptr<StagedCall> Checker::stage(const Case& subject, const Pass& pass, std::size_t lane) {
   Placement placement = pass.placement;
-  const GpuModifier& named = subject.workload.shape.placement;
-  placement.in_place |= named.in_place;
-  placement.input_shift = named.input_shift;
-  placement.output_shift = named.output_shift;
+  const GpuModifier& of_shape = subject.workload.shape.placement;
+  placement.in_place |= of_shape.in_place;
+  placement.input_shift = of_shape.input_shift;
+  placement.output_shift = of_shape.output_shift;
   Device& device = device_for(subject, lane);
-  return std::make_unique<StagedCall>(
-      subject, trials_of(subject).exam(*subject.implementation, pass.pattern, device), device, placement);
+  return std::make_unique<StagedCall>(subject,
+                                      trials_of(subject).exam(*subject.implementation, pass.draw, device),
+                                      device, placement, prepares_afresh_);
 }
 
-void Checker::run_pass(const Case& subject, const Pass& pass, const Exercise& exercise) try {
-  const std::unique_ptr<StagedCall> call = stage(subject, pass);
-  exercise(*call, device_for(subject));
-  call->finish();
-  call->verify();
-} catch (const WrongResult& wrong) {
-  throw WrongResult(fmt::format("{}: {}", pass.name, wrong.what()));
+std::unique_ptr<StagedCall> Checker::run_pass(const Case& subject, const Pass& pass,
+                                              const Exercise& exercise) {
+  std::unique_ptr<StagedCall> call;
+  named(pass.name, [&] {
+    call = stage(subject, pass);
+    call->settling([&] {
+      exercise(*call, device_for(subject));
+      call->verify();
+    });
+  });
+  return call;
+}
+
+void Checker::run_again(const Case& subject, StagedCall& call, Draw earlier, const Pass& pass,
+                        const Exercise& exercise) {
+  Device& device = device_for(subject);
+  named(pass.name, [&] {
+    call.load(trials_of(subject).exam(*subject.implementation, pass.draw, device), pass.placement.poison);
+    device.synchronize();
+    try {
+      call.settling([&] {
+        exercise(call, device);
+        call.verify();
+      });
+    } catch (const WrongValues& wrong) {
+      if (prepares_afresh_ || !is_stale(subject, earlier, pass.draw)) throw;
+      if (call.has_preparation() && !subject.implementation->promises.reusable) throw NeedsFreshPreparation{};
+      throw WrongResult(fmt::format(
+          "{}; it is right on these values if they come first: does it keep state from earlier ones?",
+          wrong.what()));
+    }
+  });
+}
+
+/// Whether the later values give a right result if they come first, and a wrong one again after the earlier
+/// ones. A result that is wrong only now and then does not.
+bool Checker::is_stale(const Case& subject, Draw earlier, Draw later) {
+  Device& device = device_for(subject);
+  const auto is_right_after = [&](Draw first) {
+    const std::unique_ptr<StagedCall> call = stage(subject, {.draw = first});
+    if (first.pattern != later.pattern || first.round != later.round) {
+      launch_once(*call, device);
+      call->load(trials_of(subject).exam(*subject.implementation, later, device));
+      device.synchronize();
+    }
+    launch_once(*call, device);
+    return call->is_right();
+  };
+  return trials_of(subject).has_room(device, 2) && is_right_after(later) && !is_right_after(earlier);
 }
 
 }  // namespace rowbench::suite

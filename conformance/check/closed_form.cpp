@@ -27,7 +27,7 @@ void check_closed_form(const Case& subject, Device& gpu) {
       form.fill(array.data<void>(), array.type(), array.count(), index++, columns, gpu.stream());
     }
   }
-  const StagedCall call(subject, Exam::of({problem}), gpu);
+  StagedCall call(subject, Exam::of({problem}), gpu);
   call.launch();
   call.finish();
   call.verify();

@@ -2,23 +2,42 @@
 
 #include <fmt/format.h>
 
+#include "conformance/errors.hpp"
+
 namespace rowbench::suite {
 
 GuardedBuffer::GuardedBuffer(Device& device, std::string name, std::int64_t bytes, std::int64_t shift,
-                             std::byte poison)
-    : name_(std::move(name)),
-      poison_(poison),
-      memory_(device.allocate(shift + bytes + 2 * band)),
-      contents_(memory_.get() + shift + band, bytes) {
-  device.fill({contents_.data() - band, contents_.size() + 2 * band}, poison);
+                             std::byte poison, Fence fence, std::int64_t alignment)
+    : name_(std::move(name)), poison_(poison) {
+  constexpr std::int64_t band = 1024;
+  const std::int64_t before = fence == Fence::before ? 0 : band;
+  const std::int64_t after = fence == Fence::after ? (alignment - bytes % alignment) % alignment : band;
+  const auto size = static_cast<std::size_t>(before + bytes + after);
+  std::span<std::byte> all;
+  if (fence == Fence::none) {
+    memory_ = device.allocate(shift + before + bytes + after);
+    all = {memory_.get() + shift, size};
+  } else {
+    fenced_ = device.allocate_fenced(before + bytes + after);
+    all = fence == Fence::before ? fenced_->pages().first(size) : fenced_->pages().last(size);
+  }
+  before_ = all.first(before);
+  contents_ = all.subspan(before, bytes);
+  after_ = all.last(after);
+  device.fill(all, poison);
 }
 
 void GuardedBuffer::expect_guards(Comparisons& comparisons) const {
-  comparisons.expect_filled({contents_.data() - band, band}, {contents_.data() + contents_.size(), band},
-                            poison_, [this](std::int64_t index) {
-                              return fmt::format("wrote {} of {}",
-                                                 index < band ? "before the start" : "past the end", name_);
-                            });
+  if (const std::byte* touched = fenced_ ? fenced_->trespass() : nullptr) {
+    const bool is_before = touched < contents_.data();
+    throw WrongResult(fmt::format("read or wrote {} bytes {} of {}",
+                                  is_before ? contents_.data() - touched : touched - after_.data(),
+                                  is_before ? "before the start" : "past the end", name_));
+  }
+  comparisons.expect_filled(before_, after_, poison_, [this](std::int64_t index) {
+    return fmt::format("wrote {} of {}", index < std::ssize(before_) ? "before the start" : "past the end",
+                       name_);
+  });
 }
 
 }  // namespace rowbench::suite

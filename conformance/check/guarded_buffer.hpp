@@ -6,25 +6,29 @@
 
 namespace rowbench::suite {
 
-/// Poisoned memory on a device, between two guard bands.
+/// Which end of a buffer lies against unmapped pages.
+enum class Fence { none, before, after };
+
+/// Poisoned memory on a device, between two guard bands, or between one and a fence.
 class GuardedBuffer {
  public:
-  /// The contents begin `shift` bytes past a multiple of 256.
-  GuardedBuffer(Device& device, std::string name, std::int64_t bytes, std::int64_t shift, std::byte poison);
+  /// The contents begin `shift` bytes past a multiple of 256. Against a fence they lie as close to it as a
+  /// multiple of `alignment` allows.
+  GuardedBuffer(Device& device, std::string name, std::int64_t bytes, std::int64_t shift, std::byte poison,
+                Fence fence = Fence::none, std::int64_t alignment = 256);
 
   const std::string& name() const { return name_; }
   std::span<std::byte> contents() const { return contents_; }
 
-  /// That the guard bands have not been written to.
+  /// That the guard bands have not been written to. Throws WrongResult at once if the fence was touched.
   void expect_guards(Comparisons& comparisons) const;
 
  private:
-  static constexpr std::int64_t band = 1024;
-
   std::string name_;
   std::byte poison_;
   std::shared_ptr<std::byte> memory_;
-  std::span<std::byte> contents_;
+  std::unique_ptr<FencedMemory> fenced_;
+  std::span<std::byte> before_, contents_, after_;
 };
 
 }  // namespace rowbench::suite

@@ -1,6 +1,6 @@
 #include "conformance/check/outcome.hpp"
 
-#include "conformance/errors.hpp"
+#include "conformance/check/watch.hpp"
 
 namespace rowbench::suite {
 
@@ -11,6 +11,8 @@ Outcome outcome_of(const std::function<std::string()>& work) {
     return {Outcome::Status::skipped, skip.what()};
   } catch (const std::bad_alloc&) {
     return {Outcome::Status::skipped, "the host ran out of memory"};
+  } catch (const StrayWork& stray) {
+    return {Outcome::Status::failed, stray.what(), true};
   } catch (const WrongResult& wrong) {
     return {Outcome::Status::failed, wrong.what()};
   } catch (const std::exception& error) {  // GpuError, and whatever a peer's library throws.

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <future>
+#include <utility>
 
 #include "conformance/check/checker.hpp"
 #include "conformance/errors.hpp"
@@ -20,7 +21,7 @@ void require_same_bits(const std::vector<Array>& first, const std::vector<Array>
   }
 }
 
-void launch_for_the_same_bits(const StagedCall& call, Device&) {
+void launch_for_the_same_bits(StagedCall& call, Device&) {
   call.launch();
   call.finish();
   const std::vector<Array> first = call.digests();
@@ -30,20 +31,20 @@ void launch_for_the_same_bits(const StagedCall& call, Device&) {
   require_same_bits(first, call.digests());
 }
 
-void launch_and_watch(const StagedCall& call, Device&) {
+void launch_and_watch(StagedCall& call, Device&) {
   call.launch();
   call.finish();
   if (call.saw_padding()) throw WrongResult("the operator was given values that are no neighbours in a row");
 }
 
 /// The first launch may allocate and load code, which a capture forbids.
-void launch_from_a_graph(const StagedCall& call, Device& device) {
+void launch_from_a_graph(StagedCall& call, Device& device) {
   call.launch();
   call.finish();
   const std::function<void()> replay = device.capture([&] { call.launch(); });
   call.rewind();
   replay();
-  device.synchronize();
+  call.finish();
 }
 
 }  // namespace
@@ -82,10 +83,13 @@ std::string Checker::check_properties(const Case& subject) {
 /// Captures once, and replays on two sets of inputs.
 void Checker::check_replay(const Case& subject) try {
   Device& device = device_for(subject);
-  const std::unique_ptr<StagedCall> call = stage(subject, {.pattern = Pattern::random});
+  const bool afresh = std::exchange(prepares_afresh_, false);  // A graph is never prepared again.
+  const std::unique_ptr<StagedCall> call = stage(subject, {.draw = Pattern::random});
+  prepares_afresh_ = afresh;
   const std::function<void()> replay = device.capture([&] { call->launch(); });
   for (const Pattern pattern : {Pattern::whole, Pattern::random}) {
     call->load(trials_of(subject).exam(*subject.implementation, pattern, device));
+    device.synchronize();
     replay();
     call->finish();
     call->verify();
@@ -94,7 +98,8 @@ void Checker::check_replay(const Case& subject) try {
   throw WrongResult(fmt::format("graph capture: {}", wrong.what()));
 }
 
-/// Two threads have the same inputs, so that their bits can be compared, and the third has others.
+/// Two threads have the same inputs, so that their bits can be compared, and the third has others. The
+/// second alone must use the harness's scratch.
 std::string Checker::check_threads(const Case& subject) try {
   constexpr std::array patterns{Pattern::random, Pattern::random, Pattern::whole};
   if (!trials_of(subject).has_room(device_for(subject), patterns.size()))
@@ -102,7 +107,9 @@ std::string Checker::check_threads(const Case& subject) try {
   const int launches = subject.workload.shape.placement.in_place ? 1 : 3;
   std::vector<std::unique_ptr<StagedCall>> calls;
   calls.reserve(patterns.size());
-  for (const Pattern pattern : patterns) calls.push_back(stage(subject, {.pattern = pattern}, calls.size()));
+  for (const Pattern pattern : patterns)
+    calls.push_back(
+        stage(subject, {.draw = pattern, .placement = {.pooled_scratch = calls.size() != 1}}, calls.size()));
   std::vector<std::future<void>> threads;
   threads.reserve(calls.size());
   for (const auto& call : calls) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <thread>
 #include <utility>
 
 #include "conformance/model/names.hpp"
@@ -27,8 +28,14 @@ void for_each_input(const Trial& chunk, Visit visit) {
 
 }  // namespace
 
-StagedCall::StagedCall(const Case& subject, Exam exam, Device& device, Placement placement)
-    : workload_(subject.workload), exam_(std::move(exam)), device_(device), placement_(placement) {
+StagedCall::StagedCall(const Case& subject, Exam exam, Device& device, Placement placement,
+                       bool prepares_afresh)
+    : workload_(subject.workload),
+      implementation_(*subject.implementation),
+      exam_(std::move(exam)),
+      device_(device),
+      placement_(placement),
+      prepares_afresh_(prepares_afresh) {
   std::int64_t extent = 0;
   for (const RowLayout& rows : exam_.rows) {
     add_operand(rows);
@@ -42,24 +49,66 @@ StagedCall::StagedCall(const Case& subject, Exam exam, Device& device, Placement
                           output.count(exam_.rows.front().count(), extent), placement.output_shift));
     arguments_.outputs.push_back(outputs_.back()->contents().data());
   }
-  poison_outputs();
   write_inputs(true);
+  if (workload_.variant->outputs.back().extent == Extent::padding_flag) poison_outputs();
   arguments_.modifier = workload_.shape.modifier;
   arguments_.stream = device.stream();
-  arguments_.allocate = [this](std::size_t bytes) {
-    return buffers_
-        .emplace_back(device_, "the scratch", static_cast<std::int64_t>(bytes), 0, placement_.poison)
+  arguments_.allocate = [this](std::size_t bytes) { return add_scratch(bytes); };
+  arguments_.pooled_scratch = placement.pooled_scratch;
+  device.synchronize();
+  prepare();
+  device.synchronize_all();
+}
+
+void StagedCall::prepare() {
+  blaming_host_memory([&] {
+    call_ = implementation_.calls.at({workload_.variant->name, workload_.type})(arguments_);
+  });
+  is_prepared_ = true;
+}
+
+/// Several times what the greediest peer takes, which holds three more copies of the data with 64-bit keys.
+std::int64_t StagedCall::plausible_scratch() const {
+  return 16 * footprint(workload_) + (std::int64_t{1} << 30);
+}
+
+/// A shortage is the machine's fault, and so a skip, only if the request is plausible.
+void* StagedCall::add_scratch(std::size_t bytes) {
+  const auto absurd = [&] {
+    return WrongResult(fmt::format("asked for {} bytes of scratch, for {} of inputs and outputs", bytes,
+                                   format_bytes(footprint(workload_))));
+  };
+  if (bytes > static_cast<std::size_t>(std::max(plausible_scratch(), device_.capacity()))) throw absurd();
+  const auto size = static_cast<std::int64_t>(bytes);
+  try {
+    device_.require_room(scratch_bytes_ += size);
+    return scratch_.emplace_back(device_, "the scratch", size, 0, placement_.poison, placement_.fence)
         .contents()
         .data();
-  };
-  call_ = subject.implementation->calls.at({workload_.variant->name, workload_.type})(arguments_);
-  device.synchronize();
+  } catch (const Skip&) {
+    if (scratch_bytes_ > plausible_scratch()) throw absurd();
+    throw;
+  }
+}
+
+void StagedCall::blaming_host_memory(const std::function<void()>& work) const try {
+  work();
+} catch (const std::bad_alloc&) {
+  if (plausible_scratch() > the_cpu().capacity()) throw;
+  throw WrongResult(fmt::format("ran the host out of memory, on {} of inputs and outputs",
+                                format_bytes(footprint(workload_))));
+}
+
+void StagedCall::launch() {
+  if (!is_prepared_) prepare();
+  blaming_host_memory([this] { call_.launch(device_.stream()); });
 }
 
 const GuardedBuffer& StagedCall::add_buffer(std::string name, Type type, std::int64_t count, int shift) {
   const std::int64_t skipped = placement_.shifts ? placement_.shifts->below(buffers_.size(), 12) : shift;
   return buffers_.emplace_back(device_, std::move(name), count * size_of(type), skipped * size_of(type),
-                               placement_.poison);
+                               placement_.poison, placement_.fence,
+                               implementation_.promises.any_alignment ? size_of(type) : 256);
 }
 
 void StagedCall::add_operand(const RowLayout& rows) {
@@ -97,20 +146,67 @@ void StagedCall::poison_outputs() const {
   }
 }
 
-void StagedCall::finish() const {
-  if (call_.finish) call_.finish(device_.stream());
-  device_.synchronize();
+void StagedCall::finish_unawaited() {
+  if (call_.finish) blaming_host_memory([this] { call_.finish(device_.stream()); });
+}
+
+void StagedCall::finish() {
+  finish_unawaited();
+  device_.synchronize_all();
 }
 
 void StagedCall::rewind() const {
   poison_outputs();
   write_inputs(false);
+  device_.synchronize();
 }
 
-void StagedCall::load(Exam exam) {
+void StagedCall::load(Exam exam, std::byte poison) {
   exam_ = std::move(exam);
+  placement_.poison = poison;
   poison_outputs();
   write_inputs(true);
+  if (!prepares_afresh_) return;
+  device_.synchronize();
+  is_prepared_ = false;
+  call_.launch = nullptr;
+  scratch_.clear();
+  scratch_bytes_ = 0;
+}
+
+Watch StagedCall::watch() const {
+  std::vector<std::span<const std::byte>> memory(outputs_.size());
+  std::ranges::transform(outputs_, memory.begin(), &GuardedBuffer::contents);
+  return {device_, memory};
+}
+
+void StagedCall::settling(const std::function<void()>& checks) const {
+  // A thread that is still writing must end before its buffers are freed.
+  const auto settle = [this] {
+    const Watch outputs = watch();
+    for (int turn = 0; turn < 100; ++turn) {
+      outputs.mark_end();
+      std::this_thread::sleep_for(std::chrono::milliseconds(50));
+      if (!outputs.has_changed_since_end()) return turn > 0;
+    }
+    return true;
+  };
+  try {
+    checks();
+  } catch (const StrayWork&) {
+    settle();
+    throw;
+  } catch (const WrongValues&) {
+    if (settle() || is_right()) throw StrayWork::late(device_);
+    throw;
+  }
+}
+
+bool StagedCall::is_right() const try {
+  verify();
+  return true;
+} catch (const WrongResult&) {
+  return false;
 }
 
 Type StagedCall::type_of_output(std::size_t index) const {
@@ -143,6 +239,7 @@ void StagedCall::verify() const {
     Comparisons comparisons(device_);
     if (std::exchange(is_first, false)) {
       for (const GuardedBuffer& buffer : buffers_) buffer.expect_guards(comparisons);
+      for (const GuardedBuffer& buffer : scratch_) buffer.expect_guards(comparisons);
       for (const auto& [buffer, original] : offsets_) expect_unchanged(comparisons, *buffer, original);
     }
     for_each_input(chunk, [&](std::size_t index, const Array& array) {
@@ -167,9 +264,10 @@ void StagedCall::expect_output(Comparisons& comparisons, const Trial& chunk, std
   if (output.extent == Extent::padding_flag) return;
   const Array &expected = chunk.expected[index], &bounds = chunk.error_bounds[index];
   const std::byte* actual = place_in(*outputs_[index], expected);
-  comparisons.expect_values(expected, bounds, actual, [&, actual](std::int64_t wrong) {
-    return fmt::format("output '{}', {}: {}", output.name, position_of(output, expected.first() + wrong),
-                       describe_mismatch(device_, expected, bounds, actual, wrong));
+  comparisons.expect_values(expected, bounds, actual, [&, actual](std::int64_t wrong) -> std::string {
+    throw WrongValues(fmt::format("output '{}', {}: {}", output.name,
+                                  position_of(output, expected.first() + wrong),
+                                  describe_mismatch(device_, expected, bounds, actual, wrong)));
   });
 }
 

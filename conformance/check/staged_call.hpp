@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "conformance/check/guarded_buffer.hpp"
+#include "conformance/check/watch.hpp"
 #include "conformance/verify/exam.hpp"
 
 namespace rowbench::suite {
@@ -15,26 +16,40 @@ struct Placement {
   bool wide_offsets = false;     ///< Offsets are 64-bit even where 32 bits would do.
   std::byte poison{0xa5};        ///< What outputs, scratch and guard bands hold at first.
   int input_shift = 0, output_shift = 0;  ///< In elements, where no `shifts` are drawn.
+  Fence fence = Fence::none;
+  bool pooled_scratch = false;  ///< As in Arguments.
 };
 
 /// An exam's inputs in guarded buffers on a device, with an implementation prepared to run on them.
 class StagedCall {
  public:
-  StagedCall(const Case& subject, Exam exam, Device& device, Placement placement = {});
+  /// If it `prepares_afresh`, the first launch after each `load` prepares again.
+  StagedCall(const Case& subject, Exam exam, Device& device, Placement placement = {},
+             bool prepares_afresh = false);
   StagedCall(const StagedCall&) = delete;
   StagedCall& operator=(const StagedCall&) = delete;
 
   const Arguments& arguments() const { return arguments_; }
 
-  /// Enqueues the work that is timed.
-  void launch() const { call_.launch(device_.stream()); }
-  /// Waits for the launches so far, and brings their results into the outputs.
-  void finish() const;
+  bool has_preparation() const { return !call_.is_direct; }
+  bool prepares_afresh() const { return prepares_afresh_; }
+  bool has_finish() const { return static_cast<bool>(call_.finish); }
+
+  /// Enqueues the work.
+  void launch();
+  /// Enqueues what brings the results into the outputs.
+  void finish_unawaited();
+  /// As that, and waits for every stream.
+  void finish();
   /// Poisons the outputs again and brings back the inputs that they replaced. The scratch stays as it was
   /// left.
   void rewind() const;
   /// As that, with the values of another exam on the same rows.
-  void load(Exam exam);
+  void load(Exam exam, std::byte poison = Placement{}.poison);
+  Watch watch() const;
+  /// Runs `checks`. If they fail while the outputs are still changing, it waits for that to end, and throws
+  /// StrayWork.
+  void settling(const std::function<void()>& checks) const;
 
   /// Whether the finished call has set an output of extent `padding_flag`.
   bool saw_padding() const;
@@ -44,10 +59,15 @@ class StagedCall {
   /// Throws WrongResult unless the guard bands are whole, the inputs unchanged, and the finished outputs
   /// right.
   void verify() const;
+  bool is_right() const;
 
  private:
   const GuardedBuffer& add_buffer(std::string name, Type type, std::int64_t count, int shift);
   void add_operand(const RowLayout& rows);
+  void prepare();
+  void* add_scratch(std::size_t bytes);
+  void blaming_host_memory(const std::function<void()>& work) const;
+  std::int64_t plausible_scratch() const;
   void write_inputs(bool all) const;
   void poison_outputs() const;
   Type type_of_output(std::size_t index) const;
@@ -56,10 +76,13 @@ class StagedCall {
   std::string position_of(const Output& output, std::int64_t index) const;
 
   const Workload& workload_;
+  const Implementation& implementation_;
   Exam exam_;
   Device& device_;
   Placement placement_;
-  std::deque<GuardedBuffer> buffers_;
+  bool prepares_afresh_, is_prepared_ = false;
+  std::deque<GuardedBuffer> buffers_, scratch_;
+  std::int64_t scratch_bytes_ = 0;
   std::vector<std::pair<const GuardedBuffer*, Array>> offsets_;  ///< Each with its original.
   std::vector<const GuardedBuffer*> inputs_, outputs_;
   Arguments arguments_;

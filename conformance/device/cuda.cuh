@@ -33,6 +33,15 @@ inline int device_attribute(cudaDeviceAttr attribute) {
   return value;
 }
 
+#ifdef __CUDACC__
+/// In nanoseconds.
+__device__ inline std::uint64_t global_time() {
+  std::uint64_t nanoseconds;
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(nanoseconds));
+  return nanoseconds;
+}
+#endif
+
 /// Owns a CUDA handle, such as `Owned<cudaStream_t, cudaStreamDestroy>`.
 template <class Handle, auto Destroy>
 class Owned {

@@ -11,6 +11,11 @@ Array Device::allocate_array(Type type, std::int64_t count) {
   return {type, count, count > 0 ? allocate(count * size_of(type)) : nullptr};
 }
 
+void Device::gather(std::byte* to, const std::byte* from, std::size_t width, std::size_t pitch,
+                    std::size_t count) {
+  while (count-- > 0) std::copy_n(from + count * pitch, width, to + count * width);
+}
+
 Array Device::put(const Array& array) {
   if (array.on_device() || !is_gpu()) return array;
   const Array copy = allocate_array(array.type(), array.count());

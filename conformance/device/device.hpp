@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 
+#include "conformance/device/fenced.hpp"
 #include "conformance/model/implementation.hpp"
 
 namespace rowbench::suite {
@@ -20,12 +21,31 @@ class Device {
 
   /// Aligned to 256 bytes. Throws Skip if there is not enough memory.
   virtual std::shared_ptr<std::byte> allocate(std::int64_t bytes) = 0;
+  virtual bool has_fences() const { return true; }
+  virtual std::unique_ptr<FencedMemory> allocate_fenced(std::int64_t bytes) {
+    return fence_host_memory(bytes);
+  }
+  /// A few kilobytes of host memory for `gather`.
+  virtual std::shared_ptr<std::byte> allocate_pinned(std::int64_t bytes) { return allocate_host(bytes); }
+  /// Enqueues a copy of `count` pieces of `width` bytes, which lie `pitch` apart, to such memory.
+  virtual void gather(std::byte* to, const std::byte* from, std::size_t width, std::size_t pitch,
+                      std::size_t count);
   virtual void fill(std::span<std::byte> memory, std::byte value) = 0;
   virtual void write(std::byte* to, std::span<const std::byte> from) = 0;
   /// From one place in the device's memory to another.
   virtual void copy(std::byte* to, std::span<const std::byte> from) { write(to, from); }
   virtual void read(std::span<const std::byte> memory, const Reader& reader) = 0;
   virtual void synchronize() = 0;
+  /// Waits for every stream, not only this one.
+  virtual void synchronize_all() { synchronize(); }
+  /// Holds back what is enqueued next until shortly after `release`, or for half a millisecond if the host
+  /// waits for it first.
+  virtual void hold() {}
+  virtual void release() {}
+  /// Undoes whatever was done to keep lines in L2. Returns whether any setting had to be changed back.
+  virtual bool unpin_cache() { return false; }
+  /// The size of L2; 0 for the CPU, whose caches are left out of account.
+  virtual std::int64_t cache_bytes() const { return 0; }
   /// Captures what `enqueue` puts on the stream in a CUDA graph, and returns the function that replays it.
   /// Throws WrongResult if that cannot be captured. The CPU has no graphs, and replays by calling `enqueue`.
   virtual std::function<void()> capture(const std::function<void()>& enqueue) { return enqueue; }

@@ -1,12 +1,21 @@
 #include <array>
 
-#include "conformance/device/cuda.cuh"
-#include "conformance/device/device.hpp"
+#include "conformance/device/fenced_gpu.cuh"
 
 namespace rowbench::suite {
 namespace {
 
 __global__ void does_nothing() {}
+
+/// After the word from the host, it gives work on other streams time to start.
+__global__ void wait_for_host(const volatile unsigned* released, unsigned turn) {
+  constexpr std::uint64_t patience_ns = 500'000, lead_ns = 30'000;
+  const std::uint64_t start = global_time();
+  while (*released != turn && global_time() - start < patience_ns) {
+  }
+  for (const std::uint64_t word = global_time(); global_time() - word < lead_ns;) {
+  }
+}
 
 /// A pinned buffer that transfers pass through, and the event that says when its last transfer is done.
 struct Relay {
@@ -22,7 +31,7 @@ struct Relay {
 /// Transfers take turns on two relays, so that the bus and the CPU work at the same time.
 class Gpu final : public Device {
  public:
-  explicit Gpu(int index) : index_(index) {
+  explicit Gpu(int index) : index_(index), fences_(index) {
     require(cudaStreamCreateWithFlags(stream_.receive(), cudaStreamNonBlocking), "creating a stream");
     cudaMemPoolProps properties{};
     properties.allocType = cudaMemAllocationTypePinned;
@@ -31,8 +40,11 @@ class Gpu final : public Device {
     std::size_t free = 0, total = 0;
     require(cudaMemGetInfo(&free, &total), "asking for free memory");
     capacity_ = static_cast<std::int64_t>(free);
-    std::uint64_t kept = free / 2;
+    std::uint64_t kept = free / 8 * 7;
     require(cudaMemPoolSetAttribute(pool_, cudaMemPoolAttrReleaseThreshold, &kept), "configuring the pool");
+    require(cudaMallocHost(released_.receive(), sizeof(unsigned)), "allocating pinned memory");
+    *released_ = 0;
+    if (device_attribute(cudaDevAttrMaxPersistingL2CacheSize) > 0) usual_carve_out_ = carve_out();
   }
 
   std::shared_ptr<std::byte> allocate(std::int64_t bytes) override {
@@ -45,6 +57,35 @@ class Gpu final : public Device {
     require(status, "allocating GPU memory");
     return {static_cast<std::byte*>(memory),
             [stream = stream()](void* block) { cudaFreeAsync(block, stream); }};
+  }
+
+  bool has_fences() const override { return fences_.are_supported(); }
+
+  std::unique_ptr<FencedMemory> allocate_fenced(std::int64_t bytes) override try {
+    return fences_.lend(bytes);
+  } catch (const Skip&) {
+    synchronize();
+    require(cudaMemPoolTrimTo(pool_, 0), "trimming the pool");
+    fences_.trim();
+    return fences_.lend(bytes);
+  }
+
+  /// Pinning takes longer than most cases do, so blocks are used again.
+  std::shared_ptr<std::byte> allocate_pinned(std::int64_t bytes) override {
+    const std::size_t size = std::bit_ceil<std::size_t>(std::max<std::int64_t>(bytes, 1 << 13));
+    for (const auto& [length, block] : pinned_) {
+      if (length == size && block.use_count() == 1) return block;
+    }
+    std::byte* block = nullptr;
+    require(cudaMallocHost(&block, size), "allocating pinned memory");
+    return pinned_.emplace_back(size, std::shared_ptr<std::byte>(block, cudaFreeHost)).second;
+  }
+
+  void gather(std::byte* to, const std::byte* from, std::size_t width, std::size_t pitch,
+              std::size_t count) override {
+    if (width > 0)
+      require(cudaMemcpy2DAsync(to, width, from, pitch, width, count, cudaMemcpyDeviceToHost, stream_),
+              "a transfer");
   }
 
   void fill(std::span<std::byte> memory, std::byte value) override {
@@ -87,6 +128,32 @@ class Gpu final : public Device {
     require(cudaStreamSynchronize(stream_), "work on the GPU");
   }
 
+  void synchronize_all() override {
+    require(cudaGetLastError(), "a launch");
+    require(cudaDeviceSynchronize(), "work on the GPU");
+  }
+
+  void hold() override { wait_for_host<<<1, 1, 0, stream_>>>(released_, ++turn_); }
+  void release() override { *static_cast<volatile unsigned*>(released_) = turn_; }
+
+  bool unpin_cache() override {
+    if (!usual_carve_out_) return false;
+    cudaStreamAttrValue attribute{};
+    require(cudaStreamGetAttribute(stream_, cudaStreamAttributeAccessPolicyWindow, &attribute),
+            "reading the L2 policy");
+    const bool has_window = attribute.accessPolicyWindow.num_bytes > 0,
+               is_resized = carve_out() != *usual_carve_out_;
+    attribute = {};
+    if (has_window)
+      require(cudaStreamSetAttribute(stream_, cudaStreamAttributeAccessPolicyWindow, &attribute),
+              "resetting L2");
+    require(cudaCtxResetPersistingL2Cache(), "resetting L2");
+    if (is_resized)
+      require(cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize, *usual_carve_out_), "resetting L2");
+    return has_window || is_resized;
+  }
+  std::int64_t cache_bytes() const override { return device_attribute(cudaDevAttrL2CacheSize); }
+
   std::function<void()> capture(const std::function<void()>& enqueue) override {
     Owned<cudaGraph_t, cudaGraphDestroy> graph;
     require(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeGlobal), "starting a capture");
@@ -110,6 +177,12 @@ class Gpu final : public Device {
   std::int64_t capacity() const override { return capacity_; }
 
  private:
+  static std::size_t carve_out() {
+    std::size_t bytes = 0;
+    require(cudaDeviceGetLimit(&bytes, cudaLimitPersistingL2CacheSize), "reading the L2 policy");
+    return bytes;
+  }
+
   static std::span<const std::byte> piece_at(std::span<const std::byte> memory, std::int64_t offset) {
     return memory.subspan(offset, std::min(+Relay::size, std::ssize(memory) - offset));
   }
@@ -126,6 +199,11 @@ class Gpu final : public Device {
   Owned<cudaMemPool_t, cudaMemPoolDestroy> pool_;
   std::array<Relay, 2> relays_;
   std::int64_t capacity_ = 0;
+  GpuFences fences_;
+  std::vector<std::pair<std::size_t, std::shared_ptr<std::byte>>> pinned_;
+  Owned<unsigned*, cudaFreeHost> released_;
+  unsigned turn_ = 0;
+  std::optional<std::size_t> usual_carve_out_;  ///< For persisting lines, where L2 has them.
 };
 
 void require_runnable_code(int index) {

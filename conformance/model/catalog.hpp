@@ -56,6 +56,10 @@ struct Case {
   const Implementation* implementation;
 
   std::string name() const { return workload.name() + "/" + implementation->name; }
+  /// Whether a pass would only say that the reference agrees with itself.
+  bool proves_nothing() const {
+    return implementation->role == Role::reference && workload.shape.kind != Shape::Kind::example;
+  }
 };
 
 /// The most rows that `looped` is run on: a few milliseconds' worth.

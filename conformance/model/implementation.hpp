@@ -32,7 +32,8 @@ struct Arguments {
   std::string modifier;  ///< The shape's.
   /// Gives poisoned, guarded memory, aligned to 256 bytes, that lives as long as the buffers do.
   std::function<void*(std::size_t bytes)> allocate;
-  Stream stream = nullptr;  ///< For work done while preparing.
+  Stream stream = nullptr;      ///< For work done while preparing.
+  bool pooled_scratch = false;  ///< Asks an implementation that can find its own scratch to do so.
 
   const RowLayout& rows(std::size_t operand = 0) const { return operands[operand].layout; }
   /// The same call, seen from one operand.
@@ -64,7 +65,7 @@ enum class Processor { gpu, cpu };
 enum class Role { tuned, user, peer, host, looped, reference };
 
 /// What an implementation claims beyond right answers. Each claim is checked. A peer is also tried for the
-/// first three without claiming them, and what it lacks is reported as a finding.
+/// first three without claiming them, and anyone for the last two. What it lacks is reported as a finding.
 struct Promises {
   bool reproducible = false;   ///< The same bits on every launch.
   bool capturable = false;     ///< Can be captured in a CUDA graph, and replayed on new inputs.
@@ -73,9 +74,11 @@ struct Promises {
   bool in_place = false;       ///< Outputs may be the inputs, where the variant allows it.
   bool any_alignment = false;  ///< Pointers need only be aligned to their elements.
   bool wide_offsets = false;   ///< Takes 64-bit offsets as well as 32-bit ones.
+  bool subnormals = false;     ///< Does not flush them to zero.
+  bool reusable = false;       ///< Once prepared, it is right on any values.
 };
 
-inline constexpr Promises every_promise{true, true, true, true, true, true, true};
+inline constexpr Promises every_promise{true, true, true, true, true, true, true, true, true};
 
 struct Implementation {
   std::string name;
@@ -87,6 +90,8 @@ struct Implementation {
   /// Optional: which shapes it takes.
   std::function<bool(const Shape&)> takes;
   std::map<std::pair<std::string, Type>, Prepare> calls;
+  /// Its `finish` is left out of its time. Only for a built-in one, whose `finish` does none of the work.
+  bool has_free_finish = false;
 
   /// Offers `variant` for each of `types`, through `prepare(Tag<T>{}, arguments)`, which returns a Call.
   template <class TypeList, class PrepareTyped>
@@ -102,7 +107,8 @@ struct Implementation {
   template <class TypeList, class Run>
   void provide_direct(const std::string& variant, TypeList types, Run run) {
     provide(variant, types, [=](auto tag, const Arguments& arguments) {
-      return Call{[=, &arguments](Stream stream) { run(tag, arguments, stream); }};
+      return Call{.launch = [=, &arguments](Stream stream) { run(tag, arguments, stream); },
+                  .is_direct = true};
     });
   }
 };

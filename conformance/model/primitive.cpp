@@ -25,8 +25,10 @@ Implementation& Primitive::implement(Implementation implementation) {
 }
 
 Implementation& Primitive::implement_host() {
-  return implement(
-      {.name = "host", .role = Role::host, .processor = Processor::cpu, .promises = {.reproducible = true}});
+  return implement({.name = "host",
+                    .role = Role::host,
+                    .processor = Processor::cpu,
+                    .promises = {.reproducible = true, .subnormals = true, .reusable = true}});
 }
 
 }  // namespace rowbench::suite

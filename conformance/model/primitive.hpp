@@ -64,6 +64,8 @@ struct Variant {
   std::map<Type, RowFunction> reference;
   /// Writes, in place of each float output, the bound on its error. Without one, results must be equal.
   std::map<Type, RowFunction> error_bound;
+  std::vector<Pattern> more_patterns;  ///< Those past `special` that its `fill` knows.
+  bool reads_every_item = false;       ///< No right implementation can leave an input unread.
 
   /// Declares the variant's types, with `solve(Tag<T>{}, arguments, rows)` as their reference.
   template <class TypeList, class Solve>

@@ -3,16 +3,10 @@
 #include <vector>
 
 #include "conformance/model/array.hpp"
+#include "conformance/model/pattern.hpp"
 #include "conformance/model/row_layout.hpp"
 
 namespace rowbench::suite {
-
-/// The kinds of value that a case is tried on.
-enum class Pattern {
-  whole,    ///< Small whole numbers, on which every grouping gives the same result.
-  random,   ///< Ordinary random values, on which float results must lie within a bound.
-  special,  ///< Whole numbers among NaNs and infinities.
-};
 
 /// Arrays that share one division into rows.
 struct Operand {

@@ -64,4 +64,10 @@ constexpr std::int64_t size_of(Type type) {
   return sizes[static_cast<std::size_t>(type)];
 }
 
+/// The bits of an integer type's lowest value. Those of its highest are their complement.
+constexpr std::uint64_t lowest_integer(Type type) {
+  const bool is_signed = type == Type::i16 || type == Type::i32 || type == Type::i64;
+  return is_signed ? std::uint64_t{1} << (8 * size_of(type) - 1) : 0;
+}
+
 }  // namespace rowbench::suite

@@ -20,7 +20,7 @@ void add_variant(Primitive& primitive, Variant variant, const std::vector<std::o
     Implementation& host =
         primitive.implementations.empty() ? primitive.implement_host() : primitive.implementations.front();
     host.calls[{variant.name, typed.type}] = [run = typed.host](const Arguments& a) {
-      return Call{[run, &a](Stream) { run(a, a.rows().all()); }};
+      return Call{.launch = [run, &a](Stream) { run(a, a.rows().all()); }, .is_direct = true};
     };
   }
   primitive.variants.push_back(std::move(variant));

@@ -15,6 +15,8 @@ namespace rowbench::suite {
 /// names and extents, the example and the flags. `draw(oracle)` writes the inputs. The rest is optional:
 ///
 ///     bound(oracle), or bound<T>(rows, inputs..., bounds...)    without either, results must be equal
+///     patterns                                                   those past `special` that `draw` knows
+///     reads_every_item                                           whether no implementation can skip an input
 ///     answer(oracle)                                             lets the GPU check its own results, at any
 ///     size host<T>(rows, inputs..., outputs...)                       the implementation `host`
 template <class V>
@@ -154,6 +156,9 @@ void add_variant(Primitive& primitive, Types<Ts...>) {
     if (buffers[i] != BuffersOf<V, double>::types[i]) buffers[i].reset();
   }
   variant.outputs.resize(buffers.size() - BuffersOf<V, float>::inputs);
+  if constexpr (requires { V::patterns; })
+    variant.more_patterns.assign(V::patterns.begin(), V::patterns.end());
+  if constexpr (requires { V::reads_every_item; }) variant.reads_every_item = V::reads_every_item;
   OracleSteps steps{[](Oracle& oracle) { V::draw(oracle); }};
   if constexpr (requires(Oracle & oracle) { V::answer(oracle); })
     steps.answer = [](Oracle& oracle) { V::answer(oracle); };

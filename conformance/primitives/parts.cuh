@@ -22,6 +22,7 @@ struct Offers {
     for (Implementation& known : catalog.primitive(P::name).implementations) {
       if (known.name == wanted.name) return {known};
     }
+    wanted.has_free_finish = true;
     return implement<P>(catalog, std::move(wanted));
   }
 

@@ -44,11 +44,13 @@ struct RangesOf {
 
 struct JoinRanges {
   std::int32_t* saw_padding;
+  bool has_initial_value = true;  ///< A reduction's 0 may come before the start of a row, and nowhere else.
 
   ROWBENCH_ANYWHERE std::uint64_t operator()(std::uint64_t a, std::uint64_t b) const {
-    if (a == 0) return b;
-    if (static_cast<std::uint32_t>(a) + 1 != b >> 32) *saw_padding = 1;
-    return a >> 32 << 32 | static_cast<std::uint32_t>(b);
+    const bool starts_row = (b >> 32 & 1) != 0;
+    if (a == 0 ? !(has_initial_value && starts_row) : static_cast<std::uint32_t>(a + 1) != b >> 32 || b == 0)
+      *saw_padding = 1;
+    return a == 0 ? b : a >> 32 << 32 | static_cast<std::uint32_t>(b);
   }
 
   static JoinRanges reporting_to(const Arguments& arguments) { return {arguments.output<std::int32_t>(1)}; }

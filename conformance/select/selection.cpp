@@ -53,7 +53,7 @@ std::regex compile_filter(const std::string& filter) {
 }
 
 std::vector<SuiteEntry> entries_of(const Primitive& primitive, const Selection& selection, Purpose purpose) {
-  std::vector<SuiteEntry> entries = suite_entries(selection.suite, purpose, primitive);
+  std::vector<SuiteEntry> entries = suite_entries(selection.suite, purpose, primitive, selection.sms);
   if (selection.shapes.empty()) return entries;
   entries.clear();
   const auto breadth =

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "conformance/model/names.hpp"
+#include "conformance/select/schedules.hpp"
 #include "conformance/select/sweep.hpp"
 
 namespace rowbench::suite {
@@ -46,7 +47,7 @@ Entries small_entries() {
   return entries;
 }
 
-Entries checked_entries(const std::string& suite, const Primitive& primitive) {
+Entries checked_entries(const std::string& suite, const Primitive& primitive, int sms) {
   Entries entries;
   if (suite == "headline") {
     add(entries, Breadth::headline, primitive.headline_shapes);
@@ -54,7 +55,11 @@ Entries checked_entries(const std::string& suite, const Primitive& primitive) {
   }
   add(entries, Breadth::all,
       {"example", "0x5", "5x0", "1x1", "1x1537", "1+0+5+4+0", "211x63", "3x20011", "power_law@50000"});
+  // Every array and every list of offsets ends on a multiple of 256 bytes, and so can lie against unmapped
+  // pages.
+  add(entries, Breadth::all, {"64x4", "62x4+8"});
   if (suite == "quick") return entries;
+  for (const SuiteEntry& entry : schedule_entries(primitive, sms)) entries.push_back(entry);
 
   const bool full = suite == "full";
   const Breadth wide = full ? Breadth::all : Breadth::cross;
@@ -91,11 +96,12 @@ const std::vector<std::string>& suite_names() {
   return names;
 }
 
-Entries suite_entries(const std::string& suite, Purpose purpose, const Primitive& primitive) {
+Entries suite_entries(const std::string& suite, Purpose purpose, const Primitive& primitive, int sms) {
   if (!contains(suite_names(), suite)) throw unknown_name("suite", suite, suite_names());
   if (suite == "sweep") return sweep_entries(primitive);
   if (suite == "small") return small_entries();
-  return purpose == Purpose::timing ? timed_entries(suite, primitive) : checked_entries(suite, primitive);
+  return purpose == Purpose::timing ? timed_entries(suite, primitive)
+                                    : checked_entries(suite, primitive, sms);
 }
 
 }  // namespace rowbench::suite

@@ -10,6 +10,9 @@ namespace rowbench::suite {
 /// A suite has large shapes to time, and awkward ones to check.
 enum class Purpose { timing, checking };
 
+/// The SMs that shapes are chosen for where there is no GPU to ask: an H100's.
+inline constexpr int usual_sms = 132;
+
 const std::vector<std::string>& suite_names();
 
 /// One entry of a suite: a shape, and which variants and types run on it unless the user names others.
@@ -28,6 +31,7 @@ struct SuiteEntry {
 };
 
 /// Throws InputError for an unknown suite.
-std::vector<SuiteEntry> suite_entries(const std::string& suite, Purpose purpose, const Primitive& primitive);
+std::vector<SuiteEntry> suite_entries(const std::string& suite, Purpose purpose, const Primitive& primitive,
+                                      int sms = usual_sms);
 
 }  // namespace rowbench::suite

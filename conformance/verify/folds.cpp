@@ -77,12 +77,7 @@ struct Extreme {
 /// What an empty row gives for its extreme.
 Constant beaten_by_all(Type type, Trend trend) {
   const bool low = trend == Trend::rising;
-  Constant constant{.as_real = low ? -HUGE_VAL : HUGE_VAL};
-  if (is_float(type)) return constant;
-  const bool is_signed = type == Type::i16 || type == Type::i32 || type == Type::i64;
-  const std::uint64_t lowest = is_signed ? std::uint64_t{1} << (8 * size_of(type) - 1) : 0;
-  constant.as_integer = low ? lowest : ~lowest;
-  return constant;
+  return {low ? lowest_integer(type) : ~lowest_integer(type), low ? -HUGE_VAL : HUGE_VAL};
 }
 
 /// An exclusive scan is the fold's business, which unlike the target can reach into the chunk before.

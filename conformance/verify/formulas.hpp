@@ -96,9 +96,12 @@ struct Factors {
   }
 };
 
-/// A value of the variants that watch their operator.
-ROWBENCH_ANYWHERE inline std::uint64_t range_of_items(std::int64_t first, std::int64_t last) {
-  return static_cast<std::uint64_t>(first + 1) << 32 | static_cast<std::uint32_t>(last + 1);
+/// A value of the `ranges` variants, for items numbered from `first` to `last`. Each item covers two numbers,
+/// but for one that starts a row: so its first number is odd, and it is no neighbour of the row before.
+ROWBENCH_ANYWHERE inline std::uint64_t range_of_items(std::int64_t first, std::int64_t last,
+                                                      bool starts_row = false) {
+  return static_cast<std::uint64_t>(2 * first + (starts_row ? 1 : 0)) << 32 |
+         static_cast<std::uint32_t>(2 * last + 1);
 }
 
 }  // namespace rowbench::suite

@@ -28,6 +28,14 @@ void write_formula(Device& device, View to, Formula formula) {
 }
 void write_constant(Device& device, View to, Constant value = {});
 
+/// What each recipe knows beyond the first three patterns, for a descriptor's `patterns`.
+inline constexpr std::array term_patterns{Pattern::zeros, Pattern::ends, Pattern::scaled, Pattern::mixed,
+                                          Pattern::subnormal};
+inline constexpr std::array extreme_patterns{Pattern::ends,   Pattern::masked, Pattern::far,
+                                             Pattern::scaled, Pattern::zeros,  Pattern::subnormal};
+inline constexpr std::array recurrence_patterns{Pattern::ends,  Pattern::scaled,  Pattern::mixed,
+                                                Pattern::zeros, Pattern::factors, Pattern::subnormal};
+
 /// How the terms of a sum are made of the inputs.
 struct Summands {
   int factors = 1;  ///< Each is a product of so many values.
@@ -41,6 +49,9 @@ void draw_terms(Oracle& oracle, View to, const DeviceRows& rows, Random random, 
 void draw_summands(Oracle& oracle, int arrays, Summands terms);
 /// One input, for a running or final extreme. Random values lie within `scale` of zero.
 void draw_extremes(Oracle& oracle, Trend trend, double scale = 1);
+
+/// The factors of a recurrence, whose terms `draw_terms` gives.
+void draw_factors(Oracle& oracle, View to);
 
 /// Plants NaNs and infinities among floats: single ones, pairs, and whole rows of one infinity.
 void plant_special_values(Device& device, View values, const DeviceRows& rows, Random random);

@@ -34,10 +34,9 @@ bool all_finite(const Array& array) {
 
 /// The problem's rows with generated values. Arrays of a fixed type, such as columns, are structure, and
 /// stay.
-Problem with_generated_values(const Workload& workload, const Problem& given, Pattern pattern,
-                              std::uint64_t seed) {
+Problem with_generated_values(const Workload& workload, const Problem& given, Draw draw, std::uint64_t seed) {
   const std::vector<RowLayout> rows = given.layouts();
-  Problem problem = draw_problem(workload, rows, pattern, seed);
+  Problem problem = draw_problem(workload, rows, draw, seed);
   for (std::size_t side = 0; side < rows.size(); ++side) {
     for (std::size_t i = 0; i < workload.variant->inputs.size(); ++i) {
       if (workload.variant->inputs[i]) problem.operands[side].arrays[i] = given.operands[side].arrays[i];
@@ -58,27 +57,32 @@ std::vector<RowLayout> draw_rows(const Workload& workload, std::uint64_t seed) {
   return lay_out(workload, workload.shape, Random(seed));
 }
 
-Recipe recipe_of(const Workload& workload, Pattern pattern, std::uint64_t seed) {
+Recipe recipe_of(const Workload& workload, Draw draw, std::uint64_t seed) {
   const Random of_shape = Random(seed).fork(workload.shape.name);
   const auto of = [&](Pattern kind) { return of_shape.fork(static_cast<std::uint64_t>(kind)); };
-  return {workload.type, pattern, of(pattern), workload.shape.modifier, of(Pattern::random)};
+  const Random random = draw.round == 0 ? of(draw.pattern) : of(draw.pattern).fork("round").fork(draw.round);
+  return {workload.type, draw.pattern, random, workload.shape.modifier, of(Pattern::random)};
 }
 
 std::vector<Pattern> patterns_of(const Workload& workload) {
   std::vector patterns{Pattern::whole, Pattern::random};
   if (is_float(workload.type) && workload.variant->has_special_values) patterns.push_back(Pattern::special);
+  if (workload.shape.kind == Shape::Kind::example) return patterns;
+  for (const Pattern pattern : workload.variant->more_patterns) {
+    if (is_float(workload.type) || info_of(pattern).suits_integers) patterns.push_back(pattern);
+  }
   return patterns;
 }
 
 bool rounds(const Variant& variant, Type type, Pattern pattern) {
-  return variant.error_bound.contains(type) && (pattern == Pattern::random || !variant.exact_on_whole);
+  return variant.error_bound.contains(type) && (!info_of(pattern).is_exact || !variant.exact_on_whole);
 }
 
-Problem draw_problem(const Workload& workload, const std::vector<RowLayout>& rows, Pattern pattern,
+Problem draw_problem(const Workload& workload, const std::vector<RowLayout>& rows, Draw draw,
                      std::uint64_t seed) {
   Problem problem;
   for (const RowLayout& layout : rows) problem.operands.push_back({layout});
-  workload.variant->fill(problem, recipe_of(workload, pattern, seed));
+  workload.variant->fill(problem, recipe_of(workload, draw, seed));
   return problem;
 }
 
@@ -111,11 +115,10 @@ Trial solve(const Workload& workload, Problem problem, Pattern pattern) {
   return trial;
 }
 
-Trial given_trial(const Workload& workload, const Problem& given, Pattern pattern, std::uint64_t seed) {
-  if (pattern != Pattern::random) {
-    return solve(workload, with_generated_values(workload, given, pattern, seed), pattern);
-  }
-  Trial trial = solve(workload, given, pattern);
+Trial given_trial(const Workload& workload, const Problem& given, Draw draw, std::uint64_t seed) {
+  if (draw.pattern != Pattern::random)
+    return solve(workload, with_generated_values(workload, given, draw, seed), draw.pattern);
+  Trial trial = solve(workload, given, Pattern::random);
   if (!workload.variant->has_special_values &&
       !std::all_of(trial.expected.begin(), trial.expected.end(), all_finite)) {
     throw Skip(

@@ -14,10 +14,10 @@ struct Trial {
 /// The rows of each operand of a workload, which follow from the seed and the shape.
 std::vector<RowLayout> draw_rows(const Workload& workload, std::uint64_t seed);
 
-Recipe recipe_of(const Workload& workload, Pattern pattern, std::uint64_t seed);
+Recipe recipe_of(const Workload& workload, Draw draw, std::uint64_t seed);
 
 /// Fills those rows with values of one pattern.
-Problem draw_problem(const Workload& workload, const std::vector<RowLayout>& rows, Pattern pattern,
+Problem draw_problem(const Workload& workload, const std::vector<RowLayout>& rows, Draw draw,
                      std::uint64_t seed);
 
 /// All that the workload is checked on.
@@ -35,7 +35,7 @@ Trial solve(const Workload& workload, Problem problem, Pattern pattern);
 
 /// The trial of a problem that was read from files. Their values stand for `Pattern::random`; the other
 /// patterns put generated values in the same places. Throws Skip if there is no one right answer.
-Trial given_trial(const Workload& workload, const Problem& given, Pattern pattern, std::uint64_t seed);
+Trial given_trial(const Workload& workload, const Problem& given, Draw draw, std::uint64_t seed);
 
 /// The variant's worked example, whose answer is given rather than computed.
 Trial example_trial(const Workload& workload);

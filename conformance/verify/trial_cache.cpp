@@ -92,34 +92,51 @@ const std::vector<RowLayout>& TrialCache::rows() {
 }
 
 Role TrialCache::part_of(const Implementation& implementation) {
-  const Problem all = without_values(rows()), part = leading_part(implementation.role, all);
-  const bool is_whole = workload_.shape.on_gpu || (part.rows() == all.rows() && part.items() == all.items());
-  return is_whole ? Role::user : implementation.role;
+  std::vector<RowLayout>& part = parts_[implementation.role];
+  if (part.empty()) part = leading_part(implementation.role, without_values(rows())).layouts();
+  const bool is_whole = part[0].count() == rows()[0].count() && part[0].items() == rows()[0].items();
+  return is_whole || workload_.shape.on_gpu ? Role::user : implementation.role;
 }
 
 double TrialCache::scale_for(const Implementation& implementation, Pattern) {
   const Role role = part_of(implementation);
   if (role == Role::user) return 1;
-  const Problem all = without_values(rows()), part = leading_part(role, all);
+  const Problem all = without_values(rows()), part = without_values(parts_[role]);
   if (role == Role::looped) return static_cast<double>(all.rows()) / static_cast<double>(part.rows());
   return static_cast<double>(all.items()) / static_cast<double>(part.items());
 }
 
-const Trial& TrialCache::by_reference(Role part, Pattern pattern) {
-  const std::pair key{part, pattern};
-  if (const auto found = on_host_.find(key); found != on_host_.end()) return found->second;
-  if (workload_.given)
-    return on_host_[key] =
-               given_trial(workload_, leading_part(part, workload_.given->problem), pattern, seed_);
-  if (workload_.shape.kind == Shape::Kind::example) return on_host_[key] = example_trial(workload_);
-  const std::vector<RowLayout> layouts = leading_part(part, without_values(rows())).layouts();
-  return on_host_[key] = solve(workload_, draw_problem(workload_, layouts, pattern, seed_), pattern);
+Trial TrialCache::from_shelf(Role part, Draw draw, const Device& device, const std::function<Trial()>& make) {
+  Shelf& shelf = device.is_gpu() ? on_gpu_ : on_host_;
+  const bool has_rounds = !workload_.given && workload_.shape.kind != Shape::Kind::example;
+  const std::tuple key{part, draw.pattern, has_rounds ? draw.round : 0};
+  if (const auto found = shelf.trials.find(key); found != shelf.trials.end()) return found->second;
+  Trial trial = make();
+  std::int64_t bytes = 0;
+  changed(trial, [&](const Array& array) { return bytes += std::ssize(array.bytes()), array; });
+  // Three staged calls and the exams in use need the rest.
+  const std::int64_t room = device.capacity() / 4 * (device.is_gpu() ? 3 : 2) - 6 * footprint(workload_);
+  if (shelf.bytes + bytes <= room || (draw.pattern == Pattern::whole && !device.is_gpu())) {
+    shelf.bytes += bytes;
+    shelf.trials[key] = trial;
+  }
+  return trial;
 }
 
-/// Whole, the three patterns and their bounds take up to four times what a staged call does.
+Trial TrialCache::by_reference(Role part, Draw draw) {
+  return from_shelf(part, draw, the_cpu(), [&] {
+    if (workload_.given)
+      return given_trial(workload_, leading_part(part, workload_.given->problem), draw, seed_);
+    if (workload_.shape.kind == Shape::Kind::example) return example_trial(workload_);
+    return solve(workload_, draw_problem(workload_, part == Role::user ? rows() : parts_[part], draw, seed_),
+                 draw.pattern);
+  });
+}
+
+/// Whole, an exam with its bounds takes up to twice what a staged call does, and three of each may be in use.
 std::int64_t TrialCache::chunk_items_for(const Device& device) const {
   if (chunk_items_ > 0) return chunk_items_;
-  return 8 * footprint(workload_) > device.capacity() ? 1 << 26 : 0;
+  return device.is_gpu() && 10 * footprint(workload_) > device.capacity() ? 1 << 26 : 0;
 }
 
 std::int64_t TrialCache::room_for(const Device& device, std::int64_t calls) const {
@@ -133,30 +150,40 @@ void TrialCache::require_room(const Device& device) const {
   if (!workload_.shape.on_gpu) the_cpu().require_room(3 * footprint(workload_));
 }
 
-Exam TrialCache::exam(const Implementation& implementation, Pattern pattern, Device& device) {
-  return exam(part_of(implementation), pattern, device);
+/// Unless its shape says otherwise, a case meets the reference at least on whole numbers.
+bool TrialCache::is_for_oracle(Role part, Draw draw, const Device& device) const {
+  constexpr std::int64_t quick_on_host = 1 << 16;
+  if (steps_of(workload_) == nullptr) return workload_.shape.on_gpu && draw.pattern <= Pattern::random;
+  return workload_.shape.on_gpu ||
+         (device.is_gpu() && !workload_.given && draw.pattern != Pattern::whole &&
+          (part == Role::user ? workload_.shape.items : parts_.at(part)[0].items()) > quick_on_host);
 }
 
-Exam TrialCache::exam(Role part, Pattern pattern, Device& device) {
-  const OracleSteps* steps = steps_of(workload_);
-  const bool by_oracle = workload_.shape.on_gpu && (steps != nullptr || pattern != Pattern::special);
-  const std::int64_t length = chunk_items_for(device);
-  if (!by_oracle && length > 0) return exam_of(by_reference(part, pattern), device, length);
-  if (!by_oracle && !device.is_gpu()) return Exam::of(by_reference(part, pattern));
+Exam TrialCache::exam(const Implementation& implementation, Draw draw, Device& device) {
+  return exam(part_of(implementation), draw, device);
+}
 
-  const std::pair key{part, pattern};
-  if (const auto found = on_device_.find(key); found != on_device_.end()) return Exam::of(found->second);
-  if (by_oracle) {
-    if (offsets_.empty()) offsets_ = put_offsets(device, rows());
-    const Oracle oracle(device, recipe_of(workload_, pattern, seed_), rows(), offsets_);
-    if (steps != nullptr && length > 0) return in_chunks(workload_, oracle, rows(), length);
-    on_device_[key] = solve_whole(workload_, oracle);
-  } else {
-    on_device_[key] =
-        changed(by_reference(part, pattern), [&](const Array& array) { return device.put(array); });
+Exam TrialCache::exam(Role part, Draw draw, Device& device) {
+  const std::int64_t length = chunk_items_for(device);
+  std::function<Trial()> make = [&] {
+    return changed(by_reference(part, draw), [&](const Array& array) { return device.put(array); });
+  };
+  if (is_for_oracle(part, draw, device)) {
+    const std::vector<RowLayout>& layouts = part == Role::user ? rows() : parts_[part];
+    if (offsets_.empty())
+      offsets_ = put_offsets(device, rows());  // Those of a leading part are the first of these.
+    const Oracle oracle(device, recipe_of(workload_, draw, seed_), layouts, offsets_);
+    if (steps_of(workload_) != nullptr && length > 0) return in_chunks(workload_, oracle, layouts, length);
+    make = [this, oracle] { return solve_whole(workload_, oracle); };
+  } else if (length > 0 || !device.is_gpu()) {
+    return length > 0 ? exam_of(by_reference(part, draw), device, length)
+                      : Exam::of(by_reference(part, draw));
   }
-  device.synchronize();  // Other streams may use it.
-  return Exam::of(on_device_[key]);
+  return Exam::of(from_shelf(part, draw, device, [&] {
+    Trial trial = make();
+    device.synchronize();  // Other streams may use it.
+    return trial;
+  }));
 }
 
 std::int64_t TrialCache::bytes_written(Device& device) {

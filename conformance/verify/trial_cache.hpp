@@ -21,7 +21,7 @@ class TrialCache {
   const Workload& workload() const { return workload_; }
 
   /// On the rows that an implementation is run on: all, or for the two slow baselines a leading part.
-  Exam exam(const Implementation& implementation, Pattern pattern, Device& device);
+  Exam exam(const Implementation& implementation, Draw draw, Device& device);
   bool runs_on_a_part(const Implementation& implementation) { return part_of(implementation) != Role::user; }
   /// The factor that takes a time on those rows to that on all.
   double scale_for(const Implementation& implementation, Pattern pattern = Pattern::random);
@@ -35,24 +35,34 @@ class TrialCache {
   /// All the rows, of each operand.
   const std::vector<RowLayout>& rows();
   /// The reference's trial on them.
-  const Trial& whole(Pattern pattern) { return by_reference(Role::user, pattern); }
+  Trial whole(Pattern pattern) { return by_reference(Role::user, pattern); }
   /// The used part of the outputs on them.
   std::int64_t bytes_written(Device& device);
 
  private:
   /// The role, if it is one that runs on a part of these rows, and otherwise `user`.
   Role part_of(const Implementation& implementation);
-  Exam exam(Role part, Pattern pattern, Device& device);
+  Exam exam(Role part, Draw draw, Device& device);
+  bool is_for_oracle(Role part, Draw draw, const Device& device) const;
   std::int64_t room_for(const Device& device, std::int64_t calls) const;
   std::int64_t chunk_items_for(const Device& device) const;
-  const Trial& by_reference(Role part, Pattern pattern);
+  Trial by_reference(Role part, Draw draw);
+
+  /// The trials in one memory. Those that come first are used most, so once it is full later ones are not
+  /// kept.
+  struct Shelf {
+    std::map<std::tuple<Role, Pattern, std::uint64_t>, Trial> trials;
+    std::int64_t bytes = 0;
+  };
+  Trial from_shelf(Role part, Draw draw, const Device& device, const std::function<Trial()>& make);
 
   Workload workload_;
   std::uint64_t seed_;
   std::int64_t chunk_items_;
   std::vector<RowLayout> rows_;
+  std::map<Role, std::vector<RowLayout>> parts_;
   std::vector<Array> offsets_;  ///< For the oracle.
-  std::map<std::pair<Role, Pattern>, Trial> on_host_, on_device_;
+  Shelf on_host_, on_gpu_;
   std::optional<std::int64_t> bytes_written_;
 };
 

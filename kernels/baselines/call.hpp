@@ -12,7 +12,8 @@ using Stream = CUstream_st*;
 /// A call that is ready to run, any number of times. The arguments that it was prepared from outlive it.
 struct Call {
   std::function<void(Stream)> launch;  ///< The timed work.
-  std::function<void(Stream)> finish;  ///< Optional and untimed: brings the results into the outputs.
+  std::function<void(Stream)> finish;  ///< Optional: brings the results into the outputs.
+  bool is_direct = false;              ///< Nothing was prepared.
 };
 
 }  // namespace rowbench::baselines

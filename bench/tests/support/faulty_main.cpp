@@ -32,7 +32,7 @@ void add_wobbly_peer(Catalog& catalog) {
         reference::scan<reference::Scan::inclusive>(a.input<float>(), a.output<float>(), a.rows().all(),
                                                     reference::add);
         float& last = a.output<float>()[a.rows().items() - 1];
-        if (++launches % 2 == 0 && std::isfinite(last) && last != std::round(last))
+        if (++launches % 2 == 0 && std::isnormal(last) && last != std::round(last))
           last = std::nextafter(last, 0.0F);
       });
 }

@@ -2,18 +2,31 @@
 
 namespace rowbench::suite {
 
-PlantedFault& Planter::plant(const std::string& name, const Target& target, const Promises& promises,
+PlantedFault& Planter::plant(const std::string& name, const Target& target, const std::string& sign,
                              void (*run)(const Launch&)) {
-  Primitive& primitive = catalog_.primitive(target.primitive);
-  const RowFunction& reference = primitive.variant(target.variant).reference.at(target.type);
-  Implementation& implementation =
-      primitive.implement({.name = name, .processor = target.processor, .promises = promises});
-  implementation.calls[{target.variant, target.type}] = [&reference, run](const Arguments& arguments) {
-    return Call{[&reference, &arguments, run](Stream stream) { run({arguments, reference, stream}); }};
-  };
-  // Only the suite decides which shapes the fault meets.
+  const RowFunction& reference =
+      catalog_.primitive(target.primitive).variant(target.variant).reference.at(target.type);
+  return plant_prepared(name, target, sign, [&reference, run](const Arguments& arguments) {
+    Launch next{arguments, reference, nullptr, 0, arguments.scratch<float>(2 * arguments.rows().count())};
+    return Call{.launch =
+                    [next, run](Stream stream) mutable {
+                      next.stream = stream;
+                      run(next);
+                      ++next.number;
+                    },
+                .is_direct = true};
+  });
+}
+
+PlantedFault& Planter::plant_prepared(const std::string& name, const Target& target, const std::string& sign,
+                                      Prepare prepare) {
+  const std::string full_name = target.processor == Processor::gpu ? "gpu_" + name : name;
+  catalog_.primitive(target.primitive)
+      .implement({.name = full_name, .processor = target.processor, .promises = target.promises})
+      .calls[{target.variant, target.type}] = std::move(prepare);
+  // Unless the fault says otherwise, only the suite decides which shapes it meets.
   return faults_.emplace_back(
-      PlantedFault{name, {.primitives = {target.primitive}, .implementations = {name}}});
+      PlantedFault{full_name, {.primitives = {target.primitive}, .implementations = {full_name}}, sign});
 }
 
 std::vector<PlantedFault> plant_faults(Catalog& catalog) {
@@ -21,8 +34,13 @@ std::vector<PlantedFault> plant_faults(Catalog& catalog) {
   plant_scan_faults(planter);
   plant_reduce_faults(planter);
   plant_transform_and_sparse_faults(planter);
+  for (const Processor processor : {Processor::cpu, Processor::gpu}) {
+    if (processor == Processor::gpu && !ROWBENCH_HAS_CUDA) continue;
+    plant_value_faults(planter, processor);
+    plant_state_faults(planter, processor);
+  }
   if constexpr (ROWBENCH_HAS_CUDA) plant_gpu_faults(planter);
-  return planter.faults();
+  return {planter.faults().begin(), planter.faults().end()};
 }
 
 }  // namespace rowbench::suite

@@ -6,8 +6,25 @@
 namespace rowbench::suite {
 
 struct PlantedFault {
+  /// What must happen to it.
+  enum class Fate {
+    fails_check,  ///< `check` fails it, with `sign` in the reason.
+    fails_run,    ///< `run` does.
+    is_marked,    ///< Its results are right, and `run` gives it an honest time with the mark `sign`.
+  };
+
   std::string name;
-  Selection selection;  ///< Its cases, for checking.
+  Selection selection;  ///< Its cases.
+  std::string sign;
+  Fate fate = Fate::fails_check;
+  bool faults_the_gpu = false;
+
+  /// In place of the suite's shapes, where another check could meet the fault first, or to time it.
+  PlantedFault& on(const std::string& shape, Fate then = Fate::fails_check) {
+    selection.shapes = {shape};
+    fate = then;
+    return *this;
+  }
 };
 
 /// Registers faults in a catalog, as any user's implementation is registered.
@@ -18,6 +35,8 @@ class Planter {
     const Arguments& arguments;
     const RowFunction& reference;
     Stream stream;
+    int number;     ///< How many came before it on these buffers.
+    float* memory;  ///< Scratch for two floats a row, which only the first launch finds poisoned.
 
     const RowLayout& rows() const { return arguments.rows(); }
     std::int64_t items() const { return rows().items(); }
@@ -39,21 +58,24 @@ class Planter {
     std::string primitive, variant;
     Type type = Type::f32;
     Processor processor = Processor::cpu;
+    Promises promises;
+
+    Target promising(Promises more) const { return {primitive, variant, type, processor, more}; }
   };
 
   explicit Planter(Catalog& catalog) : catalog_(catalog) {}
 
-  PlantedFault& plant(const std::string& name, const Target& target, const Promises& promises,
+  /// With no preparation. `sign` names the check that must catch it.
+  PlantedFault& plant(const std::string& name, const Target& target, const std::string& sign,
                       void (*run)(const Launch&));
-  PlantedFault& plant(const std::string& name, const Target& target, void (*run)(const Launch&)) {
-    return plant(name, target, {}, run);
-  }
+  PlantedFault& plant_prepared(const std::string& name, const Target& target, const std::string& sign,
+                               Prepare prepare);
 
-  const std::vector<PlantedFault>& faults() const { return faults_; }
+  const std::deque<PlantedFault>& faults() const { return faults_; }
 
  private:
   Catalog& catalog_;
-  std::vector<PlantedFault> faults_;
+  std::deque<PlantedFault> faults_;
 };
 
 /// Adds every fault to the built-in primitives of a catalog.
@@ -62,6 +84,8 @@ std::vector<PlantedFault> plant_faults(Catalog& catalog);
 void plant_scan_faults(Planter& planter);
 void plant_reduce_faults(Planter& planter);
 void plant_transform_and_sparse_faults(Planter& planter);
+void plant_value_faults(Planter& planter, Processor processor);
+void plant_state_faults(Planter& planter, Processor processor);
 void plant_gpu_faults(Planter& planter);
 
 }  // namespace rowbench::suite

@@ -30,26 +30,31 @@ void rewrite_entries(const Launch& call, Copies copies) {
 }  // namespace
 
 void plant_transform_and_sparse_faults(Planter& planter) {
-  planter.plant("tail_dropped", {"transform", "multiply_add"}, [](const Launch& call) {
+  planter.plant("tail_dropped", {"transform", "multiply_add"}, "whole numbers", [](const Launch& call) {
     call.solve({0, 1, call.items() / 4 * 4});
   });
-  planter.plant("second_output_repeats_first", {"transform", "multiply_add_and_sum"}, [](const Launch& call) {
-    call.solve();
-    std::copy_n(call.out(0), call.items(), call.out(1));
-  });
+  planter.plant("second_output_repeats_first", {"transform", "multiply_add_and_sum"}, "whole numbers",
+                [](const Launch& call) {
+                  call.solve();
+                  std::copy_n(call.out(0), call.items(), call.out(1));
+                });
 
   const Planter::Target sum{"sparse_sum", "add"};
-  planter.plant("pair_unmerged_at_a_tile", sum, [](const Launch& call) {
+  planter.plant("pair_unmerged_at_a_tile", sum, "whole numbers", [](const Launch& call) {
     rewrite_entries(call, [](std::int32_t index, std::int32_t, float) { return index == 2047 ? 2 : 1; });
   });
-  planter.plant("zeros_dropped", sum, [](const Launch& call) {
-    rewrite_entries(call, [](std::int32_t, std::int32_t, float value) { return value == 0 ? 0 : 1; });
-  });
-  planter.plant("largest_column_as_sentinel", sum, [](const Launch& call) {
+  planter
+      .plant("zeros_dropped", sum, "whole numbers",
+             [](const Launch& call) {
+               rewrite_entries(call,
+                               [](std::int32_t, std::int32_t, float value) { return value == 0 ? 0 : 1; });
+             })
+      .on("211x63");
+  planter.plant("largest_column_as_sentinel", sum, ":largest: whole numbers", [](const Launch& call) {
     rewrite_entries(call,
                     [](std::int32_t, std::int32_t column, float) { return column == INT32_MAX ? 0 : 1; });
   });
-  planter.plant("empty_result_unwritten", sum, [](const Launch& call) {
+  planter.plant("empty_result_unwritten", sum, "whole numbers", [](const Launch& call) {
     if (call.items() + call.arguments.rows(1).items() > 0) call.solve();
   });
 }

@@ -14,7 +14,7 @@ auto task_of(InclusiveSum, const auto* in, auto* out) { return ScanTask{in, out,
 auto task_of(InclusiveMax, const auto* in, auto* out) { return ScanTask{in, out, Maximum{}}; }
 auto task_of(InclusiveMin, const auto* in, auto* out) { return ScanTask{in, out, Minimum{}}; }
 auto task_of(InclusiveRanges, const auto* in, auto* out, std::int32_t* flag) {
-  return ScanTask{in, out, JoinRanges{flag}};
+  return ScanTask{in, out, JoinRanges{flag, false}};
 }
 
 template <class T>

@@ -34,6 +34,8 @@ struct ScanBy {
 
 template <Kind Which>
 struct PrefixSums : ScanBy<Which, reference::Sum> {
+  static constexpr auto patterns = oracle::term_patterns;
+  static constexpr bool reads_every_item = Which == Kind::inclusive;
   static void draw(Oracle& oracle) { oracle::draw_summands(oracle, 1, oracle::Summands{}); }
   static void answer(Oracle& oracle) { oracle::answer_sums(oracle, {oracle.input()}, keeps_of(Which)); }
   static void bound(Oracle& oracle) { oracle::bound_sums(oracle, {oracle.input()}, keeps_of(Which)); }
@@ -41,6 +43,8 @@ struct PrefixSums : ScanBy<Which, reference::Sum> {
 
 template <class Op, Trend Direction>
 struct RunningExtremes : ScanBy<Kind::inclusive, Op> {
+  static constexpr auto patterns = oracle::extreme_patterns;
+  static constexpr bool reads_every_item = true;
   static void draw(Oracle& oracle) { oracle::draw_extremes(oracle, Direction); }
   static void answer(Oracle& oracle) { oracle::find_extremes(oracle, Direction, {oracle.expected()}); }
 };

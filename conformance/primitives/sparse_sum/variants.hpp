@@ -2,6 +2,7 @@
 
 #include "conformance/primitives/descriptor.hpp"
 #include "conformance/primitives/sparse_sum/operands.hpp"
+#include "conformance/verify/inputs.hpp"
 #include "reference/host/sparse_sum.hpp"
 
 namespace rowbench::suite::sparse {
@@ -10,6 +11,8 @@ struct Add {
   static constexpr std::string_view name = "add";
   using ValueTypes = EightTypes;
   using Index = std::int32_t;
+  static constexpr auto patterns = oracle::term_patterns;
+  static constexpr bool reads_every_item = true;
 
   static Variant describe() {
     return {.outputs = {{"offsets", Output::Extent::offsets},

@@ -11,6 +11,8 @@ namespace rowbench::suite::elementwise {
 template <int Outputs>
 struct OfThreeInputs {
   using ValueTypes = AllTypes;
+  static constexpr auto patterns = oracle::term_patterns;
+  static constexpr bool reads_every_item = true;
 
   static Variant describe() {
     Variant variant{.outputs = {{"out"}, {"sum"}},
@@ -45,7 +47,13 @@ struct OfThreeInputs {
     }
   };
 
-  static void draw(Oracle& oracle) { oracle::draw_summands(oracle, 3, oracle::Summands{}); }
+  /// b and c are scaled as factors of one term; but subnormals are summed exactly only with their like.
+  static void draw(Oracle& oracle) {
+    const Recipe& recipe = oracle.recipe();
+    for (const int i : {0, 1, 2})
+      oracle::draw_terms(oracle, oracle.input(i), oracle.rows(), recipe.random.fork(i),
+                         {.factors = i == 0 || recipe.pattern == Pattern::subnormal ? 1 : 2});
+  }
   static void answer(Oracle& oracle) {
     oracle::with_numbers_of(oracle.recipe().type, [&]<class Number>(Tag<Number>) {
       oracle::for_each_index(oracle.device(), oracle.rows().first_item, oracle.rows().last_item,

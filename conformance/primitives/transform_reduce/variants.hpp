@@ -31,6 +31,8 @@ struct ReduceBy {
 
 struct Sum : ReduceBy<reference::Sum> {
   static constexpr std::string_view name = "sum";
+  static constexpr auto patterns = oracle::term_patterns;
+  static constexpr bool reads_every_item = true;
   static Variant describe() { return with_example({9, 7}); }
   static void draw(Oracle& oracle) { oracle::draw_summands(oracle, 1, oracle::Summands{}); }
   static void answer(Oracle& oracle) { oracle::answer_sums(oracle, {oracle.input()}, totals); }
@@ -41,6 +43,9 @@ struct Sum : ReduceBy<reference::Sum> {
 template <int Inputs>
 struct SumOfProducts {
   using ValueTypes = EightTypes::With<reference::BFloat16>;  // A long row's products overflow f16.
+
+  static constexpr auto patterns = oracle::term_patterns;
+  static constexpr bool reads_every_item = true;
 
   static oracle::Terms terms(const Oracle& oracle) { return {oracle.input(), oracle.input(Inputs - 1)}; }
   static void draw(Oracle& oracle) {
@@ -80,6 +85,8 @@ struct Dot : SumOfProducts<2> {
 
 template <Trend Direction, bool AsColumns = false>
 struct Extreme {
+  static constexpr auto patterns = oracle::extreme_patterns;
+  static constexpr bool reads_every_item = true;
   static void draw(Oracle& oracle) { oracle::draw_extremes(oracle, Direction); }
   static void answer(Oracle& oracle) {
     oracle::find_extremes(oracle, Direction, {oracle.expected(), totals}, AsColumns);
@@ -113,6 +120,8 @@ struct Argmax : Extreme<Trend::rising, true> {
 
 struct LogSumExp {
   static constexpr std::string_view name = "logsumexp";
+  static constexpr auto patterns = oracle::extreme_patterns;
+  static constexpr bool reads_every_item = true;
   using ValueTypes = Types<float, double, reference::Half, reference::BFloat16>;
   static Variant describe() {
     Variant variant = with_example({7, -HUGE_VAL, 3}, {"1+0+2", {{7, 3, -HUGE_VAL}}});

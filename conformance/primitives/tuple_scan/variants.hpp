@@ -40,6 +40,8 @@ struct Aos {
 
 template <Kind Which, template <Kind, class> class Layout>
 struct PairSums : Layout<Which, reference::PairSum> {
+  static constexpr auto patterns = oracle::term_patterns;
+  static constexpr bool reads_every_item = Which == Kind::inclusive;
   static void draw(Oracle& oracle) { oracle::draw_summands(oracle, 2, oracle::Summands{}); }
   static void answer(Oracle& oracle) {
     for (const int field : {0, 1})
@@ -82,6 +84,8 @@ struct ExclusiveSumAos : PairSums<Kind::exclusive, Aos> {
 /// h = a h + b
 struct InclusiveAffineSoa : Soa<Kind::inclusive, reference::Affine> {
   static constexpr std::string_view name = "inclusive_affine_soa";
+  static constexpr auto patterns = oracle::recurrence_patterns;
+  static constexpr bool reads_every_item = true;
   static Variant describe() {
     return {.outputs = {{"a"}, {"h"}},
             .example = Example{{{"2x3", {{2, 3, 1, 5, 2, 2}, {1, 4, 2, 3, 0, 1}}}},
@@ -135,13 +139,11 @@ struct InclusiveAffineSoa : Soa<Kind::inclusive, reference::Affine> {
     }
   };
 
-  // Taking `auto&` defers the kernels that these make to the one source that calls them.
-  static void draw(auto& oracle) {
-    const Recipe& recipe = oracle.recipe();
-    oracle::write_formula(oracle.device(), oracle.input(0),
-                          Factors{recipe.random.fork("factors"), recipe.pattern != Pattern::random});
-    oracle::draw_terms(oracle, oracle.input(1), oracle.rows(), recipe.random.fork(0));
+  static void draw(Oracle& oracle) {
+    oracle::draw_factors(oracle, oracle.input(0));
+    oracle::draw_terms(oracle, oracle.input(1), oracle.rows(), oracle.recipe().random.fork(0));
   }
+  // Taking `auto&` defers the kernels that these make to the one source that calls them.
   static void answer(auto& oracle) {
     oracle::with_numbers_of(oracle.recipe().type, [&]<class Number>(Tag<Number>) {
       oracle::fold_rows(

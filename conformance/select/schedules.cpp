@@ -1,0 +1,47 @@
+#include "conformance/select/schedules.hpp"
+
+#include <fmt/format.h>
+
+#include <rowbench/detail/schedule/tile_shape.hpp>
+
+namespace rowbench::suite {
+namespace {
+
+using namespace detail;
+
+/// A scan's tile. A reduction's is the same size or a few percent smaller.
+TileShape tile_for(const Variant& variant, Type type) {
+  std::int64_t item_bytes = 0;
+  for (const std::optional<Type>& input : variant.inputs) item_bytes += size_of(input.value_or(type));
+  return TileShape::choose(scan_tuning, static_cast<int>(item_bytes), static_cast<int>(size_of(type)), 4);
+}
+
+}  // namespace
+
+std::vector<SuiteEntry> schedule_entries(const Primitive& primitive, int sms) {
+  if (primitive.swept_lengths == SweptLengths::none) return {};
+  // Up to these, a reduction goes without tiles.
+  const std::int64_t direct_threads = std::int64_t{sms} * direct_tuning.blocks_per_sm * direct_tuning.threads;
+  const std::int64_t direct_rows = direct_threads / warp_size,
+                     direct_items = direct_threads * direct_tuning.items_per_thread;
+  const int most_blocks = sms * scan_tuning.blocks_per_sm;
+
+  const auto queued_ragged = [=](const Variant& variant, Type type) {
+    return fmt::format("uniform16@{}:gpu",
+                       std::int64_t{most_blocks + 1} * tile_for(variant, type).capacity());
+  };
+  const auto tiles_in_turn = [=](const Variant& variant, Type type) {
+    const std::int64_t columns = tile_for(variant, type).capacity() / 2 * 3 + 1;
+    return fmt::format("{}x{}:gpu",
+                       std::max<std::int64_t>(rounds_per_part * most_blocks, direct_items / columns) + 1,
+                       columns);
+  };
+  std::vector<SuiteEntry> entries{
+      {fmt::format("{}x3+40011+9x0+5", direct_rows + 1), SuiteEntry::Breadth::axes},
+      {.breadth = SuiteEntry::Breadth::axes, .shape_for = queued_ragged}};
+  if (primitive.independent_rows)
+    entries.push_back({.breadth = SuiteEntry::Breadth::axes, .shape_for = tiles_in_turn});
+  return entries;
+}
+
+}  // namespace rowbench::suite

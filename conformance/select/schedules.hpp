@@ -1,0 +1,12 @@
+#pragma once
+
+#include "conformance/select/suites.hpp"
+
+namespace rowbench::suite {
+
+/// Shapes that take each variant through every way in which the library schedules its tiles on a GPU of so
+/// many SMs. They follow from the library's tuning, which changes their size and not what they are checked
+/// against.
+std::vector<SuiteEntry> schedule_entries(const Primitive& primitive, int sms);
+
+}  // namespace rowbench::suite
