@@ -20,11 +20,29 @@ InputError cannot_read(const fs::path& path, std::string_view cause) {
   return InputError{fmt::format("cannot read {}: {}", path.string(), cause)};
 }
 
-std::vector<fs::path> json_files_below(const fs::path& folder) {
-  std::vector<fs::path> files;
-  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
-    if (entry.path().extension() == ".json" && !entry.is_directory()) files.push_back(entry.path());
+/// A pipe is no stored report, and opening it would wait for a writer. A broken link is kept, to be reported.
+bool is_json_file(const fs::path& path) {
+  std::error_code unresolved;
+  return path.extension() == ".json" && !fs::is_other(path, unresolved);
+}
+
+void search(const fs::path& folder, std::set<fs::path>& visited, std::vector<fs::path>& files) {
+  // In order, so that the same one of two paths to a folder is always taken.
+  for (const fs::path& path : std::set<fs::path>(fs::directory_iterator(folder), fs::directory_iterator())) {
+    if (std::error_code unresolved; fs::is_directory(path, unresolved)) {
+      if (visited.insert(fs::canonical(path)).second) search(path, visited, files);
+    } else if (is_json_file(path)) {
+      files.push_back(path);
+    }
   }
+}
+
+std::vector<fs::path> json_files_below(const fs::path& folder) {
+  // A link to a folder above would bring in this one's siblings, such as the other side of a comparison.
+  std::set<fs::path> visited;
+  for (fs::path above = fs::canonical(folder); visited.insert(above).second;) above = above.parent_path();
+  std::vector<fs::path> files;
+  search(folder, visited, files);
   if (files.empty()) throw cannot_read(folder, "the folder holds no .json file");
   return files;
 }
@@ -59,7 +77,7 @@ std::vector<fs::path> find_report_files(const std::vector<std::string>& files_or
           fs::is_directory(name) ? json_files_below(name) : std::vector<fs::path>{name};
       files.insert(files.end(), found.begin(), found.end());
     } catch (const fs::filesystem_error& error) {
-      throw cannot_read(name, error.code().message());
+      throw cannot_read(error.path1().empty() ? fs::path(name) : error.path1(), error.code().message());
     }
   }
   std::sort(files.begin(), files.end());

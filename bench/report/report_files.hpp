@@ -12,8 +12,8 @@ namespace rowbench::suite {
 /// A report of 10,000 cases has about 7 MiB.
 inline constexpr std::size_t report_size_limit_mib = 256;
 
-/// The files named, and every *.json in or below the folders named: sorted, and each file once. A folder must
-/// hold at least one.
+/// The files named, and every *.json in or below the folders named: sorted, and each file once. A search
+/// follows links, and passes over pipes and devices. A folder must hold at least one.
 std::vector<std::filesystem::path> find_report_files(const std::vector<std::string>& files_or_folders);
 
 Report read_report(const std::filesystem::path& path);
