@@ -26,7 +26,8 @@ class Ab final : public Command {
     return {"ab",
             "Run two builds in turn, and fail if the new one is slower, or wrong",
             {"ab main/rowbench build/rowbench --suite headline --impl tuned",
-             "ab ./old ./new --primitive scan --threshold 2 --rounds 30 --strict"}};
+             "ab ./old ./new --primitive scan --threshold 2 --rounds 30 --strict",
+             "ab ./old ./new --suite headline --policy gate-policy.json"}};
   }
 
   void declare(Flags& flags) override {

@@ -1,11 +1,16 @@
 #include "bench/gate/comparison.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
+#include <set>
 #include <tuple>
 
 #include "bench/export/escape.hpp"
+#include "bench/gate/namesakes.hpp"
 #include "bench/gate/records.hpp"
 #include "conformance/errors.hpp"
 
@@ -25,8 +30,8 @@ std::vector<std::string> incomplete_files(const Side& side) {
 }
 
 /// Baselines and peers are not the code under test, and vary with the host's load.
-bool is_gated(const Record& record, const Policy& policy, bool cpu_only) {
-  if (record.candidate.readings.empty()) return false;
+bool is_gated(const std::string& name, const Record& record, const Policy& policy, bool cpu_only) {
+  if (record.candidate.readings.empty() || rule_for(name, Rule::Kind::exclude, policy.rules)) return false;
   const std::string& role = record.candidate.readings.begin()->second->role;
   return role.empty() || role == "tuned" || role == "user" || (role == "host" && cpu_only) ||
          policy.gate_every_role;
@@ -54,6 +59,11 @@ std::string why_absent(const Testimony& testimony, const std::string& side) {
 std::pair<Verdict, std::string> account_for(const Record& record) {
   const bool in_base = !record.base.readings.empty(), in_candidate = !record.candidate.readings.empty();
   if (record.candidate.failure != nullptr) return {Verdict::failed, record.candidate.failure->reason};
+  if (in_candidate && record.is_skipped_more()) {
+    const Testimony& own = record.candidate;
+    return {Verdict::missing,
+            why_absent(own, fmt::format("{} of {} runs of NEW", own.skips, own.skips + own.readings.size()))};
+  }
   if (in_base && in_candidate) return {Verdict::inconclusive, "no round measured it on both sides"};
   if (in_candidate) return {Verdict::added, why_absent(record.base, "BASE")};
   if (in_base) return {Verdict::missing, why_absent(record.candidate, "NEW")};
@@ -61,22 +71,58 @@ std::pair<Verdict, std::string> account_for(const Record& record) {
                                                              : why_absent(record.base, "BASE")};
 }
 
+Verdict judge_speed(const Interval& interval, const Finding& finding) {
+  const Verdict verdict = judge(interval, finding.threshold_percent);
+  if (!finding.acceptance || verdict > Verdict::inconclusive) return verdict;
+  const Verdict lenient = judge(interval, std::max(finding.threshold_percent, finding.acceptance->percent));
+  return lenient > Verdict::inconclusive ? Verdict::accepted : lenient;
+}
+
 Finding examine(const std::string& name, const Record& record, bool gated, const Policy& policy,
                 Estimator& estimator) {
+  const std::optional<Rule> threshold = rule_for(name, Rule::Kind::threshold, policy.rules);
   Finding finding{.name = name,
                   .gated = gated,
                   .base = summarise(record.base, policy),
-                  .candidate = summarise(record.candidate, policy)};
+                  .candidate = summarise(record.candidate, policy),
+                  .threshold_percent = threshold ? threshold->percent : policy.threshold_percent,
+                  .acceptance = rule_for(name, Rule::Kind::accept, policy.rules),
+                  .exclusion = rule_for(name, Rule::Kind::exclude, policy.rules)};
   const Evidence evidence = evidence_of(record, policy);
-  if (!evidence.has_both_sides() || record.candidate.failure != nullptr) {
-    std::tie(finding.verdict, finding.reason) = account_for(record);
-    return finding;
+  if (evidence.has_both_sides() && record.candidate.failure == nullptr) {
+    const bool paired = policy.most_pairs && evidence.base.size() >= fewest_pairs;
+    const bool too_early =
+        policy.most_pairs && gated && !paired;  // No share of the miss rate is kept for it.
+    const Interval interval = paired ? estimator.paired(evidence) : estimator.unpaired(evidence);
+    finding.verdict = too_early ? Verdict::inconclusive : judge_speed(interval, finding);
+    // The runs that did not skip a case can convict it, but cannot clear it.
+    if (!record.is_skipped_more() || (gated && finding.verdict == Verdict::slower))
+      finding.interval = interval;
   }
-  const bool paired = policy.most_pairs && evidence.base.size() >= fewest_pairs;
-  const bool too_early = policy.most_pairs && gated && !paired;  // No share of the miss rate is kept for it.
-  finding.interval = paired ? estimator.paired(evidence) : estimator.unpaired(evidence);
-  finding.verdict = too_early ? Verdict::inconclusive : judge(*finding.interval, policy.threshold_percent);
+  if (!finding.interval) std::tie(finding.verdict, finding.reason) = account_for(record);
   return finding;
+}
+
+std::size_t count_unselected_failures(const Side& candidate, const std::map<std::string, Record>& records) {
+  std::set<std::string> names;
+  for (const Run& run : candidate) {
+    for (const Incident& failure : run.failed) names.insert(benchmark_name(failure.name));
+  }
+  for (const auto& [name, record] : records) {
+    if (record.candidate.failure != nullptr) names.erase(benchmark_name(name));
+  }
+  return names.size();
+}
+
+std::vector<Rule> idle_rules_of(const Comparison& comparison) {
+  std::vector<Rule> rules = comparison.policy.rules;
+  std::erase_if(rules, [&](const Rule& rule) {
+    return std::any_of(comparison.findings.begin(), comparison.findings.end(), [&](const Finding& f) {
+      const bool is_well = f.verdict == Verdict::same || f.verdict == Verdict::faster;
+      return rule.matches(f.name) && !(rule.kind == Rule::Kind::accept && is_well);
+    });
+  });
+  return rules;
 }
 
 void put_worst_first(Comparison& comparison) {
@@ -92,8 +138,9 @@ void require_substance(const Comparison& comparison) {
   const auto any = [&](auto test) {
     return std::any_of(comparison.findings.begin(), comparison.findings.end(), test);
   };
-  if (!any(
-          [](const Finding& f) { return f.base.runs > 0 && (f.interval || f.verdict == Verdict::failed); })) {
+  if (!any([](const Finding& f) {
+        return f.base.runs > 0 && (f.candidate.runs > 0 || f.verdict == Verdict::failed);
+      })) {
     std::string message = "BASE and NEW have no measured case in common";
     if (!comparison.incomplete_candidate.empty()) message += "; NEW is incomplete";
     if (!comparison.findings.empty()) {
@@ -103,16 +150,19 @@ void require_substance(const Comparison& comparison) {
     }
     throw InputError(message);
   }
-  if (comparison.passes() && !any([](const Finding& f) { return f.interval && f.gated; })) {
-    throw InputError(
-        "no case that BASE and NEW have in common is gated by default; --impl names those to gate");
-  }
+  if (!comparison.passes() || any([](const Finding& f) { return f.interval && f.gated; })) return;
+  if (any([](const Finding& f) { return f.gated && f.verdict == Verdict::missing; }))
+    throw InputError("runs of NEW skipped every gated case");
+  if (any([](const Finding& f) { return f.interval && f.exclusion; }))
+    throw InputError("the policy excludes every case that would be gated");
+  throw InputError(
+      "no case that BASE and NEW have in common is gated by default; --impl names those to gate");
 }
 
 }  // namespace
 
 std::string_view name_of(Verdict verdict) {
-  constexpr std::array names{"failed", "missing", "slower", "inconclusive",
+  constexpr std::array names{"failed", "missing", "slower", "inconclusive", "accepted",
                              "faster", "same",    "added",  "skipped"};
   return names.at(static_cast<std::size_t>(verdict));
 }
@@ -120,13 +170,13 @@ std::string_view name_of(Verdict verdict) {
 Verdict judge(const Interval& interval, double threshold_percent) {
   const double limit = 1 + threshold_percent / 100;
   if (interval.low > limit) return Verdict::slower;
-  if (interval.low >= 1 / limit && interval.high <= limit) return Verdict::same;
-  return interval.high < 1 ? Verdict::faster : Verdict::inconclusive;
+  if (interval.high > limit) return Verdict::inconclusive;
+  return interval.high < 1 && interval.low < 1 / limit ? Verdict::faster : Verdict::same;
 }
 
 bool Comparison::fails(const Finding& finding) const {
   if (finding.verdict == Verdict::failed) return true;
-  if (finding.verdict == Verdict::missing) return !policy.allow_missing;
+  if (finding.verdict == Verdict::missing) return !policy.allow_missing && !finding.exclusion;
   return finding.gated &&
          (finding.verdict == Verdict::slower || (finding.verdict == Verdict::inconclusive && policy.strict));
 }
@@ -134,6 +184,21 @@ bool Comparison::fails(const Finding& finding) const {
 bool Comparison::passes() const {
   return incomplete_candidate.empty() && std::none_of(findings.begin(), findings.end(),
                                                       [&](const Finding& finding) { return fails(finding); });
+}
+
+std::optional<double> Comparison::worst_undecided_ratio() const {
+  std::optional<double> worst;
+  for (const Finding& finding : findings) {
+    if (!finding.is_undecided()) continue;
+    if (!finding.interval || (policy.most_pairs && finding.candidate.runs < fewest_pairs))
+      return std::numeric_limits<double>::infinity();
+    worst = std::max(worst.value_or(1), finding.interval->high);
+  }
+  return worst;
+}
+
+std::string_view Comparison::outcome() const {
+  return !passes() ? "fail" : worst_undecided_ratio() ? "inconclusive" : "pass";
 }
 
 Comparison compare(const Side& base, const Side& candidate, const Policy& policy) {
@@ -144,7 +209,7 @@ Comparison compare(const Side& base, const Side& candidate, const Policy& policy
   std::vector<Evidence> family;
   for (const auto& [name, record] : records) {
     Evidence evidence = evidence_of(record, policy);
-    if (evidence.has_both_sides() && is_gated(record, policy, cpu_only))
+    if (evidence.has_both_sides() && is_gated(name, record, policy, cpu_only))
       family.push_back(std::move(evidence));
   }
   const std::size_t looks = policy.most_pairs ? *policy.most_pairs - fewest_pairs + 1 : 1;
@@ -155,12 +220,15 @@ Comparison compare(const Side& base, const Side& candidate, const Policy& policy
                         .candidate_runs = candidate.size(),
                         .incomplete_base = incomplete_files(base),
                         .incomplete_candidate = incomplete_files(candidate),
-                        .changes = changes_between(base, candidate)};
+                        .changes = changes_between(base, candidate),
+                        .base_commits = count_commits(base),
+                        .unselected_failures = count_unselected_failures(candidate, records)};
   for (const auto& [name, record] : records) {
     comparison.findings.push_back(
-        examine(name, record, is_gated(record, policy, cpu_only), policy, estimator));
+        examine(name, record, is_gated(name, record, policy, cpu_only), policy, estimator));
   }
   put_worst_first(comparison);
+  comparison.idle_rules = idle_rules_of(comparison);
   require_substance(comparison);
   return comparison;
 }

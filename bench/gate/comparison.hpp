@@ -6,14 +6,15 @@
 
 namespace rowbench::suite::gate {
 
-/// The worst first. A case is `missing` if only the base measured it, `added` if only the candidate did, and
-/// `skipped` if neither did.
-enum class Verdict { failed, missing, slower, inconclusive, faster, same, added, skipped };
+/// The worst first. A case is `missing` if the candidate lacks or skipped what the base measured, `added` if
+/// only the candidate measured it, and `skipped` if neither did. It is `accepted` if it would be slower or
+/// inconclusive, but is surely within the slowdown that a rule accepts.
+enum class Verdict { failed, missing, slower, inconclusive, accepted, faster, same, added, skipped };
 
 std::string_view name_of(Verdict verdict);
 
-/// Slower if the whole interval is beyond the threshold, and the same if it is within it either way. Failing
-/// those, faster if it is all under 1.
+/// Slower if the whole interval is beyond the threshold, and inconclusive if a part is. Otherwise the same,
+/// unless it is all under 1 and reaches a gain of more than the threshold.
 Verdict judge(const Interval& interval, double threshold_percent);
 
 /// One side's result for a case.
@@ -31,6 +32,10 @@ struct Finding {
   Figure base, candidate;
   std::optional<Interval> interval;
   std::string reason;  ///< Why it has no interval.
+  double threshold_percent = 0;
+  std::optional<Rule> acceptance, exclusion;
+
+  bool is_undecided() const { return gated && verdict == Verdict::inconclusive; }
 };
 
 struct Comparison {
@@ -39,10 +44,19 @@ struct Comparison {
   std::vector<std::string> incomplete_base, incomplete_candidate;  ///< Files.
   std::vector<Change> changes;
   std::vector<Finding> findings;  ///< The worst first.
+  std::size_t base_commits = 1;
+  std::size_t unselected_failures = 0;  ///< The candidate's failed cases that the subset leaves out.
+  std::vector<Rule> idle_rules;         ///< Those that match no case, or accept a slowdown that none has.
 
   bool fails(const Finding& finding) const;
   bool passes() const;
   int exit_code() const { return passes() ? 0 : 1; }
+
+  /// The largest ratio that an undecided case may have, which can be infinite. Absent if there is no such
+  /// case.
+  std::optional<double> worst_undecided_ratio() const;
+  /// "fail", "inconclusive" if it passes with undecided cases, or else "pass".
+  std::string_view outcome() const;
 };
 
 /// Throws InputError if the sides cannot be compared, or would pass with nothing compared.

@@ -22,8 +22,10 @@ struct Fact {
 
 constexpr Fact seed{"seed", [](const Run& run) { return run.seed ? std::to_string(*run.seed) : ""; }};
 constexpr Fact gpu_model{"GPU", [](const Run& run) { return run.gpu ? run.gpu->name : ""; }};
+constexpr Fact commit{"commit", [](const Run& run) { return run.build.commit; }};
+constexpr Fact commit_label{"commit label", [](const Run& run) { return run.commit_label; }};
 
-constexpr std::array<Fact, 10> shown_facts{{
+constexpr std::array<Fact, 11> shown_facts{{
     gpu_model,
     {"GPU UUID", [](const Run& run) { return run.gpu ? run.gpu->uuid : ""; }},
     {"ECC", [](const Run& run) -> std::string { return !run.gpu       ? ""
@@ -34,7 +36,8 @@ constexpr std::array<Fact, 10> shown_facts{{
     {"code", [](const Run& run) { return run.gpu ? run.gpu->code_path + ' ' + run.gpu->code_origin : ""; }},
     {"CUB", [](const Run& run) { return run.build.cub_version; }},
     {"compiler", [](const Run& run) { return run.build.compiler; }},
-    {"commit", [](const Run& run) { return run.build.commit; }},
+    commit,
+    commit_label,
     {"host", [](const Run& run) { return run.host; }},
 }};
 
@@ -58,10 +61,15 @@ void require_one(const Fact& fact, const std::vector<const Run*>& runs, std::str
   }
 }
 
-std::string values_of(const Fact& fact, const Side& side) {
+std::set<std::string> distinct(const Fact& fact, const Side& side) {
   std::set<std::string> values;
   for (const Run& run : side) values.insert(fact.of(run));
   values.erase("");
+  return values;
+}
+
+std::string values_of(const Fact& fact, const Side& side) {
+  const std::set<std::string> values = distinct(fact, side);
   return values.empty() ? "none" : fmt::to_string(fmt::join(values, ", "));
 }
 
@@ -80,6 +88,9 @@ void require_comparable(const Side& base, const Side& candidate, bool across_dev
   for (const Side* side : {&base, &candidate}) {
     for (const Run& run : *side) runs.push_back(&run);
   }
+  const std::vector<const Run*> candidate_runs(runs.begin() + std::ssize(base), runs.end());
+  for (const Fact& fact : {commit, commit_label})
+    require_one(fact, candidate_runs, "NEW must be of one build, so remove what is left of an earlier one");
   require_one(seed, runs, "their inputs differ, so run both with the same --seed");
   if (!across_devices) {
     require_one(
@@ -91,6 +102,10 @@ void require_comparable(const Side& base, const Side& candidate, bool across_dev
     throw InputError(
         fmt::format("--across-devices needs ceilings, and {} is not a rowbench report", run->file));
   }
+}
+
+std::size_t count_commits(const Side& side) {
+  return std::max({std::size_t{1}, distinct(commit, side).size(), distinct(commit_label, side).size()});
 }
 
 std::vector<Change> changes_between(const Side& base, const Side& candidate) {

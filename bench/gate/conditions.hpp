@@ -10,9 +10,12 @@ struct Change {
   std::string what, base, candidate;
 };
 
-/// Throws InputError, naming two files, if the seeds differ, or the GPU models do and times are to be
-/// compared.
+/// Throws InputError, naming two files, if the seeds differ, if the GPU models do and times are to be
+/// compared, or if the candidate's runs are of several commits.
 void require_comparable(const Side& base, const Side& candidate, bool across_devices);
+
+/// How many commits the runs are of; at least 1.
+std::size_t count_commits(const Side& side);
 
 /// Of the GPU, the software and the host, and of each ceiling that moved by 1% or more.
 std::vector<Change> changes_between(const Side& base, const Side& candidate);

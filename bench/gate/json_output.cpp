@@ -18,16 +18,21 @@ Json encode(const Figure& figure) {
 
 Json encode(const Finding& finding, const Comparison& comparison) {
   const std::optional<Interval>& interval = finding.interval;
-  return {{"name", finding.name},
-          {"verdict", name_of(finding.verdict)},
-          {"gated", finding.gated},
-          {"fails", comparison.fails(finding)},
-          {"ratio", interval ? Json(interval->ratio) : Json()},
-          {"low", interval ? Json(interval->low) : Json()},
-          {"high", interval ? Json(interval->high) : Json()},
-          {"base", encode(finding.base)},
-          {"new", encode(finding.candidate)},
-          {"reason", finding.reason}};
+  Json encoded{{"name", finding.name},
+               {"verdict", name_of(finding.verdict)},
+               {"gated", finding.gated},
+               {"fails", comparison.fails(finding)},
+               {"ratio", interval ? Json(interval->ratio) : Json()},
+               {"low", interval ? Json(interval->low) : Json()},
+               {"high", interval ? Json(interval->high) : Json()},
+               {"base", encode(finding.base)},
+               {"new", encode(finding.candidate)},
+               {"reason", finding.reason},
+               {"threshold_percent", finding.threshold_percent}};
+  if (const std::optional<Rule>& rule = finding.acceptance)
+    encoded["accepted"] = {{"percent", rule->percent}, {"reason", rule->reason}};
+  if (finding.exclusion) encoded["excluded"] = {{"reason", finding.exclusion->reason}};
+  return encoded;
 }
 
 }  // namespace
@@ -42,6 +47,7 @@ std::string as_json(const Comparison& comparison) {
 
   Json document{
       {"verdict", comparison.passes() ? "pass" : "fail"},
+      {"outcome", comparison.outcome()},
       {"summary", verdict_line(comparison)},
       {"unit", policy.across_devices ? "percent_of_ceiling" : "ns"},
       {"threshold_percent", policy.threshold_percent},
@@ -50,6 +56,8 @@ std::string as_json(const Comparison& comparison) {
       {"paired", policy.most_pairs.has_value()},
       {"base", {{"runs", comparison.base_runs}, {"incomplete", comparison.incomplete_base}}},
       {"new", {{"runs", comparison.candidate_runs}, {"incomplete", comparison.incomplete_candidate}}}};
+  if (const std::optional<double> ratio = comparison.worst_undecided_ratio())
+    document["missed_slowdown_percent"] = 100 * (*ratio - 1);
   document["changes"] = std::move(changes);
   document["cases"] = std::move(cases);
   return document.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';

@@ -8,6 +8,7 @@
 #include <fstream>
 #include <iostream>
 
+#include "bench/export/escape.hpp"
 #include "bench/gate/child.hpp"
 #include "bench/report/files.hpp"
 #include "bench/report/text.hpp"
@@ -24,7 +25,7 @@ std::string last_lines(const fs::path& log) {
   std::deque<std::string> lines;
   std::ifstream file(log);
   for (std::string line; std::getline(file, line);) {
-    lines.push_back("\n  " + line);
+    lines.push_back("\n  " + display_text(line));
     if (lines.size() > 5) lines.pop_front();
   }
   return fmt::to_string(fmt::join(lines, ""));
@@ -69,7 +70,12 @@ Run Launcher::operator()(const Launch& launch) const {
   constexpr int bad_usage = 2;
   if (exit_code != bad_usage && fs::exists(report)) {
     Run run = read_run(report);
-    if (run.complete || launch.build == Build::new_one) return run;
+    const bool report_tells_all = exit_code == 0 || (exit_code == 1 && !run.failed.empty());
+    if (run.complete && report_tells_all) return run;
+    if (run.complete)
+      run.failed.push_back({whole_run, fmt::format("ended with status {} after writing its report; see {}",
+                                                   exit_code, log.string())});
+    if (launch.build == Build::new_one) return run;
   }
   throw InputError(fmt::format("{} ended with status {} and no usable report; {} ends:{}", program, exit_code,
                                log.string(), last_lines(log)));

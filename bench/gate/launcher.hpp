@@ -15,7 +15,8 @@ struct Launcher {
   /// Finds what it can of a mistake before any GPU time is spent. Throws InputError.
   void require_ready() const;
 
-  /// Throws InputError, with the end of the log, if the program leaves no report that can be judged.
+  /// Throws InputError, with the end of the log, if the program leaves no report that can be judged. A new
+  /// program that ends worse than its report says gets a failure of the whole run.
   Run operator()(const Launch& launch) const;
 };
 

@@ -40,7 +40,7 @@ std::string as_markdown(const Comparison& comparison) {
   const std::vector<Finding>& all = comparison.findings;
   const auto first_quiet = std::find_if(all.begin(), all.end(), [&](const Finding& f) {
     return !comparison.fails(f) &&
-           !(f.gated && (f.verdict == Verdict::inconclusive || f.verdict == Verdict::faster));
+           !(f.gated && f.verdict >= Verdict::inconclusive && f.verdict <= Verdict::faster);
   });
   const std::span<const Finding> notable(all.begin(), first_quiet), quiet(first_quiet, all.end());
 

@@ -1,20 +1,26 @@
 #include "bench/gate/plain_file.hpp"
 
 #include <cmath>
+#include <set>
 
+#include "bench/gate/namesakes.hpp"
 #include "bench/timing/statistics.hpp"
 #include "conformance/errors.hpp"
 
 namespace rowbench::suite::gate {
 namespace {
 
-/// All the rows of one name, with times in nanoseconds.
+/// All the rows of one benchmark, with times in nanoseconds.
 struct Benchmark {
   std::vector<double> repetitions;
   std::map<std::string, double> aggregates;
   int repetitions_aggregated = 1;
   std::optional<std::string> error, skip;
+  std::set<int> repetition_indices;
 };
+
+/// The benchmarks of one name, by the index of their family and their index within it.
+using Namesakes = std::map<std::pair<int, int>, Benchmark>;
 
 /// Which benchmark a row belongs to, and which of its aggregates it is, if any.
 struct Identity {
@@ -68,6 +74,22 @@ std::optional<double> nanoseconds_of(const JsonNode& row) {
   return nanoseconds;
 }
 
+/// Before version 1.6 a row has no family, and a namesake shows only in that the repetitions begin again.
+Benchmark& owner_of(const JsonNode& row, const std::string& aggregate, Namesakes& namesakes) {
+  if (const std::optional<JsonNode> family = row.find("family_index"))
+    return namesakes[{family->as<int>(), row.value_or("per_family_instance_index", 0)}];
+  const std::optional<JsonNode> index = aggregate.empty() ? row.find("repetition_index") : std::nullopt;
+  const auto begins_again = [&](const Benchmark& last) {
+    if (index) return last.repetition_indices.contains(index->as<int>());
+    if (aggregate.empty()) return !last.repetitions.empty() && !last.aggregates.empty();
+    return last.aggregates.contains(aggregate);
+  };
+  const bool is_new = namesakes.empty() || begins_again(namesakes.rbegin()->second);
+  Benchmark& owner = is_new ? namesakes[{static_cast<int>(namesakes.size()), 0}] : namesakes.rbegin()->second;
+  if (index) owner.repetition_indices.insert(index->as<int>());
+  return owner;
+}
+
 void add_row(const JsonNode& row, const std::string& aggregate, Benchmark& benchmark) {
   if (row.value_or("error_occurred", false)) {
     benchmark.error = row.value_or<std::string>("error_message", "an error occurred");
@@ -88,10 +110,20 @@ std::optional<Reading> reading_of(const std::string& name, const Benchmark& benc
   };
   const double time = repetitions.empty() ? aggregate("median", aggregate("mean", 0)) : median(repetitions);
   if (time == 0) return std::nullopt;
-  return Reading{name, time,
-                 repetitions.empty()
-                     ? aggregate("stddev", 0) / time / std::sqrt(benchmark.repetitions_aggregated)
-                     : sampling_error(spread(repetitions), repetitions.size())};
+  const double error = repetitions.empty()
+                           ? aggregate("stddev", 0) / time / std::sqrt(benchmark.repetitions_aggregated)
+                           : sampling_error(spread(repetitions), repetitions.size());
+  return Reading{.name = name, .nanoseconds = time, .sampling_error = error, .samples = repetitions};
+}
+
+void add_benchmark(const std::string& name, const Benchmark& benchmark, Run& run) {
+  if (benchmark.error) {
+    run.failed.push_back({name, *benchmark.error});
+  } else if (const std::optional<Reading> reading = reading_of(name, benchmark)) {
+    run.readings.push_back(*reading);
+  } else {
+    run.skipped.push_back({name, benchmark.skip.value_or("its time is zero or not a number")});
+  }
 }
 
 }  // namespace
@@ -102,25 +134,22 @@ Run plain_run_of(const JsonNode& document) {
   }
   const std::vector<JsonNode> rows = document.at("benchmarks").items();
   const Identifier identifier(rows);
-  std::map<std::string, Benchmark> benchmarks;
+  std::map<std::string, Namesakes> benchmarks;
   for (const JsonNode& row : rows) {
     if (is_complexity(row)) continue;
     const Identity identity = identifier.identify(row);
-    add_row(row, identity.aggregate, benchmarks[identity.benchmark]);
+    add_row(row, identity.aggregate, owner_of(row, identity.aggregate, benchmarks[identity.benchmark]));
   }
 
   Run run{.plain = true};
   if (const std::optional<JsonNode> context = document.find("context")) {
     run.host = context->value_or<std::string>("host_name", "");
+    run.program = context->value_or<std::string>("executable", "");
   }
-  for (const auto& [name, benchmark] : benchmarks) {
-    if (benchmark.error) {
-      run.failed.push_back({name, *benchmark.error});
-    } else if (const std::optional<Reading> reading = reading_of(name, benchmark)) {
-      run.readings.push_back(*reading);
-    } else {
-      run.skipped.push_back({name, benchmark.skip.value_or("its time is zero or not a number")});
-    }
+  for (const auto& [name, namesakes] : benchmarks) {
+    std::size_t index = 0;
+    for (const auto& entry : namesakes)
+      add_benchmark(tagged_by_place(name, index++, namesakes.size()), entry.second, run);
   }
   return run;
 }

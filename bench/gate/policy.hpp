@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "bench/gate/intervals.hpp"
+#include "bench/gate/rules.hpp"
 #include "bench/gate/subset.hpp"
 
 namespace rowbench::suite::gate {
@@ -18,6 +19,7 @@ struct Policy {
   Subset subset;
   /// If set, runs of the same index are pairs, and the caller may compare again after each, up to this many.
   std::optional<std::size_t> most_pairs;
+  std::vector<Rule> rules;
 
   /// The flags that `compare` and `ab` share.
   void declare(Flags& flags);

@@ -11,14 +11,20 @@ struct Testimony {
   std::map<std::size_t, const Reading*> readings;  ///< By the index of the run.
   const Incident* failure = nullptr;
   const Incident* skip = nullptr;
+  std::size_t skips = 0;  ///< How many runs skipped it.
 };
 
 struct Record {
   Testimony base, candidate;
+
+  /// Whether the candidate skipped it in a larger share of its runs than the base did.
+  bool is_skipped_more() const {
+    return candidate.skips * base.readings.size() > base.skips * candidate.readings.size();
+  }
 };
 
-/// By name, for the cases of the policy's subset. A failure of a whole run, such as `bandwidth`, is in every
-/// subset.
+/// By name, with any tag, for the cases of the policy's subset. A failure of a whole run, such as
+/// `bandwidth`, is in every subset.
 std::map<std::string, Record> records_of(const Side& base, const Side& candidate, const Policy& policy);
 
 /// Under a paired policy it leaves out a run whose partner lacks the case.

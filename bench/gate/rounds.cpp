@@ -16,7 +16,7 @@ std::array<Build, 2> order_in(std::size_t round, const Random& coin) {
 std::vector<std::string> undecided_in(const Comparison& comparison) {
   std::vector<std::string> names;
   for (const Finding& finding : comparison.findings) {
-    if (finding.gated && finding.verdict == Verdict::inconclusive) names.push_back(finding.name);
+    if (finding.is_undecided()) names.push_back(finding.name);
   }
   return names;
 }

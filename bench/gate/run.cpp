@@ -21,7 +21,11 @@ Run run_of(const Report& report) {
           .gpu = report.verdict == "cpu_only" ? std::nullopt : report.device,
           .host = report.context.host_name,
           .build = report.build,
-          .ceilings = report.ceilings};
+          .ceilings = report.ceilings,
+          .program = report.context.executable,
+          .commit_label = report.labels.contains("commit") ? report.labels.at("commit") : ""};
+  if (report.complete && report.verdict == "fail" && report.failed.empty())
+    run.failed.push_back({whole_run, "the report's own verdict is fail"});
   for (const Measurement& m : report.benchmarks) {
     run.readings.push_back({.name = m.name,
                             .nanoseconds = m.real_time,
@@ -29,7 +33,8 @@ Run run_of(const Report& report) {
                             .percent_of_ceiling = m.percent_of_ceiling,
                             .role = report.roles.at(m.impl),
                             .extrapolated = m.extrapolated,
-                            .throttled = m.throttled});
+                            .throttled = m.throttled,
+                            .samples = m.samples_ns});
   }
   return run;
 }

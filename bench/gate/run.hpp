@@ -16,6 +16,7 @@ struct Reading {
   std::string role;  ///< As in Report::roles; empty in a plain file.
   bool extrapolated = false;
   bool throttled = false;
+  std::vector<double> samples;  ///< Empty if the file has only aggregates.
 };
 
 struct Run {
@@ -29,7 +30,12 @@ struct Run {
   std::string host;
   BuildInfo build;
   Ceilings ceilings;
+  std::string program;       ///< Its path, if the file gives it.
+  std::string commit_label;  ///< That of the user's code base, from `--label commit=`.
 };
+
+/// The name of a failure that is of the process, and of no case.
+inline constexpr const char* whole_run = "run";
 
 /// The runs of one build.
 using Side = std::vector<Run>;

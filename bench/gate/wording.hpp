@@ -5,7 +5,8 @@
 
 namespace rowbench::suite::gate {
 
-/// "FAIL: 1 slower, 2 inconclusive, 0 faster, 37 same of 40 gated cases; 1 missing"
+/// "FAIL: 1 slower, 2 inconclusive, 0 faster, 37 same of 40 gated cases; 1 missing", and then all else
+/// that limits the verdict. It holds no text from a report.
 std::string verdict_line(const Comparison& comparison);
 
 /// Sentences on how to read the table. They hold no text from a report.

@@ -69,7 +69,14 @@ TEST_F(Compare, GatesTheHostWhereNoGpuRan) {
 
 TEST_F(Compare, FailsInconclusiveCasesOnlyWhenStrict) {
   slow_down(0, 1.05);
-  EXPECT_THAT(compare(0), HasSubstr("PASS: 0 slower, 1 inconclusive"));
+  // 1.05 * exp(2.398 * 1% * sqrt(2)) is 1.0862.
+  EXPECT_THAT(compare(0),
+              EndsWith("\nINCONCLUSIVE: 0 slower, 1 inconclusive, 0 faster, 2 same of 3 gated cases; "
+                       "a slowdown of up to 8.7% could have been missed\n"));
+  const JsonNode document = JsonNode::parse(compare(0, "--format json"));
+  EXPECT_EQ(document.at("verdict").as<std::string>(), "pass");
+  EXPECT_EQ(document.at("outcome").as<std::string>(), "inconclusive");
+  EXPECT_NEAR(document.at("missed_slowdown_percent").as<double>(), 8.62, 0.005);
   EXPECT_THAT(compare(1, "--strict"), HasSubstr("FAIL: 0 slower, 1 inconclusive"));
 }
 
@@ -88,7 +95,7 @@ TEST_F(Compare, FailsAFailureInAnyRunGatedOrNot) {
   candidate.benchmarks.pop_back();
   candidate.failed = {{scan + "host", "item 7 is wrong\nrepeat with: ..."}};
   EXPECT_THAT(compare(1, "--allow-missing"), ContainsRegex("host +FAILED [^\n]*item 7 is wrong\n"));
-  compare(0, "--impl tuned");
+  EXPECT_THAT(compare(0, "--impl tuned"), EndsWith("; 1 failed outside the selection\n"));
   candidate.failed = {{"bandwidth", "too slow"}};
   EXPECT_THAT(compare(1, "--impl tuned"), ContainsRegex("bandwidth +FAILED"));
 }
@@ -152,7 +159,7 @@ TEST_F(Compare, ShowsWhatChangedInTheMachine) {
   candidate.benchmarks[0].throttled = true;
   EXPECT_THAT(compare(0), AllOf(ContainsRegex("driver +580.1 +590.2"), ContainsRegex("toolkit +13.0 +13.1"),
                                 ContainsRegex("copy ceiling +3000 GB/s +2700 GB/s \\(-10.0%\\)"),
-                                HasSubstr("NEW throttled")));
+                                HasSubstr("NEW throttled"), EndsWith("; 1 throttled\n")));
 }
 
 TEST_F(Compare, WritesJson) {

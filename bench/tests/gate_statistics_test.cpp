@@ -24,8 +24,10 @@ class Simulator {
       const double centre = 1e6 * (i == 0 ? first_factor : other_factor) * std::exp(between_ * normal());
       std::vector<double> samples(5);
       for (double& sample : samples) sample = centre * std::exp(0.01 * normal());
-      result.readings.push_back(
-          {std::to_string(i), median(samples), sampling_error(spread(samples), samples.size())});
+      result.readings.push_back({.name = std::to_string(i),
+                                 .nanoseconds = median(samples),
+                                 .sampling_error = sampling_error(spread(samples), samples.size()),
+                                 .samples = samples});
     }
     return result;
   }
@@ -74,13 +76,21 @@ TEST(Student, GivesTheTabulatedValues) {
   EXPECT_NEAR(Student(1e-8).critical_value(1) * std::tan(1e-8 * std::numbers::pi / 2), 1, 1e-6);
 }
 
-TEST(Estimator, GivesTheTextbookIntervals) {
-  const Evidence evidence{{0.0, 0.1, 0.2, 0.3}, {0.5, 0.7, 0.6, 0.8}};
+TEST(Estimator, GivesStudentsIntervalOnTheNoiseOfTheBase) {
+  const Evidence evidence{{0.0, 0.3, 0.2, 0.1}, {0.5, 0.8, 0.7, 0.6}};
   Estimator estimator({&evidence, 1}, 1, 0);
   const Interval unpaired = estimator.unpaired(evidence), paired = estimator.paired(evidence);
   EXPECT_NEAR(std::log(unpaired.ratio), 0.5, 1e-12);
-  EXPECT_NEAR(std::log(unpaired.high), 0.5 + 2.4469 * std::sqrt(0.1 / 6 / 2), 1e-5);
-  EXPECT_NEAR(std::log(paired.low), 0.5 - 3.1824 * std::sqrt(0.02 / 3 / 4), 1e-5);
+  EXPECT_NEAR(std::log(unpaired.high), 0.5 + 3.1824 * std::sqrt(0.05 / 3 / 2), 1e-5);
+  EXPECT_NEAR(std::log(paired.low), 0.5 - 4.1765 * std::sqrt(0.05 / 3 / 2), 1e-5);  // At half the miss rate.
+}
+
+TEST(Estimator, GivesTheTextbookIntervalsOnANoisierCandidateOfManyRuns) {
+  Evidence evidence{.base = std::vector<double>(10, 0)};
+  for (int run = 0; run < 10; ++run) evidence.candidate.push_back(run % 2 == 0 ? 0.4 : 0.6);
+  Estimator estimator({&evidence, 1}, 1, 0);
+  EXPECT_NEAR(std::log(estimator.unpaired(evidence).high), 0.5 + 2.1009 * std::sqrt(0.1 / 9 / 10), 1e-5);
+  EXPECT_NEAR(std::log(estimator.paired(evidence).low), 0.5 - 2.2622 * std::sqrt(0.1 / 9 / 10), 1e-5);
 }
 
 TEST(Estimator, NeverAssumesLessThanTheStatedNoise) {
@@ -97,7 +107,7 @@ TEST(Judge, GoesByTheWholeInterval) {
   EXPECT_EQ(judge({1.03, 1.02, 1.04}, 5), Verdict::same);
   EXPECT_EQ(judge({1.03, 1.02, 1.04}, 1), Verdict::slower);
   EXPECT_EQ(judge({0.95, 0.93, 0.97}, 5), Verdict::faster);
-  EXPECT_EQ(judge({0.95, 0.89, 1.01}, 5), Verdict::inconclusive);
+  EXPECT_EQ(judge({0.95, 0.89, 1.01}, 5), Verdict::same);  // Or a slower NEW would be surer to pass.
 }
 
 TEST(SimulatedCompare, PassesIdenticalBuilds) {
@@ -136,6 +146,22 @@ TEST(SimulatedCompare, KeepsItsRateAtTheThresholdWithFewOrUnequalRuns) {
               most_alarms_at_threshold)
         << what;
   }
+}
+
+TEST(SimulatedCompare, KeepsItsRateWhenToldOfNoiseThatTheBaseCannotShow) {
+  const auto check = [](const std::string& what, std::size_t base_runs, double base_noise) {
+    Simulator before(7, 20, base_noise), after(8, 20, 0.03);
+    const auto alarms = [&](const std::string& suffix, double noise_percent) {
+      return occurrences(what + suffix, trials_at_threshold, [&] {
+        return !compare(before.side(base_runs), after.side(5, 1.05, 1.05), {.noise_percent = noise_percent})
+                    .passes();
+      });
+    };
+    alarms("_untold", process_noise_percent);  // The manual states this limit.
+    EXPECT_LE(alarms("_told", 3), most_alarms_at_threshold) << what;
+  };
+  check("one_base_run", 1, 0.03);
+  check("quiet_base", 5, 0.01);
 }
 
 TEST(SimulatedCompare, CatchesWithTwoRunsASideWhatItCatchesWithOne) {

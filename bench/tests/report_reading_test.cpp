@@ -1,5 +1,6 @@
 // Reports and plain Google Benchmark files, in all the states in which they arrive.
 #include <gmock/gmock.h>
+#include <sys/stat.h>
 
 #include "bench/gate/run.hpp"
 #include "bench/report/json.hpp"
@@ -125,6 +126,42 @@ TEST_F(Reading, FindsEachFileOnceAndInOrder) {
   std::filesystem::create_symlink("b.json", path("runs/latest.json"));
   EXPECT_THAT(find_report_files({path("runs/b.json"), path("runs")}),
               ElementsAre(path("runs/a/report.json"), path("runs/b.json")));
+}
+
+TEST_F(Reading, FollowsLinksOnceButNotUpwardAndPassesOverPipes) {
+  for (const char* name : {"runs/a/1.json", "elsewhere/2.json", "sibling/3.json"}) write(name, good);
+  for (const auto& [link, target] : std::map<std::string, std::string>{{"runs/b", "../elsewhere"},
+                                                                       {"runs/latest", "a"},
+                                                                       {"runs/up", ".."},
+                                                                       {"elsewhere/back", "../runs"},
+                                                                       {"runs/loop", "loop"},
+                                                                       {"runs/gone.json", "absent"}}) {
+    std::filesystem::create_symlink(target, path(link));
+  }
+  ASSERT_EQ(mkfifo(path("runs/p.json").c_str(), 0600), 0);
+  EXPECT_THAT(find_report_files({path("runs")}),
+              ElementsAre(path("runs/a/1.json"), path("runs/b/2.json"), path("runs/gone.json")));
+  EXPECT_EQ(shell("cat runs/a/1.json | '" ROWBENCH_PROGRAM "' compare runs/a /dev/stdin").exit_code, 0);
+}
+
+TEST_F(Reading, KeepsNamesakesApartFromRepetitions) {
+  const auto apart = ElementsAre(Pair("a <1 of 2>", 2), Pair("a <2 of 2>", 50));
+  EXPECT_THAT(times(R"(
+      {"name": "a", "family_index": 10, "real_time": 50}, {"name": "a", "family_index": 2, "real_time": 1},
+      {"name": "a", "family_index": 10, "real_time": 50}, {"name": "a", "family_index": 2, "real_time": 3})"),
+              apart);
+  EXPECT_THAT(times(R"(
+      {"name": "a", "repetition_index": 0, "real_time": 1}, {"name": "a", "repetition_index": 1, "real_time": 3},
+      {"name": "a", "repetition_index": 0, "real_time": 50})"),
+              apart);
+  EXPECT_THAT(times(R"(
+      {"name": "a", "real_time": 1}, {"name": "a", "real_time": 3}, {"name": "a_mean", "real_time": 2},
+      {"name": "a", "real_time": 50})"),
+              apart);
+  EXPECT_THAT(times(R"(
+      {"name": "a_mean", "real_time": 2}, {"name": "a_stddev", "real_time": 1},
+      {"name": "a_mean", "real_time": 50}, {"name": "a_stddev", "real_time": 1})"),
+              apart);
 }
 
 TEST_F(Reading, TakesTheMedianOfRepetitionsInAnyUnit) {

@@ -1,0 +1,155 @@
+// Making any run of NEW slower never softens a verdict.
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+#include "bench/gate/rounds.hpp"
+#include "bench/timing/statistics.hpp"
+#include "conformance/model/random.hpp"
+
+namespace rowbench::suite::gate {
+namespace {
+
+Reading reading_of(const std::string& name, const std::vector<double>& samples) {
+  return {.name = name,
+          .nanoseconds = median(samples),
+          .sampling_error = sampling_error(spread(samples), samples.size()),
+          .samples = samples};
+}
+
+/// One run for each time.
+Side side_of(const std::vector<double>& times) {
+  Side side;
+  for (const double time : times) side.push_back({.readings = {reading_of("a", {time})}});
+  return side;
+}
+
+Comparison replay_rounds(const Side& base, const Side& candidate, Policy policy) {
+  policy.most_pairs = base.size();
+  const auto launch = [&](const Launch& request) {
+    Run run = (request.build == Build::old_one ? base : candidate).at(request.round - 1);
+    std::erase_if(run.readings, [&](const Reading& reading) {
+      return request.round > 1 && std::count(request.cases.begin(), request.cases.end(), reading.name) == 0;
+    });
+    return run;
+  };
+  return run_rounds(launch, policy, 0);
+}
+
+/// Two sides of random sizes, noises and speeds. The candidate then gets slower, one run or sample at a time.
+class Trial {
+ public:
+  Trial(std::uint64_t seed, bool paired) : random_(seed) {
+    const std::size_t cases = 1 + below(3), samples = 1 + 2 * below(6);
+    const std::size_t runs = paired ? fewest_pairs + below(7) : 1 + below(12);
+    base = side(runs, cases, samples, 100);
+    candidate = side(paired ? runs : 1 + below(12), cases, samples, 85 + 45 * unit());
+    policy.noise_percent = static_cast<double>(below(3));
+  }
+
+  void slow_down() {
+    std::vector<Reading>& readings = candidate[below(candidate.size())].readings;
+    Reading& reading = readings[below(readings.size())];
+    const double factor = 1 + std::pow(10, 3 * unit() - 2.5);
+    if (below(3) == 0) {
+      reading.samples[below(reading.samples.size())] *= factor;
+    } else {
+      for (double& sample : reading.samples) sample *= factor;
+    }
+    reading = reading_of(reading.name, reading.samples);
+  }
+
+  Side base, candidate;
+  Policy policy;
+
+ private:
+  double unit() { return random_.unit(draws_++); }
+  std::size_t below(std::size_t limit) { return random_.below(draws_++, static_cast<std::int64_t>(limit)); }
+
+  Side side(std::size_t runs, std::size_t cases, std::size_t samples, double time) {
+    const double between = 0.2 * std::pow(unit(), 3), within = 0.2 * std::pow(unit(), 3);
+    Side result(runs);
+    for (Run& run : result) {
+      for (std::size_t i = 0; i < cases; ++i) {
+        std::vector<double> times(samples, time * std::exp(between * (unit() - 0.5)));
+        for (double& sample : times) sample *= std::exp(within * (unit() - 0.5));
+        run.readings.push_back(reading_of(std::to_string(i), times));
+      }
+    }
+    return result;
+  }
+
+  Random random_;
+  std::uint64_t draws_ = 0;
+};
+
+std::map<std::string, Finding> by_name(const Comparison& comparison) {
+  std::map<std::string, Finding> findings;
+  for (const Finding& finding : comparison.findings) findings[finding.name] = finding;
+  return findings;
+}
+
+TEST(Monotonicity, NeitherEndOfAnIntervalFallsWhenARunOrSampleGetsSlower) {
+  std::map<Verdict, int> seen;
+  for (std::uint64_t seed = 0; seed < 400; ++seed) {
+    const bool paired = seed % 2 == 1;
+    Trial trial(seed, paired);
+    if (paired) trial.policy.most_pairs = default_rounds;
+    auto before = by_name(compare(trial.base, trial.candidate, trial.policy));
+    for (int step = 0; step < 10; ++step) {
+      trial.slow_down();
+      for (const auto& [name, after] : by_name(compare(trial.base, trial.candidate, trial.policy))) {
+        const Interval was = before[name].interval.value(), is = after.interval.value();
+        ASSERT_GE(is.low, was.low * (1 - 1e-9)) << "seed " << seed;
+        ASSERT_GE(is.high, was.high * (1 - 1e-9)) << "seed " << seed;
+        ASSERT_TRUE(before[name].verdict == Verdict::faster ||
+                    (after.verdict <= before[name].verdict && after.verdict != Verdict::faster))
+            << "seed " << seed;
+        ++seen[after.verdict];
+        before[name] = after;
+      }
+    }
+  }
+  for (const Verdict verdict : {Verdict::slower, Verdict::inconclusive, Verdict::faster, Verdict::same})
+    EXPECT_GT(seen[verdict], 100) << name_of(verdict);
+}
+
+TEST(Monotonicity, HoldsThoughAbStopsEarly) {
+  const std::map<std::string_view, int> severity{{"pass", 0}, {"inconclusive", 1}, {"fail", 2}};
+  int hardened = 0;
+  for (std::uint64_t seed = 0; seed < 100; ++seed) {
+    Trial trial(seed, true);
+    int before = severity.at(replay_rounds(trial.base, trial.candidate, trial.policy).outcome());
+    for (int step = 0; step < 6; ++step) {
+      trial.slow_down();
+      const int after = severity.at(replay_rounds(trial.base, trial.candidate, trial.policy).outcome());
+      ASSERT_GE(after, before) << "seed " << seed;
+      hardened += after > before ? 1 : 0;
+      before = after;
+    }
+  }
+  EXPECT_GT(hardened, 10);
+}
+
+TEST(Monotonicity, AVerySlowRunDoesNotExcuseFourSlowOnes) {
+  const Side base = side_of({100, 101, 99, 100, 100}), candidate = side_of({130, 131, 260, 129, 130});
+  EXPECT_EQ(compare(base, candidate, {}).outcome(), "fail");
+  EXPECT_EQ(replay_rounds(base, candidate, {}).outcome(), "fail");
+  EXPECT_EQ(compare(side_of({100, 100, 100}), side_of({300, 310, 1500}), {}).outcome(), "fail");
+}
+
+TEST(Monotonicity, AVerySlowSampleDoesNotExcuseTwoSlowOnes) {
+  const Comparison comparison = compare({{.readings = {reading_of("a", {100, 100, 100})}}},
+                                        {{.readings = {reading_of("a", {300, 310, 1500})}}}, {});
+  EXPECT_EQ(comparison.outcome(), "fail");
+  EXPECT_NEAR(comparison.findings[0].interval.value().low, 3, 1e-9);
+}
+
+TEST(Monotonicity, OneWildRunNeitherFailsNorPasses) {
+  const Side base = side_of({100, 101, 99, 100, 100});
+  EXPECT_EQ(compare(base, side_of({100, 101, 500, 99, 100}), {}).outcome(), "inconclusive");
+  EXPECT_EQ(compare(base, side_of({130, 131, 35, 129, 130}), {}).outcome(), "inconclusive");
+}
+
+}  // namespace
+}  // namespace rowbench::suite::gate
