@@ -91,6 +91,58 @@ TEST_F(Ab, FailsANewBuildThatDiesAndRefusesAnOldOneThatDoes) {
   EXPECT_THAT(old_dies.err, HasSubstr("./dies ended with status 137"));
 }
 
+TEST_F(Ab, BelievesTheExitStatusOverAWholeReport) {
+  make_program("whole", base);
+  for (const auto& [ending, status] :
+       std::map<std::string, std::string>{{"kill -KILL $$", "137"}, {"exit 1", "1"}}) {
+    make_program("dies", base, ending);
+    const Finished new_dies = rowbench("ab ./whole ./dies");
+    EXPECT_EQ(new_dies.exit_code, 1);
+    EXPECT_THAT(new_dies.out,
+                ContainsRegex("run +FAILED [^\n]*status " + status + " after writing its report"));
+    EXPECT_EQ(rowbench("ab ./dies ./whole").exit_code, 2);
+  }
+}
+
+TEST_F(Ab, FollowsAPolicyFileAndKeepsItFromThePrograms) {
+  write("policy", R"({"rules": [{"match": "*/1+2/*", "accept_percent": 30, "reason": "Exact sums"}]})");
+  const Finished run = ab(made_up_report({{first, 1200}, {second, 1000}, {peer, 1000}}), "--policy policy");
+  EXPECT_THAT(run.out, HasSubstr("PASS: 0 slower, 0 inconclusive, 1 accepted"));
+  EXPECT_THAT(reports("ab-results/new"), SizeIs(3));
+  EXPECT_EQ(read("ab-results/new/01/run.log"), "run --out ab-results/new/01\n");
+}
+
+TEST_F(Ab, TheManualsBisectScriptFindsTheCommitAndSkipsWhatItCannotJudge) {
+  make_program("good", base);
+  write("fast", to_json_text(base));
+  write("slow", to_json_text(made_up_report({{first, 1300}, {second, 1000}, {peer, 1000}})));
+  write("unclear", to_json_text(made_up_report({{first, 1050}, {second, 1000}, {peer, 1000}})));
+  write("lacking", to_json_text(made_up_report({{second, 1000}, {peer, 1000}})));
+  write("repo/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.16)
+project(small NONE)
+add_custom_target(rowbench COMMAND cp ../../good rowbench COMMAND cp ../report rowbench.txt)
+)");
+  const Finished run = shell(R"sh(set -e
+    awk '/^```/ { inside = 0 } /^# Usage: sh bisect/ { inside = 1 } inside' ')sh" ROWBENCH_SOURCE_DIR
+                             R"sh(/docs/ci.md' >bisect.sh
+    mkdir bin && ln -s ')sh" ROWBENCH_PROGRAM R"sh(' bin/rowbench
+    unset $(git rev-parse --local-env-vars)
+    export PATH="$PWD/bin:$PATH" TMPDIR="$PWD" GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1
+    cd repo && git init -q && git config user.name test && git config user.email test@example.invalid
+    for state in fast unclear lacking unbuildable fast slow slow slow; do
+      cp "../$state" report || rm report
+      git add -A && git commit -q --allow-empty -m "$state"
+    done
+    for back in 6 5 4; do
+      git checkout -q "HEAD~$back" && { sh ../bisect.sh ../good --rounds 3 >&2 || echo "status $?"; }
+      git checkout -q -
+    done
+    git bisect start HEAD HEAD~7 >&2
+    git bisect run sh ../bisect.sh ../good --rounds 3 >&2
+    git rev-list --count refs/bisect/bad)sh");
+  EXPECT_EQ(run.out, "status 125\nstatus 125\nstatus 125\n6\n") << run.err;
+}
+
 TEST_F(Ab, NamesTheCauseOfBadUsage) {
   const std::string real = "'" ROWBENCH_PROGRAM "' ";
   for (const auto& [arguments, cause] : std::map<std::string, std::string>{

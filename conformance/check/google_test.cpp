@@ -46,11 +46,11 @@ class Forwarder : public testing::EmptyTestEventListener {
 void ignore_google_test_settings() {
   unsetenv("GTEST_TOTAL_SHARDS");
   unsetenv("GTEST_SHARD_INDEX");
-  GTEST_FLAG_SET(filter, "*");
+  GTEST_FLAG_SET(filter, std::string("*"));
   GTEST_FLAG_SET(shuffle, false);
   GTEST_FLAG_SET(repeat, 1);
   GTEST_FLAG_SET(fail_fast, false);
-  GTEST_FLAG_SET(output, "");
+  GTEST_FLAG_SET(output, std::string());
 }
 
 }  // namespace
