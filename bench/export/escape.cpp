@@ -5,18 +5,6 @@
 
 namespace rowbench::suite {
 
-std::string display_text(std::string_view text) {
-  constexpr std::size_t longest = 1000;
-  std::string shown;
-  for (const char letter : text) {
-    const auto byte = static_cast<unsigned char>(letter);
-    const bool continues_character = (byte & 0xC0) == 0x80;
-    if (shown.size() >= longest && !continues_character) return shown + "...";
-    shown += byte < ' ' || byte == 0x7F ? fmt::format("\\x{:02x}", byte) : std::string(1, letter);
-  }
-  return shown;
-}
-
 std::string markdown_code(std::string_view text) {
   if (text.empty()) return "";
   std::string code;

@@ -1,15 +1,13 @@
-// Text from a report, made harmless where it is shown.
+// Text from a report, made harmless in Markdown.
 #pragma once
 
 #include <string>
 #include <string_view>
 #include <vector>
 
-namespace rowbench::suite {
+#include "bench/survey/display_text.hpp"
 
-/// One line that a terminal shows and does not obey: control characters become `\x1b` and the like. Past
-/// 1,000 bytes it is cut, lest one name pad every row of a table.
-std::string display_text(std::string_view text);
+namespace rowbench::suite {
 
 /// A code span, in which Markdown sees no markup, link or mention; fit for a table's cell. Empty for no text.
 std::string markdown_code(std::string_view text);

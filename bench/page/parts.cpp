@@ -4,6 +4,7 @@
 #include <array>
 
 #include "bench/page/assets.hpp"
+#include "bench/survey/display_text.hpp"
 
 namespace rowbench::suite::page {
 namespace {
@@ -33,11 +34,12 @@ std::string document(const Headline& headline, const std::vector<std::string>& l
     links += html(R"(<a href="#section-{}">{}</a>)", i, section.title);
     body += html("\n<section id=\"section-{}\"><h2>{}</h2>{}</section>", i, section.title, section.body);
   }
-  return fmt::format(fmt::runtime(assets::page_html),
-                     fmt::arg("title", escaped(headline.word + ": " + headline.title)),
-                     fmt::arg("chart_css", assets::chart_css), fmt::arg("page_css", assets::page_css),
-                     fmt::arg("links", links.markup()), fmt::arg("body", body.markup()),
-                     fmt::arg("table_js", assets::table_js));
+  // A file's name may hold any bytes.
+  return valid_utf8(fmt::format(fmt::runtime(assets::page_html),
+                                fmt::arg("title", escaped(headline.word + ": " + headline.title)),
+                                fmt::arg("chart_css", assets::chart_css),
+                                fmt::arg("page_css", assets::page_css), fmt::arg("links", links.markup()),
+                                fmt::arg("body", body.markup()), fmt::arg("table_js", assets::table_js)));
 }
 
 Html badge(Tone tone, std::string_view word) {
