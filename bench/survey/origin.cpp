@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
 
 #include "bench/report/text.hpp"
 #include "conformance/device/device.hpp"
@@ -28,14 +29,18 @@ std::vector<Fact> facts_of(const DeviceInfo& gpu) {
 
 }  // namespace
 
+std::string suite_of(const Report& report) {
+  return is_plain(report) ? std::filesystem::path(report.context.executable).filename().string()
+                          : report.suite;
+}
+
 std::string host_of(const Report& report) { return label_or(report, "node", report.context.host_name); }
 
 std::string commit_of(const Report& report) { return label_or(report, "commit", report.build.commit); }
 
 std::string time_of(const Report& report) {
-  std::string time = report.context.date.substr(0, std::string_view("2026-03-01T14:05").size());
-  std::replace(time.begin(), time.end(), 'T', ' ');
-  return time;
+  const std::optional<Instant> instant = instant_of(report);
+  return instant ? format_instant(*instant) : "undated";
 }
 
 std::string device_of(const Report& report) {
@@ -45,6 +50,7 @@ std::string device_of(const Report& report) {
 
 std::string model_of(const Report& report) {
   if (report.device) return report.device->name;
+  if (is_plain(report)) return "Google Benchmark results";
   if (is_of_unusable_gpu(report)) return "Unusable GPU";
   return "CPU with " + count_of(report.context.num_cpus, "thread");
 }
@@ -52,6 +58,27 @@ std::string model_of(const Report& report) {
 bool is_of_unusable_gpu(const Report& report) {
   return !report.device && report.labels.contains(gpu_label) && report.benchmarks.empty() &&
          !report.failed.empty();
+}
+
+std::string fault_of(const Report& report) {
+  if (!report.failed.empty()) {
+    const auto& [name, reason] = report.failed.front();
+    const std::size_t more = report.failed.size() - 1;
+    return fmt::format("{}: {}{}", name, reason.substr(0, reason.find('\n')),
+                       more > 0 ? fmt::format(" (and {} more)", more) : "");
+  }
+  if (!report.complete) return "the run stopped after " + count_of(report.benchmarks.size(), "case");
+  return report.verdict == "fail" ? "no case ran" : "";
+}
+
+bool is_under_test(const Report& report, const std::string& impl) {
+  const auto role = report.roles.find(impl);
+  return role != report.roles.end() && (role->second == "tuned" || role->second == "user");
+}
+
+bool has_throttled_case(const Report& report) {
+  return std::any_of(report.benchmarks.begin(), report.benchmarks.end(),
+                     [](const Measurement& m) { return m.throttled; });
 }
 
 // A user's implementation may run on either processor. The ceiling that it was measured against tells which.
@@ -71,6 +98,7 @@ std::vector<Fact> facts_of(const Report& report) {
                              {"CUB", build.cub_version},
                              {"Architectures", build.architectures},
                              {"Suite", fmt::format("{}, seed {}", report.suite, report.seed)}});
+  if (is_plain(report)) facts = {{"Host", report.context.host_name}, {"Program", suite_of(report)}};
   std::erase_if(facts, [](const Fact& fact) { return fact.value.empty(); });
   for (const auto& [key, value] : report.labels) facts.push_back({"Label " + key, value});
   return facts;

@@ -74,4 +74,12 @@ inline Report made_up_run(const std::string& host = "node1", int day = 1, double
   return report;
 }
 
+/// The file of another Google Benchmark program, with one benchmark, on a day of January.
+inline std::string made_up_plain_file(const std::string& program, int day, double nanoseconds) {
+  return fmt::format(R"({{"context": {{"date": "2026-01-{0:02}T03:00:00+00:00", "host_name": "box", )"
+                     R"("executable": "./{1}", "commit": "c{0}"}}, )"
+                     R"("benchmarks": [{{"name": "insert/8", "real_time": {2}, "time_unit": "ns"}}]}})",
+                     day, program, nanoseconds);
+}
+
 }  // namespace rowbench::suite::test
