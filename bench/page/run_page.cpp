@@ -97,8 +97,9 @@ std::string run_page(const Report& report, const std::vector<std::string>& left_
   }
   sections.push_back({"All cases", skip_notice(report) + case_table(report, palette)});
 
-  const Html speed = figure("Speed", "Median and range over the full-size shapes. The loop counts as a peer.",
-                            scorecard(report, primitives));
+  const Html speed = figure(
+      "Speed", "Median and range, for one variant and type of each primitive. The loop counts as a peer.",
+      scorecard(report, primitives));
   const Html system = figure("Device and software", "", fact_list(survey::facts_of(report)));
   return document(headline_of(report), left_out,
                   failure_notice(report) + run_tiles(report) + grid(speed + system), sections);

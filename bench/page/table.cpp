@@ -9,7 +9,8 @@ void Table::add(std::vector<Cell> row) {
   rows_ += html("\n<tr>");
   for (std::size_t i = 0; i < row.size(); ++i) {
     const Html key = row[i].key ? html(R"( data-key="{:.6g}")", *row[i].key) : Html{};
-    rows_ += html("<td{}{}>{}</td>", alignment_of(i), key, row[i].content);
+    const Html label = i > 0 && !row[i].content.empty() ? html(R"( data-label="{}")", headings_[i]) : Html{};
+    rows_ += html("<td{}{}{}>{}</td>", alignment_of(i), key, label, row[i].content);
   }
   rows_ += html("</tr>");
 }

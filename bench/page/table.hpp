@@ -22,7 +22,10 @@ class Table {
 
   /// Each is empty without rows. table.js gives a sortable one its controls, so that none is dead without it.
   Html plain() const { return render("table"); }
-  Html sortable() const { return render("table sortable"); }
+  Html sortable() const { return render("table listing sortable"); }
+  /// On a phone each row of a listing becomes a block: the first cell, and under it the others with their
+  /// headings.
+  Html listing() const { return render("table listing"); }
 
  private:
   Html render(std::string_view classes) const;

@@ -127,6 +127,23 @@ TEST_F(InBrowser, PagesFitAPhoneAndFollowTheColourScheme) {
   }
 }
 
+TEST_F(InBrowser, OnAPhoneARowShowsItsNameAndItsFiguresTogether) {
+  browser_->call("Emulation.setDeviceMetricsOverride",
+                 {{"width", 360}, {"height", 700}, {"deviceScaleFactor", 1}, {"mobile", false}});
+  for (const std::string& page : pages_with("a_long_name_without_any_place_at_which_to_break_it")) {
+    show(page);
+    const Json edges = each(".listing td", "e.getBoundingClientRect().right");
+    ASSERT_GT(edges.size(), 20);
+    EXPECT_LE(*std::max_element(edges.begin(), edges.end()), 360);
+    EXPECT_EQ(
+        each(".sortable tbody tr:first-child td:nth-child(2)", "getComputedStyle(e, '::before').content")
+            .at(0),
+        each(".sortable th:nth-child(2)", "JSON.stringify(e.textContent)").at(0));
+    filter("nothing_has_this");
+    EXPECT_EQ(each(".sortable tbody tr", "e.offsetHeight").at(0), 0);
+  }
+}
+
 TEST_F(InBrowser, ReportsWithNothingToDrawRaiseNoError) {
   Report empty_rows = made_up_run();
   empty_rows.benchmarks.clear();

@@ -104,6 +104,18 @@ TEST(RunPage, SaysWhetherTheGpuIsRightAndFast) {
   }
 }
 
+TEST(RunPage, SaysWhatItsSpeedCoversAndNamesAPeerThatWins) {
+  Report report = made_up_run();
+  for (Measurement& m : report.benchmarks) m.items_per_second = 1e7 * 1e9 / m.real_time;
+  EXPECT_EQ(run_page(report).find("wins by"), std::string::npos);
+  report.benchmarks[1].bytes_per_second = 1.002 * report.benchmarks[0].bytes_per_second;
+  const std::string page = run_page(report);
+  for (const char* part : {"inclusive_sum, f32: 4 shapes of 10M items", "thrust wins by 0.200%",
+                           "a peer is fastest on 1 of 6 workloads with one: thrust 1."}) {
+    EXPECT_HOLDS(page, part);
+  }
+}
+
 TEST(RunPage, NeverCallsAnythingElseAPass) {
   Report report = made_up_run("node1", 1, 0.5);
   EXPECT_HOLDS(run_page(report), "but the memory is slow");
