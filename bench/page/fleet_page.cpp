@@ -22,12 +22,12 @@ Headline headline_of(const Fleet& fleet) {
                             : fmt::format(" Only each device's latest report counts; {} passed over.",
                                           count_of(fleet.superseded, "earlier one") +
                                               (fleet.superseded == 1 ? " was" : " were"));
-  const auto say = [&](Tone tone, const char* word) {
-    return Headline{tone, word, "Fleet", summarise(fleet) + '.' + superseded};
-  };
-  if (fleet.count(Finding::Kind::failed) > 0) return say(Tone::bad, "Fail");
-  if (!fleet.is_healthy()) return say(Tone::warning, "Needs a look");
-  return fleet.has_gpus() ? say(Tone::good, "Healthy") : say(Tone::neutral, "CPU only");
+  const std::string word = verdict_of(fleet);
+  const Tone tone = word == "Healthy"    ? Tone::good
+                    : word == "Fail"     ? Tone::bad
+                    : word == "CPU only" ? Tone::neutral
+                                         : Tone::warning;
+  return {tone, word, "Fleet", summarise(fleet) + '.' + superseded};
 }
 
 Html finding_badge(const Finding& finding) {
@@ -53,8 +53,9 @@ Html fleet_tiles(const Fleet& fleet) {
        tile("Slow", fleet.count(Finding::Kind::slow), Tone::warning,
             fmt::format("{}% or more under their siblings", fleet.options.threshold_percent)),
        tile("Unknown",
-            fleet.count(Finding::Kind::missing) + fleet.count(Finding::Kind::incomplete) + fleet.unreadable,
-            Tone::warning, "missing, incomplete or unreadable")});
+            fleet.count(Finding::Kind::missing) + fleet.count(Finding::Kind::incomplete) +
+                fleet.count(Finding::Kind::stale) + fleet.unreadable,
+            Tone::warning, "missing, incomplete, stale or unreadable")});
 }
 
 /// What the members have in common, and where they differ, how many have each value.

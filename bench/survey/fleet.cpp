@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cctype>
 #include <set>
 
 #include "bench/report/text.hpp"
@@ -17,18 +18,11 @@ using Kind = Finding::Kind;
 using Reports = std::vector<const Report*>;
 
 /// In the order of their hosts.
-Reports latest_of_each_device(const std::vector<Report>& oldest_first) {
+Reports latest_of_each_device(const Reports& oldest_first) {
   Reports latest;
   std::set<std::string> devices;
-  std::set<std::pair<std::string, std::string>> places;
   for (std::size_t i = oldest_first.size(); i-- > 0;) {
-    const Report* report = &oldest_first[i];
-    // A GPU that could not be opened left no UUID. A later report from its place shows that it was mended.
-    const auto number = report->labels.find(gpu_label);
-    const bool place_is_new =
-        number == report->labels.end() || places.emplace(host_of(*report), number->second).second;
-    if (is_of_unusable_gpu(*report) && !place_is_new) continue;
-    if (devices.insert(device_of(*report)).second) latest.push_back(report);
+    if (devices.insert(device_of(*oldest_first[i])).second) latest.push_back(oldest_first[i]);
   }
   const auto place = [](const Report* report) {
     return std::pair(host_of(*report), report->device ? report->device->pci_bus_id : device_of(*report));
@@ -37,18 +31,14 @@ Reports latest_of_each_device(const std::vector<Report>& oldest_first) {
   return latest;
 }
 
-std::string first_failure(const std::vector<Incident>& failed) {
-  const Incident& first = failed.front();
-  const std::string more = failed.size() > 1 ? fmt::format(" (and {} more)", failed.size() - 1) : "";
-  return fmt::format("{}: {}{}", first.name, first.reason.substr(0, first.reason.find('\n')), more);
-}
-
 /// Empty if the member is slow on no measure.
 std::string slowness(const Model& model, std::size_t member) {
   std::vector<std::string> lines;
+  std::set<std::string> named;
   for (const Measure& measure : model.measures) {
     const std::optional<Standing>& standing = measure.standings[member];
-    if (!standing || !standing->slow) continue;
+    if (!standing || !standing->slow || named.contains(measure.primitive)) continue;
+    if (!measure.is_ceiling) named.insert(measure.name);
     const std::string name = measure.is_ceiling ? measure.name : "median " + measure.name + " case";
     lines.push_back(fmt::format("{}: {} against its siblings' {} ({})", name, format_rate(standing->rate),
                                 format_rate(*standing->siblings), format_change(standing->ratio())));
@@ -56,35 +46,109 @@ std::string slowness(const Model& model, std::size_t member) {
   return fmt::to_string(fmt::join(lines, "\n"));
 }
 
-void examine_members(const Model& model, bool among_gpus, std::vector<Finding>& findings) {
-  for (std::size_t member = 0; member < model.members.size(); ++member) {
-    const Report& report = *model.members[member];
-    const auto find = [&](Kind kind, const std::string& detail) {
-      findings.push_back({kind, host_of(report), detail, &report});
-    };
-    if (!report.failed.empty()) {
-      find(Kind::failed, first_failure(report.failed));
-    } else if (!report.complete) {
-      find(Kind::incomplete, "the run stopped after " + count_of(report.benchmarks.size(), "case"));
-    } else if (report.verdict == "fail") {
-      find(Kind::failed, "no case ran");
-    } else if (among_gpus && report.verdict == "cpu_only") {
-      find(Kind::incomplete, "no GPU code ran");
-    }
-    if (const std::string detail = slowness(model, member); !detail.empty()) find(Kind::slow, detail);
+/// Empty if it skipped only what its siblings also lack, and ran most of its cases.
+std::string gaps_of(const Report& report, const std::set<std::string>& measured_by_model) {
+  const auto was_possible = [&](const Incident& skip) { return measured_by_model.contains(skip.name); };
+  auto example = std::find_if(report.skipped.begin(), report.skipped.end(), was_possible);
+  if (example == report.skipped.end()) {
+    if (report.skipped.size() <= report.benchmarks.size()) return "";
+    example = report.skipped.begin();
   }
+  return fmt::format("it skipped {} of {}, such as {}: {}", report.skipped.size(),
+                     count_of(report.skipped.size() + report.benchmarks.size(), "case"), example->name,
+                     example->reason.substr(0, example->reason.find('\n')));
+}
+
+/// Gives each member its findings.
+class Examiner {
+ public:
+  Examiner(Fleet& fleet, const Reports& latest_of_suites) : fleet_(fleet) {
+    for (const Report* report : latest_of_suites) suites_of_device_.emplace(device_of(*report), report);
+    // One host's wrong clock must not make all the others stale.
+    const FleetOptions& options = fleet.options;
+    present_ = fleet.newest;
+    if (options.now && (options.max_age_days || options.now < present_)) present_ = options.now;
+  }
+
+  void examine(const Model& model) {
+    std::set<std::string> measured;
+    for (const Measurement& m : model.cases) measured.insert(m.name);
+    for (std::size_t member = 0; member < model.members.size(); ++member) {
+      const Report& report = *model.members[member];
+      const auto find = [&](Kind kind, const std::string& detail) {
+        if (!detail.empty()) fleet_.findings.push_back({kind, host_of(report), detail, &report});
+      };
+      if (const Report* faulty = faulty_run_of(report)) {
+        const std::string which =
+            faulty == &report ? "" : fmt::format("suite {} at {}: ", suite_of(*faulty), time_of(*faulty));
+        find(has_failed(*faulty) ? Kind::failed : Kind::incomplete, which + fault_of(*faulty));
+      } else if (fleet_.has_gpus() && report.verdict == "cpu_only") {
+        find(Kind::incomplete, "no GPU code ran");
+      } else {
+        find(Kind::incomplete, gaps_of(report, measured));
+      }
+      find(Kind::slow, slowness(model, member));
+      find(Kind::stale, staleness(report));
+    }
+  }
+
+ private:
+  /// A pass of one suite says nothing of the cases that failed in another. A failure outranks an early stop.
+  const Report* faulty_run_of(const Report& latest) const {
+    const Report* faulty = fault_of(latest).empty() ? nullptr : &latest;
+    const auto [begin, end] = suites_of_device_.equal_range(device_of(latest));
+    for (auto entry = begin; entry != end; ++entry) {
+      const Report& other = *entry->second;
+      if (fault_of(other).empty() || !staleness(other).empty()) continue;
+      if (faulty == nullptr || (has_failed(other) && !has_failed(*faulty))) faulty = &other;
+    }
+    return faulty;
+  }
+
+  /// Empty if the report is fresh.
+  std::string staleness(const Report& report) const {
+    if (!present_) return "";
+    const std::optional<Instant> instant = instant_of(report);
+    if (!instant) return "its report has no date that can be read";
+    const double days = static_cast<double>(*present_ - *instant) / seconds_in_a_day;
+    if (days <= fleet_.options.max_age_days.value_or(stale_after_days)) return "";
+    return fmt::format("its report of {} is {} days {}", time_of(report), format_figure(days),
+                       present_ == fleet_.options.now ? "old" : "older than the newest");
+  }
+
+  Fleet& fleet_;
+  std::multimap<std::string, const Report*> suites_of_device_;
+  std::optional<Instant> present_;
+};
+
+std::string trimmed(const std::string& name) {
+  const std::size_t first = name.find_first_not_of(" \t\r\n");
+  return first == std::string::npos ? "" : name.substr(first, name.find_last_not_of(" \t\r\n") + 1 - first);
+}
+
+/// Whether the names are equal but for case, and for a domain that only one of them has.
+bool is_same_host(const std::string& a, const std::string& b) {
+  const auto [in_a, in_b] =
+      std::mismatch(a.begin(), a.end(), b.begin(), b.end(),
+                    [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); });
+  return in_a == a.end() ? in_b == b.end() || *in_b == '.' : in_b == b.end() && *in_a == '.';
 }
 
 void find_missing(const Reports& reports, const FleetOptions& options, std::vector<Finding>& findings) {
   std::map<std::string, int> gpus_of_host;
-  std::set<std::string> names;  // A host may be expected by its name with or without the domain.
-  for (const Report* report : reports) {
-    const std::string host = host_of(*report);
-    gpus_of_host[host] += is_of_gpu(*report) ? 1 : 0;
-    names.insert({host, host.substr(0, host.find('.'))});
-  }
-  for (const std::string& host : options.expected_hosts) {
-    if (names.insert(host).second) findings.push_back({Kind::missing, host, "it gave no report"});
+  for (const Report* report : reports) gpus_of_host[host_of(*report)] += is_of_gpu(*report) ? 1 : 0;
+
+  // One report from `n1` cannot stand for both `n1.east` and `n1.west`.
+  std::map<std::string, std::string> taken_for;
+  std::set<std::string> missing;
+  for (const std::string& given : options.expected_hosts) {
+    const std::string host = trimmed(given);
+    const auto answers = [&](const auto& entry) {
+      return is_same_host(entry.first, host) &&
+             is_same_host(taken_for.try_emplace(entry.first, host).first->second, host);
+    };
+    if (host.empty() || std::any_of(gpus_of_host.begin(), gpus_of_host.end(), answers)) continue;
+    if (missing.insert(host).second) findings.push_back({Kind::missing, host, "it gave no report"});
   }
   for (const auto& [host, gpus] : gpus_of_host) {
     if (gpus >= options.gpus_per_host) continue;
@@ -96,20 +160,25 @@ void find_missing(const Reports& reports, const FleetOptions& options, std::vect
 }  // namespace
 
 Fleet survey_fleet(const Collection& collection, const FleetOptions& options) {
-  const Reports latest = latest_of_each_device(collection.reports);
+  const Reports of_suites = latest_of_each_suite(collection.reports),
+                latest = latest_of_each_device(of_suites);
   Fleet fleet{.options = options,
               .superseded = collection.reports.size() - latest.size(),
               .unreadable = collection.left_out.size()};
 
   std::map<std::string, Reports> members_of_model;
-  for (const Report* report : latest) members_of_model[model_of(*report)].push_back(report);
+  for (const Report* report : latest) {
+    members_of_model[model_of(*report)].push_back(report);
+    if (!is_of_unusable_gpu(*report)) fleet.newest = std::max(fleet.newest, instant_of(*report));
+  }
   for (const auto& [name, members] : members_of_model) {
     fleet.models.push_back(compare_siblings(name, members, options.threshold_percent));
   }
   std::stable_sort(fleet.models.begin(), fleet.models.end(),
                    [](auto& a, auto& b) { return a.members.size() > b.members.size(); });
 
-  for (const Model& model : fleet.models) examine_members(model, fleet.has_gpus(), fleet.findings);
+  Examiner examiner(fleet, of_suites);
+  for (const Model& model : fleet.models) examiner.examine(model);
   find_missing(latest, options, fleet.findings);
   std::stable_sort(fleet.findings.begin(), fleet.findings.end(),
                    [](auto& a, auto& b) { return a.kind < b.kind; });

@@ -10,11 +10,16 @@ struct FleetOptions {
   double threshold_percent = 10;
   std::vector<std::string> expected_hosts;
   int gpus_per_host = 0;  ///< A host that reports fewer has some missing.
+  /// Counted back from `now`. Without it a report is stale `stale_after_days` before the newest.
+  std::optional<double> max_age_days;
+  std::optional<Instant> now;  ///< Without it the newest report is taken to be fresh.
+
+  bool expects_anything() const { return !expected_hosts.empty() || gpus_per_host > 0 || max_age_days; }
 };
 
 /// Something that keeps a fleet from being known as healthy.
 struct Finding {
-  enum class Kind { failed, incomplete, slow, missing };
+  enum class Kind { failed, incomplete, slow, missing, stale };
 
   Kind kind;
   std::string host, detail;
@@ -33,6 +38,7 @@ struct Fleet {
   std::vector<Finding> findings;  ///< In the order of their kinds.
   std::size_t superseded = 0;     ///< Reports not used because their device has a later one.
   std::size_t unreadable = 0;
+  std::optional<Instant> newest;  ///< Of the reports in which a device ran.
 
   /// A report that cannot be read may be that of a bad GPU.
   bool is_healthy() const { return findings.empty() && unreadable == 0; }
@@ -44,7 +50,9 @@ struct Fleet {
 /// Uses the latest report of each device.
 Fleet survey_fleet(const Collection& collection, const FleetOptions& options);
 
-/// "16 GPUs on 2 hosts: 1 failed, 2 slow"
+/// "Fail", "Needs a look", "Outdated", "CPU only" or "Healthy"
+std::string verdict_of(const Fleet& fleet);
+/// "16 GPUs on 2 hosts: 1 failed, 2 slow", and after it whatever was not checked.
 std::string summarise(const Fleet& fleet);
 /// For the terminal: the models, each finding, then the summary.
 std::string describe(const Fleet& fleet);

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "bench/report/text.hpp"
+#include "bench/survey/display_text.hpp"
 #include "bench/survey/figures.hpp"
 #include "bench/survey/fleet.hpp"
 #include "bench/survey/origin.hpp"
@@ -32,7 +33,7 @@ std::string model_table(const Fleet& fleet) {
   if (fleet.models.empty()) return "";
   std::vector<std::vector<std::string>> rows{{"model", "count", "median copy", "median read"}};
   for (const Model& model : fleet.models) {
-    rows.push_back({model.name, fmt::to_string(model.members.size()), "-", "-"});
+    rows.push_back({display_text(model.name), fmt::to_string(model.members.size()), "-", "-"});
     for (const Measure& measure : model.measures) {
       if (measure.name == "copy") rows.back()[2] = format_rate(measure.median);
       if (measure.name == "read") rows.back()[3] = format_rate(measure.median);
@@ -41,10 +42,38 @@ std::string model_table(const Fleet& fleet) {
   return format_columns(rows, "lrrr");
 }
 
+/// What a fleet without findings must not be taken to show.
+std::string reservations_of(const Fleet& fleet) {
+  std::set<const Report*> incomplete;
+  for (const Finding& finding : fleet.findings) {
+    if (finding.kind <= Finding::Kind::incomplete) incomplete.insert(finding.report);
+  }
+  std::size_t alone = 0, apart = 0, skipping = 0, throttled = 0;
+  for (const Model& model : fleet.models) {
+    for (std::size_t member = 0; member < model.members.size(); ++member) {
+      const Report& report = *model.members[member];
+      if (incomplete.contains(&report)) continue;
+      alone += model.members.size() == 1 ? 1 : 0;
+      apart += model.members.size() > 1 && !model.shares_a_case(member) ? 1 : 0;
+      skipping += report.skipped.empty() ? 0 : 1;
+      throttled += has_throttled_case(report) ? 1 : 0;
+    }
+  }
+  std::string text;
+  for (const auto& [count, what] : {std::pair{alone, "not judged for speed, for want of a sibling"},
+                                    {apart, "with no case in common with a sibling"},
+                                    {skipping, "with skipped cases"},
+                                    {throttled, "throttled"}}) {
+    if (count > 0) text += fmt::format("; {} {}", count, what);
+  }
+  const std::string age = staleness_of(fleet.newest, fleet.options.now);
+  return age.empty() ? text : text + "; " + age;
+}
+
 }  // namespace
 
 std::string Finding::word() const {
-  constexpr std::array words{"FAILED", "INCOMPLETE", "SLOW", "MISSING"};
+  constexpr std::array words{"FAILED", "INCOMPLETE", "SLOW", "MISSING", "STALE"};
   return words.at(static_cast<std::size_t>(kind));
 }
 
@@ -54,25 +83,32 @@ std::string Finding::subject() const {
   return fmt::format("{} {} ({})", host, report->device->uuid, report->device->name);
 }
 
+std::string verdict_of(const Fleet& fleet) {
+  if (fleet.count(Finding::Kind::failed) > 0) return "Fail";
+  if (!fleet.is_healthy()) return "Needs a look";
+  if (!fleet.has_gpus()) return "CPU only";
+  return staleness_of(fleet.newest, fleet.options.now).empty() ? "Healthy" : "Outdated";
+}
+
 std::string summarise(const Fleet& fleet) {
   std::vector<std::string> troubles;
   for (const auto& [count, word] : {std::pair{fleet.count(Finding::Kind::failed), "failed"},
                                     {fleet.count(Finding::Kind::incomplete), "incomplete"},
                                     {fleet.count(Finding::Kind::slow), "slow"},
                                     {fleet.count(Finding::Kind::missing), "missing"},
+                                    {fleet.count(Finding::Kind::stale), "stale"},
                                     {fleet.unreadable, "unreadable"}}) {
     if (count > 0) troubles.push_back(fmt::format("{} {}", count, word));
   }
   if (troubles.empty()) troubles.emplace_back("none failed, and none is slower than its siblings");
-  return fmt::format("{}: {}", extent_of(fleet), fmt::join(troubles, ", "));
+  return fmt::format("{}: {}{}", extent_of(fleet), fmt::join(troubles, ", "), reservations_of(fleet));
 }
 
 std::string describe(const Fleet& fleet) {
   std::string text = model_table(fleet);
   for (const Finding& finding : fleet.findings) {
-    text += fmt::format("{} {}\n  ", finding.word(), finding.subject());
-    for (const char letter : finding.detail) text += letter == '\n' ? "\n  " : std::string(1, letter);
-    text += '\n';
+    text += fmt::format("{} {}\n{}", finding.word(), display_text(finding.subject()),
+                        indented_lines(finding.detail));
   }
   return text + summarise(fleet) + '\n';
 }

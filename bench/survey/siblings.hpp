@@ -14,12 +14,13 @@ struct Standing {
   double ratio() const { return rate / siblings.value_or(rate); }
 };
 
-/// A ceiling, or a primitive's typical case.
+/// A ceiling, or the typical case of a primitive or of one implementation of it.
 struct Measure {
   std::string name;
-  bool is_ceiling;
-  double median;
+  bool is_ceiling = false;
+  double median = 0;
   std::vector<std::optional<Standing>> standings;  ///< One for each of the model's members.
+  std::string primitive;                           ///< Set on the measure of one implementation.
 };
 
 struct Model {
@@ -27,6 +28,9 @@ struct Model {
   std::vector<const Report*> members;
   std::vector<Measure> measures;
   std::vector<Measurement> cases;  ///< Those that ran on the device, each with the members' median rate.
+
+  /// Whether any sibling ran a case that this member ran.
+  bool shares_a_case(std::size_t member) const;
 };
 
 /// A member is slow on a measure if it lies `threshold_percent` under its siblings, and clear of their

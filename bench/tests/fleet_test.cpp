@@ -102,6 +102,86 @@ TEST(Fleet, UsesTheLatestReportOfEachGpu) {
   EXPECT_EQ(survey_fleet(collection, {}).superseded, 1);
 }
 
+TEST(Fleet, DoesNotLetThePeersOutvoteTheLibrary) {
+  Collection collection = fleet_at({1, 1, 1});
+  for (Measurement& m : collection.reports[1].benchmarks) m.bytes_per_second *= m.impl == "tuned" ? 0.6 : 1;
+  const Fleet fleet = survey_fleet(collection, {});
+  ASSERT_EQ(findings_in(collection), Lines{"SLOW n1"});
+  EXPECT_EQ(fleet.findings[0].detail,
+            "median tuned scan case: 990 GB/s against its siblings' 1650 GB/s (-40.0%)");
+}
+
+TEST(Fleet, ComparesOnlyTheCasesThatTwoGpusShare) {
+  for (const std::vector<double>& speeds : {std::vector{1.0, 0.85}, {1.0, 0.85, 1.0}}) {
+    Collection collection = fleet_at(speeds);
+    for (Report& report : collection.reports) {
+      report.ceilings = collection.reports[0].ceilings;
+      for (int i = 0; i < 30; ++i)
+        add_case(report, fmt::format("{}{}", report.context.host_name, i), "tuned", 900);
+    }
+    EXPECT_EQ(findings_in(collection), Lines{"SLOW n1"});
+  }
+}
+
+TEST(Fleet, FindsAWholeSlowRackInALargeFleet) {
+  std::vector<double> speeds(150, 1);
+  std::fill_n(speeds.begin(), 40, 0.8);
+  Collection collection = fleet_at(speeds);
+  for (Report& report : collection.reports) report.ceilings = {};
+  EXPECT_EQ(findings_in(collection).size(), 40);
+}
+
+TEST(Fleet, DoesNotPassAGpuThatSkippedWhatItShouldHaveRun) {
+  Collection collection = fleet_at({1, 1});
+  for (Report& report : collection.reports) report.skipped = {{"scan/huge", "no memory"}};
+  EXPECT_EQ(summarise(survey_fleet(collection, {})),
+            "2 GPUs on 2 hosts: none failed, and none is slower than its siblings; 2 with skipped cases");
+  Report& full = collection.reports[1];
+  full.skipped.push_back({full.benchmarks.front().name, "no memory"});
+  full.benchmarks.erase(full.benchmarks.begin());
+  EXPECT_EQ(findings_in(collection), Lines{"INCOMPLETE n1"});
+  full.benchmarks.resize(1);
+  EXPECT_EQ(findings_in({{full}}), Lines{"INCOMPLETE n1"});
+}
+
+TEST(Fleet, SaysWhoseSpeedItCouldNotJudge) {
+  EXPECT_EQ(summarise(survey_fleet(fleet_at({1}), {})),
+            "1 GPU on 1 host: none failed, and none is slower than its siblings; 1 not judged for speed, for "
+            "want of a sibling");
+  Collection collection = fleet_at({1, 1});
+  for (Measurement& m : collection.reports[0].benchmarks) m.name += "/other";
+  EXPECT_TRUE(summarise(survey_fleet(collection, {})).ends_with("; 2 with no case in common with a sibling"));
+}
+
+TEST(Fleet, DoesNotTrustAnOldReport) {
+  Collection collection = fleet_at({1, 1, 1});
+  const std::optional<Instant> next_week = parse_date("2026-01-08"), next_year = parse_date("2027-01-01");
+  EXPECT_EQ(verdict_of(survey_fleet(collection, {.now = next_week})), "Healthy");
+  EXPECT_EQ(verdict_of(survey_fleet(collection, {.now = next_year})), "Outdated");
+  EXPECT_EQ(findings_in(collection, {.max_age_days = 2, .now = next_week}).size(), 3);
+  collection.reports[0].context.date = "2024-01-01T03:00:00+00:00";
+  EXPECT_EQ(findings_in(collection), Lines{"STALE n0"});
+  collection.reports[2].context.date = "2036-01-01T03:00:00+00:00";
+  EXPECT_EQ(findings_in(collection, {.now = next_week}), Lines{"STALE n0"});
+}
+
+TEST(Fleet, DoesNotHideAFailedSuiteBehindAnother) {
+  Collection collection = fleet_at({1, 1});
+  collection.reports[1].failed = {{"a/case", "wrong"}};
+  collection.reports.emplace_back(made_up_run("n1", 2)).suite = "quick";
+  EXPECT_EQ(survey_fleet(collection, {}).findings.at(0).detail,
+            "suite standard at 2026-01-01 03:00: a/case: wrong");
+  collection.reports.push_back(made_up_run("n1", 3));
+  EXPECT_EQ(findings_in(collection), Lines{});
+}
+
+TEST(Fleet, KnowsAHostWithOrWithoutItsDomain) {
+  const Collection collection{{made_up_run("n1"), made_up_run("n2.east")}};
+  EXPECT_EQ(findings_in(collection, {.expected_hosts = {"n1.east", " N2", "", "n1 "}}), Lines{});
+  EXPECT_EQ(findings_in(collection, {.expected_hosts = {"n1.east", "n1.west", "n2.west", " n10"}}),
+            (Lines{"MISSING n1.west", "MISSING n2.west", "MISSING n10"}));
+}
+
 class EveryGpu : public testing::Test, public Sandbox {
  protected:
   /// Three GPUs, whose runs end with these exit codes. One with 2 cannot be opened.
