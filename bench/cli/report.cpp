@@ -1,11 +1,14 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
+#include <ctime>
 #include <iostream>
 
 #include "bench/cli/command.hpp"
+#include "bench/cli/stored_reports.hpp"
 #include "bench/page/pages.hpp"
 #include "bench/report/files.hpp"
+#include "bench/survey/display_text.hpp"
+#include "bench/survey/json_output.hpp"
 #include "bench/survey/origin.hpp"
 #include "conformance/model/names.hpp"
 
@@ -18,36 +21,48 @@ class MakePage final : public Command {
     return {"report",
             "Make one page of a run, a history or a fleet",
             {"report nightly/ --out history.html", "report cluster/ --out fleet.html --fail-on-outlier",
+             "report nightly/ --format json --fail-on-step",
              "report results/report.json --primitive scan --out row-length.svg"}};
   }
 
   void declare(Flags& flags) override {
     constexpr Flags::Count list = Flags::Count::comma_separated;
     flags.texts({"reports", "FILE", "Reports, or folders that hold them", true}, inputs_);
-    flags.text({"--out", "FILE", "A page (.html), or one run's charts by row length (.svg)", true}, out_);
+    flags.text({"--out", "FILE", "A page (.html), or one run's charts by row length (.svg)"}, out_);
+    choice(flags, {"--format", "NAME", "What to print: text or json (default: text)"}, {"text", "json"},
+           format_);
     choice(flags, {"--view", "VIEW", "run, history or fleet (default: what the reports suggest)"},
            {"run", "history", "fleet"}, view_);
     flags.texts({"--primitive", "NAME", "Only the timings of these primitives"}, primitives_, list);
+    flags.add({"--since", "DATE", "Leave out earlier reports"}, Flags::Count::one,
+              [this](const std::string& date) {
+                since_ = survey::parse_date(date);
+                if (!since_)
+                  throw InputError(fmt::format("--since takes a date such as 2026-03-01, not '{}'", date));
+              });
     flags.number<double>(
         {"--threshold", "PERCENT",
          fmt::format("The least step in a history (default: {}) or lag in a fleet (default: {})",
                      history_.threshold_percent, fleet_.threshold_percent)},
         threshold_);
     choice(flags, {"--by", "AXIS", "History: date or commit (default: date)"}, {"date", "commit"}, axis_);
-    flags.texts({"--expect-host", "NAME", "Fleet: list these hosts as missing if they gave no report"},
-                fleet_.expected_hosts, list);
-    flags.number<int>({"--expect-gpus", "N", "Fleet: list a host that gave reports of fewer GPUs"},
-                      fleet_.gpus_per_host);
+    flags.toggle("--fail-on-step", "History: exit with 1 if it is slower, failing or incomplete",
+                 fail_on_step_);
+    declare_fleet_expectations(flags, fleet_);
     flags.toggle("--fail-on-outlier", "Fleet: exit with 1 if a GPU is wrong, slow or unaccounted for",
                  fail_on_outlier_);
   }
 
   int execute(const Program&) override {
-    if (!wants_svg() && !out_.ends_with(".html")) {
+    if (out_.empty() && format_ != "json" && !fail_on_step_ && !fail_on_outlier_) {
+      throw InputError("--out is required, unless --format json or a --fail-on flag is given");
+    }
+    if (!out_.empty() && !wants_svg() && !out_.ends_with(".html")) {
       throw InputError(fmt::format("--out takes a name that ends in .html or .svg, not '{}'", out_));
     }
     settle_view_by_flags();
-    require_writable(out_);
+    if (!out_.empty()) require_writable(out_);
+    history_.now = fleet_.now = std::time(nullptr);
     const survey::Collection collection = collect();
     if (view_.empty()) view_ = view_suggested_by(collection.reports);
     if (view_ == "fleet") return write_fleet(collection);
@@ -77,25 +92,29 @@ class MakePage final : public Command {
     };
     ask(wants_svg(), "an .svg", "run");
     ask(!axis_.empty(), "--by", "history");
+    ask(fail_on_step_, "--fail-on-step", "history");
     ask(!fleet_.expected_hosts.empty(), "--expect-host", "fleet");
     ask(fleet_.gpus_per_host > 0, "--expect-gpus", "fleet");
+    ask(fleet_.max_age_days.has_value(), "--max-age", "fleet");
     ask(fail_on_outlier_, "--fail-on-outlier", "fleet");
   }
 
   static std::string view_suggested_by(const std::vector<Report>& reports) {
-    if (reports.size() == 1) return "run";
-    const std::string device = survey::device_of(reports.front());
-    const auto is_of_device = [&](const Report& report) { return survey::device_of(report) == device; };
-    return std::all_of(reports.begin(), reports.end(), is_of_device) ? "history" : "fleet";
+    if (reports.size() == 1 && !survey::is_plain(reports.front())) return "run";
+    return survey::is_of_one_device(reports) ? "history" : "fleet";
   }
 
   survey::Collection collect() const {
-    survey::Collection collection = survey::collect_reports(inputs_);
+    survey::CollectionOptions options{.of_one_kind = true};
+    if (view_.empty() || view_ == "history") options.read = read_report_or_plain_file;
+    survey::Collection collection = survey::collect_reports(inputs_, options);
     // Where hosts are expected, no report at all is a result: all of them are missing.
-    if (collection.reports.empty() && fleet_.expected_hosts.empty()) {
-      throw InputError(fmt::to_string(fmt::join(collection.left_out, "\n")));
+    announce_left_out(collection, !fleet_.expected_hosts.empty());
+    if (since_) survey::keep_since(collection, *since_);
+    if (!collection.reports.empty() && survey::is_plain(collection.reports.front())) {
+      if (!primitives_.empty()) throw InputError("plain Google Benchmark files have no primitives");
+      survey::keep_names_apart(collection.reports, survey::suite_of);
     }
-    for (const std::string& cause : collection.left_out) std::cerr << "Left out: " << cause << '\n';
     survey::keep_primitives(collection, primitives_);
     return collection;
   }
@@ -106,37 +125,41 @@ class MakePage final : public Command {
                                    wants_svg() ? "an .svg" : "--view run", collection.reports.size()));
     }
     const Report& report = collection.reports.front();
-    save(wants_svg() ? page::row_length_poster(report) : page::run_page(report, collection.left_out));
+    if (!out_.empty())
+      save(wants_svg() ? page::row_length_poster(report) : page::run_page(report, collection.left_out));
+    if (format_ == "json") std::cout << survey::as_json(report, collection.left_out);
     return 0;
   }
 
   int write_history(const survey::Collection& collection) {
-    history_ = {axis_ == "commit", threshold_.value_or(history_.threshold_percent)};
+    history_.by_commit = axis_ == "commit";
+    history_.threshold_percent = threshold_.value_or(history_.threshold_percent);
     const survey::History history = trace_history(collection, history_);
-    save(page::history_page(history, collection.left_out));
-    std::cout << describe(history);
-    return 0;
+    if (!out_.empty()) save(page::history_page(history, collection.left_out));
+    std::cout << (format_ == "json" ? as_json(history, collection.left_out) : describe(history));
+    return fail_on_step_ && history.needs_action() ? 1 : 0;
   }
 
   int write_fleet(const survey::Collection& collection) {
     fleet_.threshold_percent = threshold_.value_or(fleet_.threshold_percent);
     const survey::Fleet fleet = survey_fleet(collection, fleet_);
-    save(page::fleet_page(fleet, collection.left_out));
-    std::cout << describe(fleet);
+    if (!out_.empty()) save(page::fleet_page(fleet, collection.left_out));
+    std::cout << (format_ == "json" ? as_json(fleet, collection.left_out) : describe(fleet));
     return fail_on_outlier_ && !fleet.is_healthy() ? 1 : 0;
   }
 
   void save(const std::string& contents) const {
     write_atomically(out_, contents);
-    std::cerr << (wants_svg() ? "Chart: " : "Page: ") << out_ << '\n';
+    std::cerr << (wants_svg() ? "Chart: " : "Page: ") << display_text(out_) << '\n';
   }
 
   std::vector<std::string> inputs_, primitives_;
-  std::string out_, view_, axis_;
+  std::string out_, view_, axis_, format_;
+  std::optional<survey::Instant> since_;
   std::optional<double> threshold_;
   survey::HistoryOptions history_;
   survey::FleetOptions fleet_;
-  bool fail_on_outlier_ = false;
+  bool fail_on_outlier_ = false, fail_on_step_ = false;
 };
 
 }  // namespace

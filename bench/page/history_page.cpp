@@ -8,7 +8,6 @@
 #include "bench/page/parts.hpp"
 #include "bench/page/table.hpp"
 #include "bench/page/trend_charts.hpp"
-#include "bench/survey/figures.hpp"
 #include "bench/timing/statistics.hpp"
 
 namespace rowbench::suite::page {
@@ -18,13 +17,6 @@ using survey::Event;
 using survey::History;
 using survey::Trend;
 
-/// The product of the trend's steps.
-double net_ratio(const Trend& trend) {
-  double ratio = 1;
-  for (const survey::Step& step : trend.steps) ratio *= step.ratio();
-  return ratio;
-}
-
 Palette palette_of(const History& history) {
   std::set<std::string> names;
   for (const Trend& trend : history.cases) {
@@ -33,15 +25,31 @@ Palette palette_of(const History& history) {
   return Palette({names.begin(), names.end()});
 }
 
+Cell level_cell(const Trend& trend, double rate) {
+  return trend.is_timed ? Cell{text(trend.format(rate)), trend.figure(rate)} : rate_cell(rate);
+}
+
+Html change_badge(const Trend& trend, const survey::Change& change) {
+  return badge(change.ratio() < 1 ? Tone::bad : Tone::good, trend.format(change));
+}
+
+std::vector<Cell> change_row(const Trend& trend, const survey::Change& change) {
+  return {{text(trend.name)},
+          {change_badge(trend, change)},
+          level_cell(trend, change.before),
+          level_cell(trend, change.after)};
+}
+
 class HistoryPage {
  public:
   explicit HistoryPage(const History& history)
-      : history_(history), latest_(*history.moments.back().runs.back()), palette_(palette_of(history)) {}
+      : history_(history), latest_(*history.subject), palette_(palette_of(history)) {}
 
   std::string write(const std::vector<std::string>& left_out) const {
-    return document(headline(), left_out, failure_notice() + grid(ceiling_cards()),
+    return document(headline(), left_out, trouble_notice() + grid(ceiling_cards()),
                     {{"Steps", step_cards()},
-                     {"Largest steps", grid(largest_step_cards())},
+                     {"Drifts and drops", drift_card() + drop_card()},
+                     {"Largest changes", grid(largest_change_cards())},
                      {"All cases", case_table()},
                      {"Latest run", figure("Device and software", survey::time_of(latest_) + " UTC",
                                            fact_list(survey::facts_of(latest_)))}});
@@ -49,45 +57,35 @@ class HistoryPage {
 
  private:
   Headline headline() const {
-    const auto say = [&](Tone tone, const char* word) {
-      return Headline{tone, word, "History of " + survey::model_of(latest_),
-                      fmt::format("{}. From {} to {}.", summarise(history_), history_.moments.front().name,
-                                  history_.moments.back().name)};
-    };
-    if (!latest_.failed.empty()) return say(Tone::bad, "Failing");
-    if (history_.moments.size() < 2 * survey::shortest_level) return say(Tone::neutral, "Too few runs");
-    if (count_cases(-1) > 0) return say(Tone::warning, "Slower");
-    return say(Tone::good, count_cases(+1) > 0 ? "Faster" : "Steady");
+    using Verdict = History::Verdict;
+    const Verdict verdict = history_.verdict();
+    const Tone tone = verdict == Verdict::failing        ? Tone::bad
+                      : verdict < Verdict::too_few_runs  ? Tone::warning
+                      : verdict == Verdict::too_few_runs ? Tone::neutral
+                                                         : Tone::good;
+    return {tone, word_for(verdict), "History of " + survey::model_of(latest_),
+            fmt::format("{}. From {} to {}.", summarise(history_), history_.moments.front().name,
+                        history_.moments.back().name)};
   }
 
-  /// The cases and ceilings whose steps have left them faster (+1) or slower (-1) than they began.
-  std::size_t count_cases(int direction) const {
-    const auto has_moved = [&](const Trend& trend) {
-      return direction * 100 * (net_ratio(trend) - 1) >= history_.options.threshold_percent &&
-             !trend.steps.empty();
-    };
-    return std::count_if(history_.cases.begin(), history_.cases.end(), has_moved) +
-           std::count_if(history_.ceilings.begin(), history_.ceilings.end(), has_moved);
-  }
-
-  Html failure_notice() const {
+  Html trouble_notice() const {
     std::vector<Html> entries;
-    for (const survey::Moment& moment : history_.moments) {
-      for (const Report* run : moment.runs) {
-        if (run->failed.empty()) continue;
-        const Incident& first = run->failed.front();
-        entries.push_back(entry(html("{}: {} failed", moment.name, count_of(run->failed.size(), "check")),
-                                first.name + ": " + first.reason));
-      }
+    Tone tone = Tone::warning;
+    for (const survey::Trouble& trouble : history_.troubles) {
+      const Report& run = *trouble.run;
+      if (trouble.failed) tone = Tone::bad;
+      entries.push_back(
+          entry(html("{}{}{}", badge(trouble.failed ? Tone::bad : Tone::warning, trouble.word()),
+                     survey::time_of(run), history_.options.by_commit ? ", " + survey::commit_of(run) : ""),
+                trouble.detail));
     }
-    std::reverse(entries.begin(), entries.end());
-    return notice(Tone::bad, count_of(entries.size(), "run") + " with failures", entries);
+    return notice(tone, count_of(entries.size(), "run") + " failed or incomplete", entries);
   }
 
   Html trend_card(const Trend& trend) const {
     return figure(trend.name,
-                  fmt::format("{} at first, {} at the latest.", survey::format_rate(trend.rates.front()),
-                              survey::format_rate(trend.rates.back())),
+                  fmt::format("{} at first, {} at the latest.", trend.format(trend.rates.front()),
+                              trend.format(trend.rates.back())),
                   trend_chart(history_, trend, palette_[trend.impl]));
   }
 
@@ -97,29 +95,62 @@ class HistoryPage {
     return cards;
   }
 
+  std::string unit() const { return survey::is_plain(latest_) ? "time" : "GB/s"; }
+
+  /// For rows of `change_row`, to which any columns of `more` are added.
+  Table change_table(const std::vector<std::string>& more = {}) const {
+    std::vector<std::string> headings{"Case", "Change", "Before, " + unit(), "After, " + unit()};
+    headings.insert(headings.end(), more.begin(), more.end());
+    return {headings, "lrrr" + std::string(more.size(), 'l')};
+  }
+
   Html step_cards() const {
     Html cards;
     for (const Event& event : history_.events()) {
-      Table table({"Case", "Change", "GB/s before", "GB/s after"}, "lrrr");
-      for (const auto& [trend, step] : event.shifts) {
-        table.add({{text(trend->name)}, {step_badge(step)}, rate_cell(step.before), rate_cell(step.after)});
-      }
-      cards += figure(
-          fmt::format("{}: {}", history_.moments[event.moment].name, count_of(event.shifts.size(), "step")),
-          event.changes.empty() ? "The reports record no change of device, software or label here."
-                                : fmt::format("Changed here: {}.", fmt::join(event.changes, "; ")),
-          table.plain());
+      Table table = change_table();
+      for (const auto& [trend, step] : event.shifts) table.add(change_row(*trend, step));
+      cards +=
+          figure(fmt::format("{} at {}", count_of(event.shifts.size(), "step"), place_of(event, history_)),
+                 event.changes.empty() ? "The reports record no change of device, software or label here."
+                                       : fmt::format("Changed here: {}.", fmt::join(event.changes, "; ")),
+                 table.listing());
     }
     return cards;
   }
 
-  Html largest_step_cards() const {
+  Html drift_card() const {
+    Table table = change_table({"From", "To"});
+    for (const Trend* trend : history_.trends()) {
+      for (const survey::Drift& drift : trend->drifts) {
+        std::vector<Cell> row = change_row(*trend, drift);
+        for (const std::size_t end : {drift.first, drift.last})
+          row.push_back({text(history_.moments[trend->moments[end]].name)});
+        table.add(row);
+      }
+    }
+    return figure("Drifts", "Gradual changes, for which no single run is to blame.", table.listing());
+  }
+
+  Html drop_card() const {
+    Table table = change_table();
+    for (const Trend* trend : history_.trends()) {
+      if (trend->drop) table.add(change_row(*trend, *trend->drop));
+    }
+    return figure(
+        "Drops in the latest run",
+        fmt::format("Each is an outlier, or a step that has not yet lasted {} runs.", survey::shortest_level),
+        table.listing());
+  }
+
+  Html largest_change_cards() const {
     constexpr std::size_t most_cards = 8;
     std::multimap<double, const Trend*, std::greater<>> by_height;
     for (const Trend& trend : history_.cases) {
       double height = 0;
-      for (const survey::Step& step : trend.steps)
-        height = std::max(height, std::abs(std::log(step.ratio())));
+      std::vector<survey::Change> changes = trend.lasting_changes();
+      if (trend.drop) changes.push_back(*trend.drop);
+      for (const survey::Change& change : changes)
+        height = std::max(height, std::abs(std::log(change.ratio())));
       if (height > 0) by_height.emplace(height, &trend);
     }
     Html cards;
@@ -131,11 +162,14 @@ class HistoryPage {
   }
 
   Html case_table() const {
-    Table table({"Case", "Trend (click for its chart)", "Median GB/s", "Latest GB/s", "Steps", "Marks"},
-                "llrrrl");
+    Table table(
+        {"Case", "Trend (click for its chart)", "Median " + unit(), "Latest " + unit(), "Changes", "Marks"},
+        "llrrrl");
     for (const Trend& trend : history_.cases) {
       Html steps, marks;
-      for (const survey::Step& step : trend.steps) steps += step_badge(step);
+      for (const survey::Change& change : trend.lasting_changes()) steps += change_badge(trend, change);
+      if (!trend.drifts.empty()) marks += badge(Tone::warning, "drift");
+      if (trend.drop) marks += badge(Tone::warning, "latest " + trend.format(*trend.drop));
       if (!trend.failures.empty())
         marks += badge(Tone::bad, "failed in " + count_of(trend.failures.size(), "run"));
       if (trend.extrapolated) marks += badge(Tone::neutral, "extrapolated");
@@ -148,16 +182,12 @@ class HistoryPage {
                  {html("<details><summary>{}</summary>{}</details>", sparkline(history_, trend, style),
                        trend_chart(history_, trend, style)),
                   trend.rates.back() / trend.rates.front()},
-                 rate_cell(median(trend.rates)),
-                 rate_cell(trend.rates.back()),
-                 {steps, net_ratio(trend)},
+                 level_cell(trend, median(trend.rates)),
+                 level_cell(trend, trend.rates.back()),
+                 {steps, trend.net_ratio()},
                  {marks}});
     }
     return table.sortable();
-  }
-
-  static Html step_badge(const survey::Step& step) {
-    return badge(step.ratio() < 1 ? Tone::bad : Tone::good, survey::format_change(step.ratio()));
   }
 
   const History& history_;

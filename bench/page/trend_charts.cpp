@@ -1,10 +1,10 @@
 #include "bench/page/trend_charts.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "bench/page/plot.hpp"
-#include "bench/survey/figures.hpp"
 
 namespace rowbench::suite::page {
 namespace {
@@ -40,30 +40,48 @@ Axis time_axis(const History& history) {
   return axis;
 }
 
-/// Never so narrow that a steady case looks restless.
-Axis rate_axis(const Trend& trend) {
-  const auto [least, most] = std::minmax_element(trend.rates.begin(), trend.rates.end());
-  const double middle = (*least + *most) / 2, reach = std::max(0.65 * (*most - *least), 0.08 * middle);
-  return linear_axis("Throughput (GB/s)", std::max(middle - reach, 0.0) / 1e9, (middle + reach) / 1e9);
-}
+/// The unit in which a trend is drawn.
+struct Scale {
+  const Trend& trend;
+  std::string title = "Throughput (GB/s)";
+  double unit = 1e9;
+
+  explicit Scale(const Trend& drawn) : trend(drawn) {
+    if (!trend.is_timed) return;
+    constexpr std::array names{"ns", "us", "ms", "s"};
+    const double thousands =
+        std::clamp(std::floor(std::log10(trend.figure(trend.rates.back())) / 3), 0.0, 3.0);
+    title = fmt::format("Time ({})", names.at(static_cast<std::size_t>(thousands)));
+    unit = std::pow(1000, thousands);
+  }
+
+  double operator()(double rate) const { return trend.figure(rate) / unit; }
+
+  /// Never so narrow that a steady case looks restless.
+  Axis axis() const {
+    const auto [least, most] = std::minmax_element(trend.rates.begin(), trend.rates.end());
+    const double one = (*this)(*least), other = (*this)(*most);
+    const double middle = (one + other) / 2, reach = std::max(0.65 * std::abs(other - one), 0.08 * middle);
+    return linear_axis(title, std::max(middle - reach, 0.0), middle + reach);
+  }
+};
 
 const char* class_of(const Step& step) { return step.ratio() < 1 ? "step slower" : "step faster"; }
 
-/// Half-way between the last moment of one level and the first of the next.
+/// Half-way between the last moment known to be on one level and the first on the next.
 double position_of(const Trend& trend, const Step& step) {
-  return static_cast<double>(trend.moments[step.at - 1] + trend.moments[step.at]) / 2;
+  return static_cast<double>(trend.moments[step.earliest - 1] + trend.moments[step.latest]) / 2;
 }
 
-Html draw_steps(const Plot& plot, const Trend& trend) {
+Html draw_steps(const Plot& plot, const Trend& trend, const Scale& scale) {
   Html steps;
   for (const Step& step : trend.steps) {
     // The label goes on the new level's side, at the old level's height, where the line has just left.
-    const double x = plot.x(position_of(trend, step)), y = plot.y(step.before / 1e9);
+    const double x = plot.x(position_of(trend, step)), y = plot.y(scale(step.before));
     const bool fits = x < Plot::width - 64;
-    steps +=
-        html(R"(<g class="{}">{}<text class="heading{}" x="{:.1f}" y="{:.1f}">{}</text></g>)", class_of(step),
-             plot.upright_line(position_of(trend, step)), fits ? "" : " end", fits ? x + 6 : Plot::width,
-             fits ? y + 4 : Plot::top + 8, survey::format_change(step.ratio()));
+    steps += html(R"(<g class="{}">{}<text class="heading{}" x="{:.1f}" y="{:.1f}">{}</text></g>)",
+                  class_of(step), plot.upright_line(position_of(trend, step)), fits ? "" : " end",
+                  fits ? x + 6 : Plot::width, fits ? y + 4 : Plot::top + 8, trend.format(step));
   }
   return steps;
 }
@@ -82,33 +100,35 @@ Html draw_failures(const Plot& plot, const Axis& rates, const Trend& trend) {
 
 Html trend_chart(const History& history, const Trend& trend, Style style) {
   if (trend.rates.empty()) return {};
-  const Axis rates = rate_axis(trend);
+  const Scale scale(trend);
+  const Axis rates = scale.axis();
   const Plot plot(time_axis(history), rates, {.height = 220, .left = 64});
   std::string points;
   Html markers;
   for (std::size_t i = 0; i < trend.rates.size(); ++i) {
-    const double x = plot.x(static_cast<double>(trend.moments[i])), y = plot.y(trend.rates[i] / 1e9);
+    const double x = plot.x(static_cast<double>(trend.moments[i])), y = plot.y(scale(trend.rates[i]));
     points += fmt::format("{:.1f},{:.1f} ", x, y);
     if (history.moments.size() > most_markers) continue;
     markers += html(R"(<circle cx="{:.1f}" cy="{:.1f}" r="2.5"><title>{}: {}</title></circle>)", x, y,
-                    history.moments[trend.moments[i]].name, survey::format_rate(trend.rates[i]));
+                    history.moments[trend.moments[i]].name, trend.format(trend.rates[i]));
   }
   return plot.draw(
-      "The throughput of " + trend.name + " over time",
+      "The speed of " + trend.name + " over time",
       html(R"(<g {}><polyline class="trend" points="{}"/>{}</g>)", style.attribute(), points, markers) +
-          draw_steps(plot, trend) + draw_failures(plot, rates, trend));
+          draw_steps(plot, trend, scale) + draw_failures(plot, rates, trend));
 }
 
 // In whole numbers on a large grid, because a page holds hundreds of these.
 Html sparkline(const History& history, const Trend& trend, Style style) {
   constexpr double width = 999, height = 99;
   if (trend.rates.empty()) return {};
-  const Axis time = time_axis(history), rates = rate_axis(trend);
+  const Scale scale(trend);
+  const Axis time = time_axis(history), rates = scale.axis();
   const auto x = [&](double moment) { return std::lround(width * time.fraction(moment)); };
   std::string points;
   for (std::size_t i = 0; i < trend.rates.size(); ++i) {
     points += fmt::format("{},{} ", x(static_cast<double>(trend.moments[i])),
-                          std::lround(height * (1 - rates.fraction(trend.rates[i] / 1e9))));
+                          std::lround(height * (1 - rates.fraction(scale(trend.rates[i])))));
   }
   Html steps;
   for (const Step& step : trend.steps) {

@@ -1,13 +1,13 @@
 #include "bench/survey/history.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 #include <unordered_map>
 
 #include "bench/report/text.hpp"
-#include "bench/survey/figures.hpp"
+#include "bench/survey/display_text.hpp"
 #include "bench/survey/origin.hpp"
 #include "bench/timing/statistics.hpp"
 #include "conformance/errors.hpp"
@@ -15,21 +15,34 @@
 namespace rowbench::suite::survey {
 namespace {
 
-void require_one_model(const std::vector<Report>& reports) {
-  const Report* first = nullptr;
+/// A suite that has not run for this long, while others have, was given up.
+constexpr Instant longest_pause = 7 * seconds_in_a_day;
+
+/// The latest report with a GPU, or else the latest with a model. Throws InputError if there are several
+/// models.
+const Report* subject_of(const std::vector<Report>& reports) {
+  const bool has_gpu =
+      std::any_of(reports.begin(), reports.end(), [](auto& r) { return r.device.has_value(); });
+  const Report* subject = nullptr;
   for (const Report& report : reports) {
-    if (is_of_unusable_gpu(report)) continue;
-    if (first == nullptr) first = &report;
-    if (model_of(report) == model_of(*first)) continue;
-    throw InputError(fmt::format("a history is of one model, but these reports are of '{}' and '{}'",
-                                 model_of(*first), model_of(report)));
+    if (is_of_unusable_gpu(report) || (has_gpu && !report.device)) continue;
+    if (subject != nullptr && model_of(report) != model_of(*subject)) {
+      throw InputError(fmt::format("a history is of one model, but these reports are of '{}' and '{}'",
+                                   display_text(model_of(*subject)), display_text(model_of(report))));
+    }
+    subject = &report;
   }
+  return subject != nullptr || reports.empty() ? subject : &reports.back();
 }
 
 std::vector<Moment> moments_of(const std::vector<Report>& reports, bool by_commit) {
   std::vector<Moment> moments;
   std::unordered_map<std::string, std::size_t> moment_of_commit;
   for (const Report& report : reports) {
+    if (by_commit && is_plain(report) && commit_of(report).empty()) {
+      throw InputError(fmt::format(
+          "the run of {} names no commit; run it with --benchmark_context=commit=HASH", time_of(report)));
+    }
     const std::size_t index =
         by_commit ? moment_of_commit.try_emplace(commit_of(report), moments.size()).first->second
                   : moments.size();
@@ -59,6 +72,11 @@ class Tracer {
     for (Trend& each : trends_) {
       merge_repeats(each);
       each.steps = find_steps(each.rates, threshold_percent);
+      each.drifts = find_drifts(each.rates, each.steps, threshold_percent);
+      // The end of a falling drift is under the values before it too.
+      const bool is_falling = !each.drifts.empty() && each.drifts.back().ratio() < 1 &&
+                              each.drifts.back().last + 2 * shortest_level > each.rates.size();
+      if (!is_falling) each.drop = find_drop(each.rates, each.steps, threshold_percent);
     }
     return std::move(trends_);
   }
@@ -79,90 +97,111 @@ class Tracer {
   std::unordered_map<std::string, std::size_t> index_;
 };
 
-std::vector<std::string> changes_between(const Report& earlier, const Report& later) {
-  std::map<std::string, std::pair<std::string, std::string>> values;
-  for (const Fact& fact : facts_of(earlier)) values[fact.name].first = fact.value;
-  for (const Fact& fact : facts_of(later)) values[fact.name].second = fact.value;
-  const auto shown = [](const std::string& value) { return value.empty() ? "none" : value; };
-  std::vector<std::string> changes;
-  for (const auto& [name, value] : values) {
-    if (value.first == value.second) continue;
-    changes.push_back(fmt::format("{} from {} to {}", name, shown(value.first), shown(value.second)));
+void add_timings(const Report& run, std::size_t moment, Tracer& ceilings, Tracer& cases) {
+  ceilings.add("Copy ceiling", moment, run.ceilings.copy);
+  ceilings.add("Read ceiling", moment, run.ceilings.read);
+  if (!run.device) ceilings.add("CPU copy ceiling", moment, run.ceilings.cpu_copy);
+  const bool is_timed = is_plain(run);
+  for (const Measurement& m : run.benchmarks) {
+    Trend& trend = cases.trend(m.name);
+    trend.impl = m.impl;
+    trend.extrapolated |= m.extrapolated;
+    trend.is_timed = is_timed;
+    cases.add(m.name, moment, is_timed ? 1 / m.real_time : m.bytes_per_second);
   }
-  return changes;
+}
+
+/// The runs of one suite so far.
+struct Past {
+  const Report* latest = nullptr;
+  bool ran_gpu_code = false;
+  std::set<std::string> measured;
+  std::size_t most_cases = 0;
+
+  /// What a run without a fault lacks of those before it. Empty if nothing.
+  std::string gaps_of(const Report& run) const {
+    if (ran_gpu_code && run.verdict == "cpu_only") return "no GPU code ran";
+    for (const auto& [name, reason] : run.skipped) {
+      if (!measured.contains(name)) continue;
+      return fmt::format("it skipped {}, such as {}: {}", count_of(run.skipped.size(), "case"), name,
+                         reason.substr(0, reason.find('\n')));
+    }
+    const std::size_t expected = std::max(most_cases, run.benchmarks.size() + run.skipped.size());
+    if (2 * run.benchmarks.size() >= expected) return "";
+    return fmt::format("it measured only {} of {}", run.benchmarks.size(), count_of(expected, "case"));
+  }
+
+  void add(const Report& run) {
+    latest = &run;
+    ran_gpu_code |= run.verdict == "pass";
+    most_cases = std::max(most_cases, run.benchmarks.size());
+    for (const Measurement& m : run.benchmarks) measured.insert(m.name);
+  }
+};
+
+void find_troubles(const std::vector<Report>& reports, History& history) {
+  std::map<std::string, Past> suites;
+  for (const Report& run : reports) {
+    Past& past = suites[suite_of(run)];
+    std::string detail = fault_of(run);
+    if (detail.empty()) detail = past.gaps_of(run);
+    if (!detail.empty()) history.troubles.push_back({&run, detail, has_failed(run), false});
+    past.add(run);
+  }
+  std::reverse(history.troubles.begin(), history.troubles.end());
+  for (const Report& run : reports) {
+    if (suites[suite_of(run)].latest != &run) continue;
+    if (instant_of(run).value_or(0) + longest_pause < instant_of(reports.back())) continue;
+    history.latest_runs.push_back(&run);
+    for (Trouble& trouble : history.troubles) trouble.is_latest |= trouble.run == &run;
+  }
 }
 
 }  // namespace
 
+bool is_of_one_device(const std::vector<Report>& reports) {
+  std::set<std::string> gpus, hosts_of_gpus, others;
+  std::size_t with_gpu = 0;
+  for (const Report& report : reports) {
+    if (!report.device) continue;
+    gpus.insert(device_of(report));
+    hosts_of_gpus.insert(host_of(report));
+    ++with_gpu;
+  }
+  for (const Report& report : reports) {
+    if (report.device || is_plain(report)) continue;
+    if (is_of_unusable_gpu(report) || !hosts_of_gpus.contains(host_of(report)))
+      others.insert(device_of(report));
+  }
+  // A container has a new host name each time, so a GPU's many runs outweigh a few from elsewhere.
+  return gpus.empty() ? others.size() <= 1 : gpus.size() == 1 && others.size() < with_gpu;
+}
+
 History trace_history(const Collection& collection, const HistoryOptions& options) {
-  require_one_model(collection.reports);
-  History history{options, moments_of(collection.reports, options.by_commit)};
+  History history{.options = options,
+                  .moments = moments_of(collection.reports, options.by_commit),
+                  .subject = subject_of(collection.reports),
+                  .unreadable = collection.left_out.size()};
   Tracer ceilings, cases;
   for (std::size_t moment = 0; moment < history.moments.size(); ++moment) {
     for (const Report* run : history.moments[moment].runs) {
-      ceilings.add("Copy ceiling", moment, run->ceilings.copy);
-      ceilings.add("Read ceiling", moment, run->ceilings.read);
-      if (!run->device) ceilings.add("CPU copy ceiling", moment, run->ceilings.cpu_copy);
-      for (const Measurement& m : run->benchmarks) {
-        Trend& trend = cases.trend(m.name);
-        trend.impl = m.impl;
-        trend.extrapolated |= m.extrapolated;
-        cases.add(m.name, moment, m.bytes_per_second);
-      }
+      // A run without the history's GPU may be from any machine.
+      if (run->device || !history.subject->device) add_timings(*run, moment, ceilings, cases);
       for (const Incident& failure : run->failed) cases.trend(failure.name).failures.push_back(moment);
     }
   }
   history.ceilings = std::move(ceilings).finish(options.threshold_percent);
   history.cases = std::move(cases).finish(options.threshold_percent);
+  find_troubles(collection.reports, history);
+  // A case that is no longer measured would keep its last drop for ever.
+  for (Trend& trend : history.cases) {
+    if (!trend.drop) continue;
+    const std::vector<const Report*>& runs = history.moments[trend.moments.back()].runs;
+    const std::vector<const Report*>& latest = history.latest_runs;
+    if (std::find_first_of(runs.begin(), runs.end(), latest.begin(), latest.end()) == runs.end())
+      trend.drop.reset();
+  }
   return history;
-}
-
-std::vector<Event> History::events() const {
-  std::map<std::size_t, std::vector<Event::Shift>, std::greater<>> shifts_at;
-  for (const std::vector<Trend>* trends : {&ceilings, &cases}) {
-    for (const Trend& trend : *trends) {
-      for (const Step& step : trend.steps) shifts_at[trend.moment_of(step)].push_back({&trend, step});
-    }
-  }
-  std::vector<Event> found;
-  for (auto& [moment, shifts] : shifts_at) {
-    std::stable_sort(shifts.begin(), shifts.end(),
-                     [](auto& a, auto& b) { return a.step.ratio() < b.step.ratio(); });
-    found.push_back({moment, std::move(shifts),
-                     changes_between(*moments[moment - 1].runs.back(), *moments[moment].runs.front())});
-  }
-  return found;
-}
-
-std::string summarise(const History& history) {
-  std::size_t slower = 0, faster = 0;
-  for (const Event& event : history.events()) {
-    for (const Event::Shift& shift : event.shifts) ++(shift.step.ratio() < 1 ? slower : faster);
-  }
-  const std::string span = count_of(history.moments.size(), history.options.by_commit ? "commit" : "run");
-  if (history.moments.size() < 2 * shortest_level) {
-    return fmt::format("{}: it takes {} to tell a step from an outlier", span, 2 * shortest_level);
-  }
-  if (slower + faster == 0) {
-    return fmt::format("{}: no lasting step of {}% or more", span, history.options.threshold_percent);
-  }
-  return fmt::format("{}: {}, {} slower and {} faster", span, count_of(slower + faster, "lasting step"),
-                     slower, faster);
-}
-
-std::string describe(const History& history) {
-  std::string text;
-  for (const Event& event : history.events()) {
-    text += fmt::format("STEP at {}\n", history.moments[event.moment].name);
-    for (const std::string& change : event.changes) text += fmt::format("  {}\n", change);
-    std::vector<std::vector<std::string>> rows;
-    for (const auto& [trend, step] : event.shifts) {
-      rows.push_back({"", trend->name, format_change(step.ratio()), format_rate(step.before), "->",
-                      format_rate(step.after)});
-    }
-    text += format_columns(rows, "llrrlr");
-  }
-  return text + summarise(history) + '\n';
 }
 
 }  // namespace rowbench::suite::survey

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <cmath>
 #include <random>
 
 #include "bench/tests/support/made_up_reports.hpp"
@@ -83,6 +84,55 @@ TEST(Steps, AreNotMadeOfNoiseOrDrift) {
   std::vector<double> drift = noise(300, 0.2, 1);
   for (std::size_t i = 0; i < drift.size(); ++i) scale(drift, i, drift.size(), 0.999);
   EXPECT_EQ(steps_in(drift), Positions{});
+}
+
+Positions range_of(const std::vector<double>& values) {
+  const Step step = find_steps(values, 5).at(0);
+  return {step.earliest, step.latest};
+}
+
+TEST(Steps, HaveTheRangeThatTheValuesSupport) {
+  EXPECT_EQ(range_of({100, 100, 100, 100, 100, 80, 80, 80, 80}), (Positions{5, 5}));
+  for (const double outlier : {50, 72, 90, 130}) {
+    EXPECT_EQ(range_of({100, 100, 100, 100, 100, outlier, 80, 80, 80, 80}), (Positions{5, 6})) << outlier;
+  }
+  EXPECT_EQ(range_of({100, 100, 100, 100, 100, 80, 100, 80, 80, 80, 80}), (Positions{5, 7}));
+}
+
+std::vector<double> drifting(std::size_t count, double percent_a_run, unsigned seed) {
+  std::vector<double> values = noise(count, 0.5, seed);
+  for (std::size_t i = 1; i < count; ++i) scale(values, i, count, 1 + percent_a_run / 100);
+  return values;
+}
+
+TEST(Drifts, AreNeverStepsAndHaveTheirWholeSize) {
+  for (const auto& [count, percent] : {std::pair{60, -0.3}, {30, -1}, {30, 1}, {12, -3}}) {
+    for (unsigned seed = 0; seed < 20; ++seed) {
+      const std::vector<double> values = drifting(count, percent, seed);
+      EXPECT_EQ(steps_in(values), Positions{}) << percent << ' ' << seed;
+      const std::vector<Drift> drifts = find_drifts(values, {}, 5);
+      ASSERT_EQ(drifts.size(), 1) << percent << ' ' << seed;
+      EXPECT_NEAR(drifts[0].ratio(), std::pow(1 + percent / 100, count - 1), 0.02);
+    }
+  }
+}
+
+TEST(Drifts, LeaveAStepWithinThemItsPlaceAndSize) {
+  std::vector<double> values = drifting(40, -1, 1);
+  scale(values, 20, 40, 0.85);
+  const std::vector<Step> steps = find_steps(values, 5);
+  ASSERT_EQ(steps.size(), 1);
+  EXPECT_EQ(steps[0].at, 20);
+  EXPECT_NEAR(steps[0].ratio(), 0.85, 0.02);
+  EXPECT_EQ(find_drifts(values, steps, 5).size(), 2);
+}
+
+TEST(Drifts, AndDropsAreNotMadeOfNoise) {
+  for (unsigned seed = 0; seed < 100; ++seed) {
+    const std::vector<double> values = noise(100, seed % 2 == 0 ? 2 : 8, seed);
+    EXPECT_EQ(find_drifts(values, {}, 5).size(), 0) << seed;
+    EXPECT_FALSE(find_drop(values, {}, 5)) << seed;
+  }
 }
 
 /// Twelve days, of which the last five have a new driver and a slower first case.

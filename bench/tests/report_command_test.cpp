@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "bench/report/json.hpp"
+#include "bench/report/json_node.hpp"
 #include "bench/tests/support/made_up_reports.hpp"
 #include "bench/tests/support/program.hpp"
 
@@ -10,6 +11,7 @@ namespace {
 
 using testing::AllOf;
 using testing::HasSubstr;
+using testing::Not;
 using testing::StartsWith;
 
 class ReportCommand : public testing::Test, public Sandbox {
@@ -46,6 +48,88 @@ TEST_F(ReportCommand, OrdersAHistoryByDateAndNotByName) {
   EXPECT_THAT(rowbench("report runs --out page.html --threshold 150").out,
               HasSubstr("no lasting step of 150%"));
   EXPECT_THAT(rowbench("report runs --out page.html --by commit").out, StartsWith("1 commit"));
+}
+
+TEST_F(ReportCommand, OrdersDatesWithOffsetsAsInstants) {
+  Report earlier = made_up_run("a"), later = earlier;
+  earlier.context.date = "2026-01-02T08:00:00+09:00";
+  later.context.date = "2026-01-01T20:00:00-08:00";
+  later.failed = {{"a/case", "wrong"}};
+  store("runs/1.json", later);
+  store("runs/2.json", earlier);
+  EXPECT_THAT(
+      rowbench("report runs --out page.html").out,
+      AllOf(StartsWith("FAILED at 2026-01-02 04:00\n  a/case: wrong\n"), HasSubstr("the latest run failed")));
+  EXPECT_EQ(rowbench("report runs --fail-on-outlier").exit_code, 1);
+}
+
+TEST_F(ReportCommand, FailsOnAStepOnlyWhenAskedAndPrintsJson) {
+  for (int day = 1; day <= 12; ++day)
+    store(fmt::format("runs/{}.json", day), made_up_run("a", day, day < 7 ? 1 : 0.5));
+  EXPECT_EQ(rowbench("report runs --out page.html").exit_code, 0);
+  EXPECT_EQ(rowbench("report runs --fail-on-step --since 2026-01-07").exit_code, 0);
+  const Finished run = rowbench("report runs --format json --fail-on-step");
+  EXPECT_EQ(run.exit_code, 1);
+  const JsonNode json = JsonNode::parse(run.out), step = json.at("steps").items().at(0);
+  EXPECT_EQ(json.at("verdict").as<std::string>(), "slower");
+  EXPECT_EQ(step.at("last_before").at("date").as<std::string>(), "2026-01-06T03:00:00+00:00");
+  EXPECT_EQ(step.at("suspects").items().size(), 1);
+  EXPECT_NEAR(step.at("cases").items().at(0).at("speed_ratio").as<double>(), 0.5, 1e-9);
+
+  write("runs/13.json", "{");
+  EXPECT_EQ(rowbench("report runs --fail-on-step --since 2026-01-07").exit_code, 1);
+  expect_refusal("report runs --fail-on-step --since 2026-02-01", "there is no report since 2026-02-01");
+  expect_refusal("report runs --fail-on-step --since monday", "--since takes a date");
+  expect_refusal("report runs --fail-on-step --fail-on-outlier", "contradicts --fail-on-step");
+  expect_refusal("report runs", "--out is required");
+}
+
+TEST_F(ReportCommand, PrintsAFleetAndARunAsJson) {
+  store_fleet(0.8);
+  const JsonNode fleet =
+      JsonNode::parse(rowbench("report fleet --format json --expect-host 'a.example, d'").out);
+  EXPECT_EQ(fleet.at("verdict").as<std::string>(), "needs_a_look");
+  const std::vector<JsonNode> findings = fleet.at("findings").items();
+  ASSERT_EQ(findings.size(), 2);
+  EXPECT_EQ(findings[0].at("gpu_uuid").as<std::string>(), "GPU-c");
+  EXPECT_EQ(findings[1].at("host").as<std::string>(), "d");
+  EXPECT_EQ(JsonNode::parse(rowbench("report fleet/a --format json").out).at("verified").as<int>(), 24);
+}
+
+TEST_F(ReportCommand, DrawsTheHistoryOfPlainFilesAndKeepsTheirProgramsApart) {
+  for (int day = 1; day <= 8; ++day) {
+    write(fmt::format("runs/{}/map.json", day), made_up_plain_file("map", day, 5000));
+    write(fmt::format("runs/{}/set.json", day), made_up_plain_file("set", day, day < 5 ? 100 : 300));
+  }
+  const Finished run = rowbench("report runs --out page.html --fail-on-step");
+  EXPECT_EQ(run.exit_code, 1);
+  EXPECT_THAT(run.out,
+              StartsWith("STEP at 2026-01-05 03:00\n  Label commit from c4 to c5\n"
+                         "  set: insert/8  +200.0%  100 ns  ->  300 ns\n16 runs: 1 lasting step, 1 slower"));
+  EXPECT_THAT(read("page.html"), AllOf(HasSubstr("Time (ns)"), Not(HasSubstr("GB/s"))));
+  EXPECT_THAT(rowbench("report runs --by commit --fail-on-step").out, StartsWith("STEP at c5\n"));
+  expect_refusal("report runs --view fleet --out page.html", "it is not a rowbench report");
+  store("runs/own.json", made_up_run());
+  EXPECT_THAT(rowbench("report runs --out page.html").err,
+              HasSubstr("runs/1/map.json: it is not a rowbench report"));
+}
+
+TEST_F(ReportCommand, ShowsControlCharactersAndBadBytesAsText) {
+  const std::string word = "\x1b[2J\xc2\x9b";
+  for (int day = 1; day <= 8; ++day) {
+    Report report = made_up_run(word, day, day < 5 ? 1 : 0.5);
+    report.labels["commit"] = word + fmt::to_string(day);
+    report.device->name = report.benchmarks[0].name = word;
+    report.failed = {{word, word}};
+    store(fmt::format("runs/{}.json", day), report);
+  }
+  write("runs/\xff" + word + ".json", "{");
+  for (const std::string view : {"history", "fleet", "history --format json", "fleet --format json"}) {
+    const Finished run = rowbench("report runs --out page.html --view " + view);
+    EXPECT_EQ((run.out + run.err).find_first_of("\x1b\x9b\xff"), std::string::npos) << view;
+    EXPECT_THAT(run.err, HasSubstr(R"(runs/\xff\x1b[2J\xc2\x9b.json)"));
+    EXPECT_EQ(shell("iconv -f UTF-8 -t UTF-8 page.html").exit_code, 0) << view;
+  }
 }
 
 TEST_F(ReportCommand, FailsOnAnOutlierOnlyWhenAsked) {
