@@ -2,61 +2,122 @@
 #include <fmt/ranges.h>
 
 #include <array>
+#include <ctime>
 #include <iostream>
 
 #include "bench/cli/command.hpp"
+#include "bench/cli/stored_reports.hpp"
 #include "bench/export/formats.hpp"
 #include "bench/gate/subset.hpp"
-#include "bench/report/report_files.hpp"
 #include "bench/report/text.hpp"
+#include "bench/survey/display_text.hpp"
+#include "bench/survey/origin.hpp"
 #include "conformance/model/names.hpp"
 
 namespace rowbench::suite {
 namespace {
 
-struct Format {
-  const char* name;
-  std::string (*write)(const Report&);
-};
-
-constexpr std::array<Format, 5> formats{{{"csv", export_csv},
-                                         {"markdown", export_markdown},
-                                         {"github", export_github},
-                                         {"bencher", export_bencher},
-                                         {"prometheus", export_prometheus}}};
+constexpr std::array formats{"csv", "markdown", "github", "bencher", "prometheus"};
 
 class Export final : public Command {
  public:
   Help help() const override {
-    return {"export",
-            "Print a report for a spreadsheet, a document or a dashboard",
-            {"export results/report.json --format csv",
-             "export results/report.json --format github --impl tuned"}};
+    return {
+        "export",
+        "Print reports for a spreadsheet, a document or a dashboard",
+        {"export results/report.json --format csv", "export results/report.json --format github --impl tuned",
+         "export cluster/ --format prometheus --summary"}};
   }
 
   void declare(Flags& flags) override {
-    flags.text({"FILE", "PATH", "A report of 'run'", true}, file_);
-    flags.text({"--format", "NAME", fmt::to_string(fmt::join(names_of(formats), ", ")), true}, format_);
+    flags.texts({"FILE", "PATH", "Reports or Google Benchmark files, or folders that hold them", true},
+                inputs_);
+    flags.text({"--format", "NAME", fmt::to_string(fmt::join(formats, ", ")), true}, format_);
     subset_.declare(flags);
+    flags.toggle("--summary", "Prometheus: leave out the series of single cases", summary_);
+    declare_fleet_expectations(flags, fleet_);
   }
 
   int execute(const Program&) override {
-    const Format& format = find_named(formats, format_, "format");
-    Report report = read_report(file_);
-    const auto is_chosen = subset_.among(names_of(report.benchmarks));
-    std::erase_if(report.benchmarks, [&](const Measurement& m) { return !is_chosen(m.name); });
+    if (!contains(formats, format_)) throw unknown_name("format", format_, {formats.begin(), formats.end()});
+    if (format_ != "prometheus" && (summary_ || fleet_.expects_anything())) {
+      throw InputError("--summary, --expect-host, --expect-gpus and --max-age are for --format prometheus");
+    }
+    const survey::Collection collection = survey::collect_reports(
+        inputs_, {.read = read_report_or_plain_file, .keep_samples = true, .of_one_kind = true});
+    announce_left_out(collection, !fleet_.expected_hosts.empty());
+    std::vector<Report> reports = current_reports(collection.reports);
+    keep_chosen_cases(reports);
+    for (const Report& report : reports) warn_of_faults(report, collection.reports.size() > 1);
 
-    // A dashboard would show only that some points are absent.
-    if (!report.complete) std::cerr << "Warning: the run is incomplete.\n";
-    if (!report.failed.empty())
-      std::cerr << "Warning: the run has " << count_of(report.failed.size(), "failure") << ".\n";
-    std::cout << format.write(report);
+    if (format_ == "prometheus") {
+      std::cout << metrics_of(reports, collection);
+    } else if (format_ == "csv" || format_ == "markdown") {
+      std::cout << (format_ == "csv" ? export_csv(reports) : export_markdown(reports));
+    } else {
+      // A tracker knows a case by its name alone.
+      survey::keep_names_apart(reports, survey::suite_of);
+      survey::keep_names_apart(reports, survey::device_of);
+      std::cout << (format_ == "github" ? export_github(reports) : export_bencher(reports));
+    }
     return 0;
   }
 
  private:
-  std::string file_, format_;
+  /// Only a table's rows carry their date. The other formats give the present state.
+  std::vector<Report> current_reports(const std::vector<Report>& all) const {
+    if (format_ == "csv") return all;
+    std::vector<Report> reports;
+    for (const Report* report : survey::latest_of_each_suite(all)) reports.push_back(*report);
+    if (reports.size() < all.size()) {
+      std::cerr << fmt::format("Only the latest report of each device and suite is exported: {} of {}.\n",
+                               reports.size(), all.size());
+    }
+    return reports;
+  }
+
+  void keep_chosen_cases(std::vector<Report>& reports) const {
+    std::vector<std::string> names;
+    for (const Report& report : reports) {
+      for (const Measurement& m : report.benchmarks) names.push_back(m.name);
+    }
+    const auto is_chosen = subset_.among(names);
+    for (Report& report : reports)
+      std::erase_if(report.benchmarks, [&](const Measurement& m) { return !is_chosen(m.name); });
+  }
+
+  /// A dashboard would show only that some points are absent.
+  static void warn_of_faults(const Report& report, bool is_one_of_many) {
+    const std::string run = is_one_of_many
+                                ? display_text(fmt::format("the run on {} at {}", survey::host_of(report),
+                                                           survey::time_of(report)))
+                                : "the run";
+    const auto warn = [&](const std::string& what) {
+      std::cerr << fmt::format("Warning: {} {}.\n", run, what);
+    };
+    if (!report.complete) warn("is incomplete");
+    if (!report.failed.empty()) warn("has " + count_of(report.failed.size(), "failure"));
+    if (!report.skipped.empty()) warn("skipped " + count_of(report.skipped.size(), "case"));
+  }
+
+  std::string metrics_of(const std::vector<Report>& reports, const survey::Collection& collection) {
+    const bool is_plain = !reports.empty() && survey::is_plain(reports.front());
+    if (is_plain && fleet_.expects_anything()) throw InputError("plain Google Benchmark files make no fleet");
+    if (inputs_.size() == 1 && !std::filesystem::is_directory(inputs_.front()) &&
+        !fleet_.expects_anything()) {
+      return export_prometheus(reports, {.summary = summary_});
+    }
+    fleet_.now = std::time(nullptr);
+    const survey::Fleet fleet =
+        is_plain ? survey::Fleet{.unreadable = collection.left_out.size()} : survey_fleet(collection, fleet_);
+    return export_prometheus(reports, {summary_, &fleet, inputs_.front()});
+  }
+
+  std::vector<std::string> inputs_;
+  std::string format_;
   gate::Subset subset_;
+  survey::FleetOptions fleet_;
+  bool summary_ = false;
 };
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "bench/export/escape.hpp"
 #include "bench/export/formats.hpp"
 #include "bench/report/text.hpp"
+#include "bench/survey/origin.hpp"
 
 namespace rowbench::suite {
 namespace {
@@ -106,9 +107,27 @@ std::string failures_table(const std::vector<Incident>& failures) {
   return table;
 }
 
-}  // namespace
+std::string heading_of(const Report& report) {
+  std::string heading = "## " + survey::time_of(report);
+  for (const std::string& name :
+       {survey::suite_of(report), survey::host_of(report), report.device ? report.device->uuid : ""}) {
+    if (!name.empty()) heading += ", " + markdown_code(name);
+  }
+  return heading + '\n';
+}
 
-std::string export_markdown(const Report& report) {
+std::string plain_document(const Report& report) {
+  std::string text =
+      fmt::format("{} timed, {} failed, {} skipped.\n", count_of(report.benchmarks.size(), "benchmark"),
+                  report.failed.size(), report.skipped.size());
+  if (!report.failed.empty()) text += '\n' + failures_table(report.failed);
+  if (!report.benchmarks.empty()) text += '\n' + markdown_heading({"benchmark", "time"}, "lr");
+  for (const Measurement& m : report.benchmarks)
+    text += markdown_row({markdown_code(m.name), format_time(m.real_time)});
+  return text;
+}
+
+std::string document(const Report& report) {
   Cases cases;
   for (const Measurement& measurement : report.benchmarks) cases.push_back(&measurement);
 
@@ -117,6 +136,17 @@ std::string export_markdown(const Report& report) {
   for (const Cases& primitive : group_by(cases, &Measurement::primitive))
     blocks.push_back(primitive_table(primitive));
   if (!cases.empty()) blocks.push_back(legend(cases));
+  return fmt::to_string(fmt::join(blocks, "\n"));
+}
+
+}  // namespace
+
+std::string export_markdown(std::span<const Report> reports) {
+  std::vector<std::string> blocks;
+  for (const Report& report : reports) {
+    if (reports.size() > 1) blocks.push_back(heading_of(report));
+    blocks.push_back(survey::is_plain(report) ? plain_document(report) : document(report));
+  }
   return fmt::to_string(fmt::join(blocks, "\n"));
 }
 

@@ -1,16 +1,20 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <array>
 #include <cctype>
+#include <functional>
 
+#include "bench/export/exposition.hpp"
 #include "bench/export/formats.hpp"
+#include "bench/survey/fleet.hpp"
+#include "bench/survey/origin.hpp"
+#include "bench/timing/statistics.hpp"
 #include "conformance/errors.hpp"
 
 namespace rowbench::suite {
 namespace {
 
-using Labels = std::vector<std::pair<std::string, std::string>>;
+using Labels = Exposition::Labels;
 
 struct CaseGauge {
   const char *name, *help;
@@ -37,15 +41,6 @@ constexpr std::array<CaseGauge, 8> case_gauges{{
      [](const Measurement& m) -> double { return m.noisy; }},
 }};
 
-std::string escaped(const std::string& value) {
-  std::string text;
-  for (const char letter : value) {
-    if (letter == '\\' || letter == '"' || letter == '\n') text += '\\';
-    text += letter == '\n' ? 'n' : letter;
-  }
-  return text;
-}
-
 /// The prefix keeps a user's key clear of our labels and of Prometheus's own.
 std::string label_name(const std::string& key) {
   std::string name = "label_";
@@ -54,93 +49,127 @@ std::string label_name(const std::string& key) {
   return name;
 }
 
-/// They keep apart the series of several reports from one host.
+/// They keep apart the series of several reports from one host, and of several suites on one GPU.
 Labels run_labels(const Report& report) {
   Labels labels;
   if (report.device) labels = {{"gpu", report.device->name}, {"gpu_uuid", report.device->uuid}};
+  labels.insert(labels.end(), {{"host", report.context.host_name}, {"suite", survey::suite_of(report)}});
   std::map<std::string, std::string> keys;
   for (const auto& [key, value] : report.labels) {
     const auto [entry, is_new] = keys.try_emplace(label_name(key), key);
     if (!is_new) {
-      throw InputError(fmt::format("the labels '{}' and '{}' would both be {} in Prometheus", entry->second,
-                                   key, entry->first));
+      throw InputError(fmt::format("the labels '{}' and '{}' would both be {} in Prometheus",
+                                   display_text(entry->second), display_text(key), entry->first));
     }
     labels.emplace_back(entry->first, value);
   }
   return labels;
 }
 
-class Exposition {
- public:
-  explicit Exposition(Labels common) : common_(std::move(common)) {}
-
-  /// The samples that follow belong to it.
-  Exposition& gauge(std::string_view name, std::string_view help) {
-    name_ = fmt::format("rowbench_{}", name);
-    text_ += fmt::format("# HELP {0} {1}\n# TYPE {0} gauge\n", name_, help);
-    return *this;
-  }
-
-  /// With no timestamp, which the node exporter's textfile collector does not take.
-  template <class Number>
-  void sample(Number value, Labels labels = {}) {
-    labels.insert(labels.end(), common_.begin(), common_.end());
-    std::vector<std::string> pairs;
-    for (const auto& [name, text] : labels) pairs.push_back(fmt::format("{}=\"{}\"", name, escaped(text)));
-    text_ += pairs.empty() ? fmt::format("{} {}\n", name_, value)
-                           : fmt::format("{}{{{}}} {}\n", name_, fmt::join(pairs, ","), value);
-  }
-
-  const std::string& text() const { return text_; }
-
- private:
-  Labels common_;
-  std::string name_, text_;
-};
-
 void describe_run(const Report& report, Exposition& out) {
   const DeviceInfo device = report.device.value_or(DeviceInfo{});
-  out.gauge("run_info", "What ran, and where.")
-      .sample(1, {{"verdict", report.verdict},
-                  {"suite", report.suite},
-                  {"host", report.context.host_name},
-                  {"driver", device.driver},
-                  {"runtime", device.runtime},
-                  {"version", report.build.version},
-                  {"commit", report.build.commit}});
-  out.gauge("run_complete", "1 if the run reached its end.").sample(report.complete ? 1 : 0);
-  out.gauge("run_passed", "1 if GPU code ran and nothing failed.").sample(report.verdict == "pass" ? 1 : 0);
+  out.sample({"run_info", "What ran, and where."}, 1,
+             {{"verdict", report.verdict},
+              {"driver", device.driver},
+              {"runtime", device.runtime},
+              {"version", report.build.version},
+              {"commit", report.build.commit}});
+  // A run of unknown age must not look fresh.
+  out.sample({"run_timestamp_seconds", "When the run began, in Unix time; 0 if unknown."},
+             survey::instant_of(report).value_or(0));
+  out.sample({"run_complete", "1 if the run reached its end."}, report.complete ? 1 : 0);
+  for (const auto& [status, count] : {std::pair{"verified", report.benchmarks.size()},
+                                      {"failed", report.failed.size()},
+                                      {"skipped", report.skipped.size()}}) {
+    out.sample({"run_cases", "Cases by how they ended."}, count, {{"status", status}});
+  }
+  if (survey::is_plain(report)) return;
 
-  out.gauge("run_cases", "Cases by how they ended.");
-  out.sample(report.benchmarks.size(), {{"status", "verified"}});
-  out.sample(report.failed.size(), {{"status", "failed"}});
-  out.sample(report.skipped.size(), {{"status", "skipped"}});
-
+  out.sample({"run_passed", "1 if GPU code ran and nothing failed."}, report.verdict == "pass" ? 1 : 0);
+  for (const auto& [name, mark] :
+       {std::pair{"throttled", &Measurement::throttled}, {"noisy", &Measurement::noisy}}) {
+    out.sample({"run_marked_cases", "Verified cases whose time is in doubt."},
+               std::count_if(report.benchmarks.begin(), report.benchmarks.end(), std::mem_fn(mark)),
+               {{"mark", name}});
+  }
   const Ceilings& ceilings = report.ceilings;
-  out.gauge("ceiling_bytes_per_second", "The memory's limits.");
   for (const auto& [kind, rate] : {std::pair{"copy", ceilings.copy},
                                    {"read", ceilings.read},
                                    {"theoretical", ceilings.theoretical},
                                    {"cpu_copy", ceilings.cpu_copy}}) {
-    if (rate) out.sample(*rate, {{"kind", kind}});
+    if (rate) out.sample({"ceiling_bytes_per_second", "The memory's limits."}, *rate, {{"kind", kind}});
+  }
+}
+
+/// For the implementations under test, or where none ran, for whichever did.
+void describe_primitives(const Report& report, Exposition& out) {
+  const auto is_under_test = [&](const Measurement& m) { return survey::is_under_test(report, m.impl); };
+  const bool has_any_under_test =
+      std::any_of(report.benchmarks.begin(), report.benchmarks.end(), is_under_test);
+  struct Figures {
+    std::vector<double> rates, shares;
+  };
+  std::map<Labels, Figures> groups;
+  for (const Measurement& m : report.benchmarks) {
+    if (m.bytes_per_second <= 0 || (has_any_under_test && !is_under_test(m))) continue;
+    Figures& figures = groups[{{"primitive", m.primitive}, {"impl", m.impl}}];
+    figures.rates.push_back(m.bytes_per_second);
+    figures.shares.push_back(m.percent_of_ceiling / 100);
+  }
+  for (const auto& [labels, figures] : groups) {
+    out.sample({"primitive_bytes_per_second", "Median rate of the primitive's cases."}, median(figures.rates),
+               labels);
+    out.sample({"primitive_ceiling_ratio", "Median share of the ceiling of the primitive's cases."},
+               median(figures.shares), labels);
+  }
+}
+
+void describe_cases(const Report& report, Exposition& out) {
+  for (const Measurement& m : report.benchmarks) {
+    if (survey::is_plain(report)) {
+      const CaseGauge& duration = case_gauges.front();
+      out.sample({duration.name, duration.help}, duration.value(m), {{"name", m.name}});
+      continue;
+    }
+    const Labels labels{{"primitive", m.primitive},
+                        {"variant", m.variant},
+                        {"type", m.type},
+                        {"shape", m.shape},
+                        {"impl", m.impl}};
+    for (const CaseGauge& gauge : case_gauges) out.sample({gauge.name, gauge.help}, gauge.value(m), labels);
+  }
+}
+
+/// A count is there even when it is 0, so that a dashboard can tell a healthy fleet from a lost export.
+void describe_fleet(const survey::Fleet& fleet, const std::string& name, Exposition& out) {
+  using Kind = survey::Finding::Kind;
+  constexpr std::array kinds{"failed", "incomplete", "slow", "missing", "stale"};
+  out.set_common_labels({{"fleet", name}});
+  out.sample({"fleet_devices", "Devices that gave a report."}, fleet.size());
+  constexpr Exposition::Gauge counts{"fleet_findings",
+                                     "Findings by kind, and reports that could not be read."};
+  for (std::size_t i = 0; i < kinds.size(); ++i)
+    out.sample(counts, fleet.count(static_cast<Kind>(i)), {{"kind", kinds.at(i)}});
+  out.sample(counts, fleet.unreadable, {{"kind", "unreadable"}});
+
+  for (const survey::Finding& finding : fleet.findings) {
+    Labels labels = finding.report != nullptr ? run_labels(*finding.report) : Labels{{"host", finding.host}};
+    labels.emplace(labels.begin(), "kind", kinds.at(static_cast<std::size_t>(finding.kind)));
+    out.sample({"fleet_finding", "1 for each finding, with the device or host that it names."}, 1, labels);
   }
 }
 
 }  // namespace
 
-std::string export_prometheus(const Report& report) {
-  Exposition out(run_labels(report));
-  describe_run(report, out);
-  for (const CaseGauge& gauge : case_gauges) {
-    out.gauge(gauge.name, gauge.help);
-    for (const Measurement& m : report.benchmarks) {
-      out.sample(gauge.value(m), {{"primitive", m.primitive},
-                                  {"variant", m.variant},
-                                  {"type", m.type},
-                                  {"shape", m.shape},
-                                  {"impl", m.impl}});
-    }
+std::string export_prometheus(std::span<const Report> reports, const PrometheusOptions& options) {
+  Exposition out;
+  for (const Report& report : reports) {
+    out.set_common_labels(run_labels(report));
+    describe_run(report, out);
+    describe_primitives(report, out);
+    if (!options.summary) describe_cases(report, out);
   }
+  if (options.fleet != nullptr) describe_fleet(*options.fleet, options.fleet_name, out);
   return out.text();
 }
 

@@ -4,6 +4,7 @@
 
 #include "bench/export/formats.hpp"
 #include "bench/report/text.hpp"
+#include "bench/survey/origin.hpp"
 #include "bench/timing/statistics.hpp"
 
 namespace rowbench::suite {
@@ -25,33 +26,42 @@ std::string tooltip(const Measurement& m, const Report& report) {
   return text;
 }
 
+Json bencher_measures(const Measurement& m) {
+  Json measures{{"latency",
+                 {{"value", m.real_time},
+                  {"lower_value", quantile(m.samples_ns, 0.25)},
+                  {"upper_value", quantile(m.samples_ns, 0.75)}}}};
+  measures["throughput"]["value"] = m.items_per_second;
+  measures["bytes-per-second"]["value"] = m.bytes_per_second;
+  measures["percent-of-ceiling"]["value"] = m.percent_of_ceiling;
+  // The format has no place for a remark.
+  if (m.extrapolated) measures["extrapolated"]["value"] = 1;
+  if (m.throttled) measures["throttled"]["value"] = 1;
+  return measures;
+}
+
 }  // namespace
 
-std::string export_github(const Report& report) {
+std::string export_github(std::span<const Report> reports) {
   Json entries = Json::array();
-  for (const Measurement& m : report.benchmarks) {
-    entries.push_back({{"name", m.name},
-                       {"unit", "ns"},
-                       {"value", m.real_time},
-                       {"range", "± " + format_figure(m.spread * m.real_time / 2)},
-                       {"extra", tooltip(m, report)}});
+  for (const Report& report : reports) {
+    for (const Measurement& m : report.benchmarks) {
+      entries.push_back({{"name", m.name}, {"unit", "ns"}, {"value", m.real_time}});
+      if (survey::is_plain(report)) continue;
+      entries.back()["range"] = "± " + format_figure(m.spread * m.real_time / 2);
+      entries.back()["extra"] = tooltip(m, report);
+    }
   }
   return dump(entries);
 }
 
-std::string export_bencher(const Report& report) {
+std::string export_bencher(std::span<const Report> reports) {
   Json benchmarks = Json::object();
-  for (const Measurement& m : report.benchmarks) {
-    Json& measures = benchmarks[m.name];
-    measures["latency"] = {{"value", m.real_time},
-                           {"lower_value", quantile(m.samples_ns, 0.25)},
-                           {"upper_value", quantile(m.samples_ns, 0.75)}};
-    measures["throughput"]["value"] = m.items_per_second;
-    measures["bytes-per-second"]["value"] = m.bytes_per_second;
-    measures["percent-of-ceiling"]["value"] = m.percent_of_ceiling;
-    // The format has no place for a remark.
-    if (m.extrapolated) measures["extrapolated"]["value"] = 1;
-    if (m.throttled) measures["throttled"]["value"] = 1;
+  for (const Report& report : reports) {
+    for (const Measurement& m : report.benchmarks) {
+      benchmarks[m.name] =
+          survey::is_plain(report) ? Json{{"latency", {{"value", m.real_time}}}} : bencher_measures(m);
+    }
   }
   return dump(benchmarks);
 }

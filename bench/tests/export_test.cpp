@@ -75,6 +75,9 @@ TEST_F(Export, WritesMarkdownWithARowForEachWorkload) {
 TEST(Escape, KeepsTextInsideItsCell) {
   EXPECT_EQ(markdown_code(awkward), R"(`` =1+1, "a\b"\x0a\| <b>`x` ``)");
   EXPECT_EQ(markdown_code(R"(a\|b)"), R"(`a\ \|b`)");
+  EXPECT_EQ(valid_utf8("é€😀\n\xff\xc0\xaf\xed\xa0\x80\xf4\x90\x80\x80\xe2\x82"),
+            "é€😀\n"
+            R"(\xff\xc0\xaf\xed\xa0\x80\xf4\x90\x80\x80\xe2\x82)");
   EXPECT_EQ(display_text(std::string(999, 'a') + "éé"), std::string(999, 'a') + "é...");
 }
 
@@ -111,6 +114,63 @@ TEST_F(Export, WritesForPrometheus) {
                     HasSubstr("rowbench_run_cases{status=\"verified\"," + common + " 5\n")));
   report.labels["rack-no-"] = "2";
   EXPECT_THAT(run("prometheus").err, HasSubstr("'Rack No.' and 'rack-no-' would both be label_rack_no_"));
+}
+
+TEST_F(Export, GivesEachSuiteOfAFolderItsOwnSeries) {
+  Report failed = made_up_run("a", 2), later = made_up_run("a", 3);
+  failed.verdict = "fail";
+  failed.failed = {{scan + "tuned", "wrong"}};
+  later.suite = "quick";
+  for (const Report& each : {made_up_run("a", 1), failed, later})
+    write("runs/" + each.context.date + ".json", to_json_text(each));
+  const std::string gpu = R"(gpu="Model A",gpu_uuid="GPU-a",host="a",suite=)";
+  EXPECT_THAT(rowbench("export runs --format prometheus --expect-host b").out,
+              AllOf(HasSubstr("rowbench_run_passed{" + gpu + "\"standard\"} 0\nrowbench_run_passed{" + gpu +
+                              "\"quick\"} 1\n#"),
+                    HasSubstr("rowbench_run_timestamp_seconds{" + gpu + "\"standard\"} 1767322800\n"),
+                    HasSubstr(R"(rowbench_fleet_findings{kind="failed",fleet="runs"} 1)"),
+                    HasSubstr(R"(rowbench_fleet_finding{kind="missing",host="b",fleet="runs"} 1)")));
+  const std::string csv = rowbench("export runs --format csv").out;
+  EXPECT_EQ(std::count(csv.begin(), csv.end(), '\n'), 1 + 3 * 24);
+  EXPECT_THAT(rowbench("export runs --format markdown").out,
+              HasSubstr("## 2026-01-03 03:00, `quick`, `a`, `GPU-a`\n"));
+  EXPECT_EQ(JsonNode::parse(rowbench("export runs --format bencher").out).keys().size(), 2 * 24);
+  EXPECT_EQ(rowbench("export runs --format csv --summary").exit_code, 2);
+}
+
+TEST_F(Export, SummarisesASuiteOfAnySizeInFewSeries) {
+  const Finished lines =
+      rowbench("export '" ROWBENCH_SOURCE_DIR
+               "/docs/results/h100-sweep.json' --format prometheus --summary | grep -c ^rowbench");
+  EXPECT_GT(std::stoi(lines.out), 15);
+  EXPECT_LT(std::stoi(lines.out), 100);
+  EXPECT_THAT(
+      run("prometheus --summary").out,
+      AllOf(
+          HasSubstr(
+              R"(rowbench_primitive_ceiling_ratio{primitive="scan",impl="tuned",gpu="Model A",gpu_uuid="GPU-1"} 0.375)"),
+          Not(HasSubstr("rowbench_case_"))));
+}
+
+TEST_F(Export, TakesPlainFilesAndInventsNoFigureForThem) {
+  write("runs/map.json", made_up_plain_file("map", 1, 5000));
+  write("runs/set.json", made_up_plain_file("set", 1, 100));
+  const auto exported = [&](const std::string& format) {
+    return rowbench("export runs --format " + format).out;
+  };
+  EXPECT_THAT(exported("csv"),
+              HasSubstr(R"("insert/8","","","","","",100,,,,,,,,,"2026-01-01T03:00:00+00:00","box")"));
+  EXPECT_THAT(exported("markdown"), HasSubstr("| `insert/8` | 5.00 us |"));
+  EXPECT_THAT(exported("github"), AllOf(HasSubstr("\"set: insert/8\""), Not(HasSubstr("range"))));
+  const JsonNode set = JsonNode::parse(exported("bencher")).at("set: insert/8");
+  EXPECT_THAT(set.keys(), ElementsAre("latency"));
+  EXPECT_EQ(set.at("latency").at("value").as<double>(), 100);
+  EXPECT_THAT(
+      exported("prometheus"),
+      AllOf(
+          HasSubstr(
+              R"(rowbench_case_duration_seconds{name="insert/8",host="box",suite="set",label_commit="c1"} 1e-07)"),
+          Not(HasSubstr("bytes_per_second"))));
 }
 
 TEST_F(Export, SatisfiesPromtool) {
