@@ -1,4 +1,5 @@
 #include <array>
+#include <optional>
 
 #include "conformance/device/fenced_gpu.cuh"
 
