@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <regex>
 #include <set>
 
 #include "conformance/model/names.hpp"
+#include "conformance/select/name_filter.hpp"
 
 namespace rowbench::suite::gate {
 namespace {
@@ -47,20 +47,6 @@ void require_known(const Words& chosen, std::size_t index, const Words& names) {
   }
 }
 
-std::function<bool(const std::string&)> search_for(const std::string& filter) {
-  if (filter.empty()) return [](const std::string&) { return true; };
-  try {
-    return [pattern = std::regex(filter)](const std::string& name) {
-      constexpr std::size_t longest = 4096;  // std::regex recurses for each character.
-      if (name.size() > longest)
-        throw InputError(fmt::format("--filter takes names of up to {} bytes", longest));
-      return std::regex_search(name, pattern);
-    };
-  } catch (const std::regex_error& error) {
-    throw InputError(fmt::format("--filter '{}' is not a regular expression: {}", filter, error.what()));
-  }
-}
-
 }  // namespace
 
 void Subset::declare(Flags& flags) {
@@ -73,7 +59,7 @@ void Subset::declare(Flags& flags) {
 
 std::function<bool(const std::string&)> Subset::among(const Words& names) const {
   for (std::size_t i = 0; i < parts.size(); ++i) require_known(this->*parts[i].chosen, i, names);
-  auto is_chosen = [subset = *this, matches = search_for(filter)](const std::string& name) {
+  auto is_chosen = [subset = *this, matches = name_filter(filter)](const std::string& name) {
     for (std::size_t i = 0; i < parts.size(); ++i) {
       const Words& chosen = subset.*parts[i].chosen;
       if (!chosen.empty() && !contains(chosen, part_of(name, i))) return false;

@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <regex>
 #include <set>
 
 #include "conformance/files/dataset.hpp"
 #include "conformance/model/names.hpp"
+#include "conformance/select/name_filter.hpp"
 
 namespace rowbench::suite {
 namespace {
@@ -41,14 +41,6 @@ void require_known_names(const Catalog& catalog, const Selection& selection) {
   for (const std::string& text : selection.shapes) {
     const std::string modifier = Shape::parse(text).distribution;
     if (!modifier.empty()) require_known("shape modifier", {modifier}, modifiers);
-  }
-}
-
-std::regex compile_filter(const std::string& filter) {
-  try {
-    return std::regex(filter);
-  } catch (const std::regex_error& error) {
-    throw InputError(fmt::format("--filter '{}' is not a regular expression: {}", filter, error.what()));
   }
 }
 
@@ -176,14 +168,14 @@ std::vector<const Implementation*> implementations_of(const Primitive& primitive
 
 std::vector<Case> select_cases(const Catalog& catalog, const Selection& selection, Purpose purpose) {
   require_known_names(catalog, selection);
-  const std::regex filter = compile_filter(selection.filter);
+  const auto matches = name_filter(selection.filter);
   const bool from_files = !selection.files.inputs.empty() || !selection.files.offsets.empty();
   std::vector<Case> cases;
   for (const Workload& workload :
        from_files ? given_workloads(catalog, selection) : generated_workloads(catalog, selection, purpose)) {
     for (const Implementation* implementation : implementations_of(*workload.primitive, selection)) {
       const Case candidate{workload, implementation};
-      if (offers(*implementation, workload) && std::regex_search(candidate.name(), filter)) {
+      if (offers(*implementation, workload) && matches(candidate.name())) {
         cases.push_back(candidate);
       }
     }
