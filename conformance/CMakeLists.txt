@@ -10,6 +10,7 @@ target_compile_definitions(rowbench_conformance PUBLIC ROWBENCH_HAS_CUDA=$<BOOL:
 list(LENGTH parts part_count)
 set_source_files_properties(primitives/built_in.cpp PROPERTIES COMPILE_DEFINITIONS ROWBENCH_GPU_PARTS=${part_count})
 target_link_libraries(rowbench_conformance PUBLIC rowbench_reference fmt::fmt PRIVATE rowbench::kernels ZLIB::ZLIB)
+rowbench_use_libzip(rowbench_conformance)
 
 # These sources hold the loops over items, which either processor runs. No fused multiply-add, so that inputs and
 # answers are the same everywhere; no errno, so that sqrt is inlined.

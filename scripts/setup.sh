@@ -48,6 +48,8 @@ configure() {
   command -v cmake >/dev/null || packages+=(cmake)
   command -v ninja >/dev/null || packages+=(ninja-build)
   install_packages "${packages[@]}"
+  # Optional, so it is tried for a new build folder only: with no network, each try would cost a wait.
+  [[ -e $build/CMakeCache.txt ]] || install_packages libzip-dev || say "going on without libzip, so .npz files will be refused"
 
   read -ra more <<<"${CMAKE_ARGS:-}"
   [[ -e $build/CMakeCache.txt ]] || more+=(-G Ninja)

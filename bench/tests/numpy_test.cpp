@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "bench/tests/support/program.hpp"
+#include "conformance/files/zip_archive.hpp"
 
 namespace rowbench::suite::test {
 namespace {
@@ -106,6 +107,59 @@ scipy.io.mmwrite('b.mtx', b, precision=17)
 for name, dtype in ('f64', 'f8'), ('f32', 'f4'):
     got = apply(f'sparse_sum --type {name} --input a.mtx b.mtx', outputs=['out.mtx.gz'])
     same(got.toarray(), (a.astype(dtype) + b.astype(dtype)).toarray().astype('f8'))
+)");
+}
+
+TEST_F(NumPy, WritesArchivesThatAreRead) {
+  if (!ZipArchive::is_supported()) GTEST_SKIP() << "needs libzip";
+  expect_agreement(R"(
+x, y = digits(3, 4, dtype='f4'), digits(5, dtype='i4')
+np.savez('one.npz', x)
+same(apply('scan --input one.npz'), np.cumsum(x, -1))
+np.savez_compressed('two.npz', x=x, y=y)
+same(apply('scan --input two.npz:y'), np.cumsum(y, dtype='i4'))
+
+for form, dtype in [('csr', 'f4'), ('csc', 'i4'), ('coo', 'f8'), ('bsr', 'i8'), ('dia', 'f4')]:
+    for shape in [(4, 6), (6, 4), (6, 6)]:
+        dense = digits(*shape, dtype=dtype) * (random.random(shape) < 0.4)
+        matrix = scipy.sparse.coo_matrix(dense)
+        scipy.sparse.save_npz('a.npz', matrix.tobsr((2, 2)) if form == 'bsr' else matrix.asformat(form), shape[0] == 4)
+        same(apply('transform_reduce --variant sum --input a.npz'), dense.sum(-1, dtype=dtype))
+        np.testing.assert_array_equal(apply('sparse_sum --input a.npz a.npz', outputs=['c.mtx']).toarray(), 2 * dense)
+    np.testing.assert_array_equal(apply('sparse_sum --input a.npz', outputs=['c.mtx']).toarray(), dense + dense.T)
+
+scipy.sparse.save_npz('repeats.npz', scipy.sparse.coo_matrix(([4., 1, 2, 3], ([2, 0, 0, 2], [1, 2, 2, 0]))))
+same(apply('scan --input repeats.npz'), np.array([3., 3, 7]))
+)");
+}
+
+TEST_F(NumPy, WritesArchivesThatAreRefused) {
+  if (!ZipArchive::is_supported()) GTEST_SKIP() << "needs libzip";
+  expect_agreement(R"(
+def refused(cause, name='a.npz'):
+    run = subprocess.run([sys.argv[1], 'list', '--input', name], capture_output=True, text=True)
+    assert run.returncode == 2 and cause in run.stderr, (cause, run.stderr)
+
+sound = dict(format='csr', shape=[2, 3], data=[1., 2.], indices=[0, 2], indptr=[0, 1, 2])
+for change, cause in [(dict(indices=[0, 3]), 'the index (1, 3) is outside the shape (2, 3)'),
+                      (dict(indices=[0]), "'indices' has the length 1, but should have 2"),
+                      (dict(indptr=[0, 2]), "'indptr' has the length 2, but should have 3"),
+                      (dict(indptr=[0, 3, 2]), 'must rise from 0 to at most 2'),
+                      (dict(shape=[2, -3]), 'two axes'),
+                      (dict(data=[1j, 2]), "array 'data': it holds complex numbers"),
+                      (dict(format='bsr'), 'does not suit the format bsr'),
+                      (dict(format='coo'), "no array 'row'"),
+                      (dict(format='lil'), "its sparse format is 'lil'")]:
+    np.savez('a.npz', **{**sound, **change})
+    refused(cause)
+
+np.savez('a.npz', x=np.full(999, 65, 'u1'), y=[1])
+refused("the arrays 'x', 'y'; choose one")
+refused("no array 'z'", 'a.npz:z')
+whole = open('a.npz', 'rb').read()
+for damaged, cause in [(whole[:-30], 'truncated'), (whole.replace(b'AAAA', b'AAAB', 1), 'CRC')]:
+    open('a.npz', 'wb').write(damaged)
+    refused(cause, 'a.npz:x')
 )");
 }
 

@@ -16,7 +16,6 @@ namespace {
 
 constexpr std::size_t opening_length = 512;
 constexpr std::size_t largest_piece = 1 << 30;  // zlib counts in 32 bits.
-constexpr std::int64_t best_deflate_ratio = 1032;
 
 void require_healthy(gzFile file) {
   int status = Z_OK;
@@ -27,34 +26,46 @@ void require_healthy(gzFile file) {
   if (status != Z_OK) throw InputError("its gzip data is corrupt");
 }
 
+std::size_t read_file(gzFile file, std::span<std::byte> buffer) {
+  std::size_t filled = 0;
+  while (filled < buffer.size()) {
+    const int count = gzread(file, &buffer[filled], std::min(buffer.size() - filled, largest_piece));
+    require_healthy(file);
+    if (count <= 0) break;
+    filled += count;
+  }
+  return filled;
+}
+
 }  // namespace
 
-ByteStream::ByteStream(const std::string& path) : file_(gzopen(path.c_str(), "rb"), gzclose) {
-  if (!file_) throw InputError(std::strerror(errno));
-  gzbuffer(file_.get(), 1 << 16);
-  opening_.resize(opening_length);
-  opening_.resize(read_file(std::as_writable_bytes(std::span(opening_))));
+ByteStream::ByteStream(const std::string& path) {
+  gzFile opened = gzopen(path.c_str(), "rb");
+  if (opened == nullptr) throw InputError(std::strerror(errno));
+  const std::shared_ptr<gzFile_s> file(opened, gzclose);
+  gzbuffer(file.get(), 1 << 16);
+  source_ = [file](std::span<std::byte> buffer) { return read_file(file.get(), buffer); };
+  read_opening();
   if (struct stat facts{}; stat(path.c_str(), &facts) == 0 && S_ISREG(facts.st_mode)) {
-    most_bytes_ = facts.st_size * (gzdirect(file_.get()) != 0 ? 1 : best_deflate_ratio);
+    most_bytes_ = facts.st_size * (gzdirect(file.get()) != 0 ? 1 : best_deflate_ratio);
   }
+}
+
+ByteStream::ByteStream(Source source, std::int64_t most_bytes)
+    : source_(std::move(source)), most_bytes_(most_bytes) {
+  read_opening();
+}
+
+void ByteStream::read_opening() {
+  opening_.resize(opening_length);
+  opening_.resize(source_(std::as_writable_bytes(std::span(opening_))));
 }
 
 std::size_t ByteStream::read(std::span<std::byte> buffer) {
   const std::size_t held =
       opening_.copy(reinterpret_cast<char*>(buffer.data()), buffer.size(), opening_used_);
   opening_used_ += held;
-  return held + read_file(buffer.subspan(held));
-}
-
-std::size_t ByteStream::read_file(std::span<std::byte> buffer) {
-  std::size_t filled = 0;
-  while (filled < buffer.size()) {
-    const int count = gzread(file_.get(), &buffer[filled], std::min(buffer.size() - filled, largest_piece));
-    require_healthy(file_.get());
-    if (count <= 0) break;
-    filled += count;
-  }
-  return filled;
+  return held + source_(buffer.subspan(held));
 }
 
 std::string gzip(std::string_view bytes) {

@@ -1,20 +1,26 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 
-struct gzFile_s;
-
 namespace rowbench::suite {
+
+inline constexpr std::int64_t best_deflate_ratio = 1032;
 
 /// The bytes of a file or a pipe, unpacked if they are gzip. Each operation throws InputError with the cause.
 class ByteStream {
  public:
+  /// Fills the buffer unless its bytes end first, and returns how many it gave.
+  using Source = std::function<std::size_t(std::span<std::byte>)>;
+
   explicit ByteStream(const std::string& path);
+  /// Bytes from elsewhere, such as an archive, taken as they are.
+  ByteStream(Source source, std::int64_t most_bytes);
 
   /// The first bytes of the stream, or all of a short one. Looking at them does not use them up.
   std::string_view opening() const { return opening_; }
@@ -24,9 +30,9 @@ class ByteStream {
   std::int64_t most_bytes() const { return most_bytes_; }
 
  private:
-  std::size_t read_file(std::span<std::byte> buffer);
+  void read_opening();
 
-  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
+  Source source_;
   std::string opening_;
   std::size_t opening_used_ = 0;
   std::int64_t most_bytes_ = std::numeric_limits<std::int64_t>::max();

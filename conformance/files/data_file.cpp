@@ -1,8 +1,11 @@
 #include "conformance/files/data_file.hpp"
 
+#include <filesystem>
+
 #include "conformance/files/matrix_market.hpp"
 #include "conformance/files/messages.hpp"
 #include "conformance/files/npy.hpp"
+#include "conformance/files/npz.hpp"
 
 namespace rowbench::suite {
 namespace {
@@ -17,7 +20,7 @@ struct Signature {
 };
 
 constexpr std::array<Signature, 7> signatures{{
-    {0, "PK\3\4", "it is a zip archive, such as .npz; unpack it, or save one array with numpy.save"},
+    {4, {"\0\0\0\0{", 5}, "it is a safetensors file; save one of its tensors with numpy.save"},
     {257, "ustar", "it is a tar archive; unpack it"},
     {0, "BZh", "it is packed with bzip2; unpack it, or use gzip"},
     {1, "7zXZ", "it is packed with xz; unpack it, or use gzip"},
@@ -35,11 +38,27 @@ std::string why_unreadable(std::string_view opening) {
          excerpt(opening.substr(0, opening.find_first_of("\r\n", 1)));
 }
 
+/// A file, and the name of an array in it if the path ends in one.
+std::pair<std::string, std::string> split_off_array(const std::string& path) {
+  constexpr std::string_view mark = ".npz:";
+  const std::size_t found = path.rfind(mark);
+  if (std::error_code ignored; found == std::string::npos || std::filesystem::exists(path, ignored))
+    return {path, ""};
+  return {path.substr(0, found + mark.size() - 1), path.substr(found + mark.size())};
+}
+
 }  // namespace
 
 DataFile DataFile::read(const std::string& path) {
   return about_file(path, [&]() -> DataFile {
-    ByteStream stream(path);
+    const auto [file, array] = split_off_array(path);
+    ByteStream stream(file);
+    if (stream.opening().starts_with(zip_magic)) {
+      Tensor tensor = read_npz(stream, array);
+      const Format format = tensor.sparse() ? Format::matrix_market : Format::npy;
+      return {path, format, std::move(tensor)};
+    }
+    if (!array.empty()) throw InputError("it is not a zip archive, so it has no named arrays");
     if (stream.opening().starts_with(npy_magic)) return {path, Format::npy, read_npy(stream)};
     if (is_matrix_market(stream.opening())) return {path, Format::matrix_market, read_matrix_market(stream)};
     throw InputError(why_unreadable(stream.opening()));

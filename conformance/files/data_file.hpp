@@ -1,4 +1,4 @@
-// A data file in either format.
+// A data file in any of the formats.
 #pragma once
 
 #include "conformance/files/tensor.hpp"
@@ -9,10 +9,11 @@ enum class Format { npy, matrix_market };
 
 struct DataFile {
   std::string path;
-  Format format;
+  Format format;  ///< Of an .npz, the one that can hold its tensor.
   Tensor tensor;
 
-  /// Tells the format, and gzip, from the contents. Throws InputError, naming the file and the cause.
+  /// Tells the format, and gzip, from the contents. `x.npz:name` is one array of an archive.
+  /// Throws InputError, naming the file and the cause.
   static DataFile read(const std::string& path);
 
   /// What to write at `path`: gzip if it ends in `.gz`. For Matrix Market, the tensor must be a matrix.

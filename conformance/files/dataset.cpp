@@ -102,7 +102,7 @@ std::optional<std::string> Dataset::sparse_misfit() const {
   if (!paths_.offsets.empty()) return "takes no --offsets";
   for (const DataFile& file : files_) {
     if (file.format != Format::matrix_market)
-      return "takes Matrix Market files, and " + file.path + " is .npy";
+      return "takes Matrix Market files or sparse .npz, and " + file.path + " is a dense NumPy array";
   }
   if (files_.size() == 1 && model().dimensions[0] != model().dimensions[1]) {
     return fmt::format("adds a single matrix to its transpose, but {} is not square: its shape is {}",

@@ -18,6 +18,10 @@ constexpr auto is_blank = [](char letter) { return letter == ' ' || letter == '\
 
 bool LineReader::advance() {
   while (const std::optional<std::string_view> line = next_line()) {
+    allowed_bytes_ -= std::ssize(*line) + 1;
+    if (allowed_bytes_ < 0)
+      throw InputError("it has over " + std::to_string(spare_mib) +
+                       " MiB of blank lines, spaces and comments");
     split(++number_ == 1 ? without_byte_order_mark(*line) : *line);
     if (!words_.empty()) return true;
   }

@@ -57,6 +57,7 @@ class Reader {
     while (lines_.advance()) {
       const Words words = lines_.words();
       const auto comment = std::find_if(words.begin(), words.end(), [](auto word) { return word[0] == '%'; });
+      lines_.count_as_data(comment - words.begin());
       if (comment != words.begin()) return words.first(comment - words.begin());
     }
     return {};

@@ -23,7 +23,7 @@ struct Element {
   std::int64_t size() const { return code.back() - '0'; }
 };
 
-/// NumPy saves the bfloat16 of JAX and ml_dtypes as two raw bytes, `V2`.
+/// NumPy saves the bfloat16 of JAX and ml_dtypes as two raw bytes, `V2`. Other writers name it.
 constexpr std::array<Element, 13> elements{{{"i2", Type::i16},
                                             {"u2", Type::u16},
                                             {"i4", Type::i32},
@@ -47,7 +47,8 @@ std::string_view describe_kind(std::string_view code) {
 }
 
 Element element_of(std::string_view descr) {
-  const std::string_view code = descr.substr(descr.find_first_of("<>|=") == 0 ? 1 : 0);
+  std::string_view code = descr.substr(descr.find_first_of("<>|=") == 0 ? 1 : 0);
+  if (code == "bfloat16") code = "V2";
   for (const Element& element : elements) {
     if (element.code == code) return element;
   }
@@ -123,6 +124,16 @@ Tensor read_npy(ByteStream& stream) {
     swap_byte_order(values);
   }
   return {header.shape, header.fortran_order ? to_row_major(values, header.shape) : values};
+}
+
+std::string read_npy_word(ByteStream& stream) {
+  const NpyHeader header = read_header(stream);
+  if (header.descr.find_first_of("SU") != 1 || count_items(header.shape) != 1)
+    throw InputError("it does not hold one string");
+  std::string word(64, '\0');
+  word.resize(stream.read(std::as_writable_bytes(std::span(word))));
+  std::erase(word, '\0');
+  return word;
 }
 
 std::string npy_bytes(const Tensor& tensor) {

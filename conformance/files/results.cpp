@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "conformance/errors.hpp"
 
@@ -18,6 +19,15 @@ void require_one_for_each_result(const Variant& variant, const std::vector<std::
       fmt::format("{} takes {}, not {}", variant.name,
                   results == 1 ? "1 --output file" : fmt::format("{} --output files ({})", results, names),
                   paths.size()));
+}
+
+/// A name with no extension promises no format.
+void require_known_extension(const std::string& path) {
+  std::filesystem::path name = std::filesystem::path(path).filename();
+  if (name.extension() == ".gz") name = name.stem();
+  if (format_named_by(path) || !name.has_extension()) return;
+  throw InputError(fmt::format("{}: rowbench does not write {} files; name it .npy or .mtx", path,
+                               name.extension().string()));
 }
 
 /// The leading axes of a regular input are kept; ragged rows give flat results.
@@ -81,6 +91,7 @@ ResultFiles::ResultFiles(const Dataset& dataset, const Workload& workload,
     : sparse_(is_sparse(*workload.variant)) {
   require_one_for_each_result(*workload.variant, paths);
   for (const std::string& path : paths) {
+    require_known_extension(path);
     const Output& output = workload.variant->outputs[blanks_.size()];
     blanks_.push_back(sparse_ ? sparse_blank(path, dataset)
                               : dense_blank(path, output, dataset, workload.given->problem));

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "conformance/errors.hpp"
+#include "conformance/files/convert.hpp"
 
 namespace rowbench::suite {
 namespace {
@@ -77,14 +78,20 @@ Tensor as_sparse(const Tensor& matrix) {
   return {matrix.dimensions, matrix.values, std::move(positions)};
 }
 
+Array widened(const Tensor& tensor) {
+  const Type type = tensor.values.type();
+  return converted(tensor, is_float(type) ? Type::f64 : type == Type::u64 ? Type::u64 : Type::i64);
+}
+
 Tensor transposed(const Tensor& matrix) {
   require_memory(matrix.values.count() * assembly_bytes_per_entry, "its transpose");
+  const Array values = widened(matrix);
   Tensor result;
   Types<double, std::int64_t, std::uint64_t>::for_each([&]<class T>(Tag<T> tag) {
-    if (type_of(tag) != matrix.values.type()) return;
+    if (type_of(tag) != values.type()) return;
     std::vector<Entry<T>> entries;
     entries.reserve(matrix.values.count());
-    const T* value = matrix.values.data<T>();
+    const T* value = values.data<T>();
     for (const auto [row, column] : *matrix.positions) entries.push_back({{column, row}, *value++});
     result = assemble({matrix.dimensions[1], matrix.dimensions[0]}, std::move(entries));
   });

@@ -23,7 +23,10 @@ Tensor assemble(const Dimensions& dimensions, std::vector<Entry<T>> entries);
 /// A matrix as a sparse one. Every element of a dense one is stored.
 Tensor as_sparse(const Tensor& matrix);
 
-/// Of a sparse matrix.
+/// The values as the widest type of their kind, which `assemble` takes.
+Array widened(const Tensor& tensor);
+
+/// Of a sparse matrix. Its values are widened.
 Tensor transposed(const Tensor& matrix);
 
 /// How a sparse matrix's values fall into rows. Throws InputError if memory cannot hold so many rows.

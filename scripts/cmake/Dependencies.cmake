@@ -37,3 +37,24 @@ if(NOT ZLIB_FOUND)
   rowbench_fetch(ZLIB madler/zlib v1.3.1)
   add_library(ZLIB::ZLIB ALIAS zlibstatic)
 endif()
+
+# Only .npz files need libzip, so it is never fetched, and a machine with no network builds without it.
+option(ROWBENCH_NPZ "Read .npz files, where libzip is installed" ON)
+set(ROWBENCH_HAS_LIBZIP OFF)
+if(ROWBENCH_NPZ)
+  include(${CMAKE_CURRENT_LIST_DIR}/LibZip.cmake)
+  if(TARGET libzip::zip)
+    set(ROWBENCH_HAS_LIBZIP ON)
+  else()
+    message(STATUS "rowbench: libzip is not installed, so .npz files will be refused")
+  endif()
+endif()
+
+# For a target, of the current folder, that compiles zip_archive.cpp.
+function(rowbench_use_libzip target)
+  set_source_files_properties(${PROJECT_SOURCE_DIR}/conformance/files/zip_archive.cpp PROPERTIES
+    COMPILE_DEFINITIONS ROWBENCH_HAS_LIBZIP=$<BOOL:${ROWBENCH_HAS_LIBZIP}>)
+  if(ROWBENCH_HAS_LIBZIP)
+    target_link_libraries(${target} PRIVATE libzip::zip)
+  endif()
+endfunction()

@@ -15,6 +15,7 @@ target_compile_options(fuzzed_readers PUBLIC -O1 -gline-tables-only -fsanitize=f
                                              -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
 target_link_options(fuzzed_readers PUBLIC -fsanitize=fuzzer,address,undefined)
 target_link_libraries(fuzzed_readers PUBLIC rowbench_reference fmt::fmt nlohmann_json::nlohmann_json ZLIB::ZLIB)
+rowbench_use_libzip(fuzzed_readers)
 
 add_custom_target(fuzzers)
 foreach(reader npy matrix_market report)
