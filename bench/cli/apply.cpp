@@ -8,6 +8,7 @@
 #include "bench/report/files.hpp"
 #include "bench/report/pending_file.hpp"
 #include "bench/runner/supervisor.hpp"
+#include "bench/survey/display_text.hpp"
 #include "conformance/check/staged_call.hpp"
 #include "conformance/device/hardware.hpp"
 #include "conformance/files/results.hpp"
@@ -78,7 +79,7 @@ class Apply final : public Command {
     flags.text({"--impl", "NAME", "Which implementation (default: tuned, or host with no GPU)"},
                implementation_);
     flags.text({"--type", "NAME", "Convert the values to this type (default: the files' own)"}, type_);
-    flags.texts({"--input", "FILE", ".npy or Matrix Market, one for each input", true}, paths_.inputs);
+    flags.texts({"--input", "FILE", ".npy, .npz or Matrix Market, one for each input", true}, paths_.inputs);
     flags.text({"--offsets", "FILE", "Where the ragged rows of a flat --input begin"}, paths_.offsets);
     flags.texts({"--output", "FILE", ".npy or .mtx, one for each result", true}, outputs_);
     flags.number<int>({"--device", "N", "The GPU to use, as CUDA numbers them (default: 0)"}, device_);
@@ -108,7 +109,8 @@ class Apply final : public Command {
       return 1;
     }
     for (const PendingFile& file : pending) file.commit();
-    for (const std::string& path : outputs_) std::cerr << fmt::format("{} wrote {}\n", subject.name(), path);
+    for (const std::string& path : outputs_)
+      std::cerr << fmt::format("{} wrote {}\n", subject.name(), display_text(path));
     return 0;
   }
 

@@ -4,10 +4,12 @@
 #include <fmt/format.h>
 
 #include <iostream>
+#include <sstream>
 
 #include "bench/cli/commands.hpp"
 #include "bench/machine/description.hpp"
 #include "bench/runner/supervisor.hpp"
+#include "bench/survey/display_text.hpp"
 #include "conformance/model/names.hpp"
 
 namespace rowbench::suite {
@@ -77,7 +79,10 @@ int dispatch(int argc, char** argv, const Catalog& catalog) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : bad_usage;
+    std::ostringstream complaint;
+    const int status = app.exit(error, std::cout, complaint);
+    std::cerr << display_lines(complaint.str());
+    return status == 0 ? 0 : bad_usage;
   }
   for (const auto& command : commands) {
     if (app.got_subcommand(command->help().name)) return command->execute({argv[0], catalog});
@@ -96,7 +101,7 @@ int run_program(int argc, char** argv, const Catalog& catalog) {
   } catch (const Interrupted& interruption) {
     return 128 + interruption.signal;
   } catch (const std::exception& error) {
-    std::cerr << "rowbench: " << error.what() << '\n';
+    std::cerr << "rowbench: " << display_lines(error.what()) << '\n';
     return bad_usage;
   }
 }

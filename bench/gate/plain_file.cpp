@@ -132,6 +132,8 @@ Run plain_run_of(const JsonNode& document) {
   if (!document.find("benchmarks")) {
     throw InputError("it is neither a rowbench report nor a Google Benchmark file: it has no \"benchmarks\"");
   }
+  if (document.find("devices") && !document.find("context"))
+    throw InputError("it is nvbench's JSON; rowbench reads its own reports and Google Benchmark's files");
   const std::vector<JsonNode> rows = document.at("benchmarks").items();
   const Identifier identifier(rows);
   std::map<std::string, Namesakes> benchmarks;

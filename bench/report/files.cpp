@@ -17,6 +17,12 @@ namespace fs = std::filesystem;
   throw InputError(fmt::format("cannot write {}: {}", path.string(), cause.message()));
 }
 
+fs::path file_at(const fs::path& path) {
+  if (std::error_code ignored; fs::is_other(path, ignored))
+    throw InputError(fmt::format("cannot write {}: it is not a file", path.string()));
+  return end_of_links(path);
+}
+
 /// Writes a temporary file beside `path`, and returns its name.
 fs::path write_beside(const fs::path& path, std::string_view contents) {
   std::error_code error;
@@ -34,14 +40,32 @@ fs::path write_beside(const fs::path& path, std::string_view contents) {
 
 }  // namespace
 
+fs::path end_of_links(const fs::path& path) {
+  constexpr int most_links = 40;  // Linux's own limit.
+  fs::path end = path;
+  std::error_code error;
+  for (int links = 0; fs::is_symlink(end, error); ++links) {
+    if (links == most_links)
+      cannot_write(path, std::make_error_code(std::errc::too_many_symbolic_link_levels));
+    end = end.parent_path() / fs::read_symlink(end);
+  }
+  return end;
+}
+
 void write_atomically(const fs::path& path, std::string_view contents) {
-  const fs::path temporary = write_beside(path, contents);
+  const fs::path file = file_at(path), temporary = write_beside(file, contents);
   std::error_code error, ignored;
-  if (fs::rename(temporary, path, error); !error) return;
+  if (fs::rename(temporary, file, error); !error) return;
   fs::remove(temporary, ignored);
   cannot_write(path, error);
 }
 
-void require_writable(const fs::path& path) { fs::remove(write_beside(path, "\n")); }
+void require_writable(const fs::path& path) { fs::remove(write_beside(file_at(path), "\n")); }
+
+void remove_stale(const fs::path& path) {
+  require_writable(path);
+  std::error_code error;
+  if (fs::remove(file_at(path), error); error) cannot_write(path, error);
+}
 
 }  // namespace rowbench::suite

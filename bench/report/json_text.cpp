@@ -64,6 +64,7 @@ std::string from_utf8(std::string_view text) {
   require_object(text);
   std::string strict;
   strict.reserve(text.size());
+  std::ptrdiff_t commas = 0;
   for (int depth = 0; !text.empty();) {
     const char first = text.front();
     if (first == '}' || first == ']') --depth;
@@ -75,6 +76,9 @@ std::string from_utf8(std::string_view text) {
       text.remove_prefix(length);
     } else {
       const std::string_view token = text.substr(0, first == '"' ? string_length(text) : plain_length(text));
+      if (first != '"') commas += std::count(token.begin(), token.end(), ',');
+      if (commas >= json_value_limit)
+        throw InputError(fmt::format("it holds more than the limit of {} values", json_value_limit));
       strict += token;
       text.remove_prefix(token.size());
     }

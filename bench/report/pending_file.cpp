@@ -24,7 +24,7 @@ PendingFile::PendingFile(const fs::path& destination) {
   std::error_code error;
   if (!destination.has_filename() || fs::is_other(destination, error))
     refuse(destination, "it is not a file");
-  destination_ = fs::weakly_canonical(fs::absolute(destination), error);
+  destination_ = fs::weakly_canonical(fs::absolute(end_of_links(destination)), error);
   if (error) refuse(destination, error.message());
   require_writable(destination_);
   std::string folder = destination_.parent_path() / ".rowbench-XXXXXX";

@@ -54,6 +54,13 @@ std::string valid_utf8(std::string_view text) { return escape(text, false, std::
 
 std::string display_text(std::string_view text) { return escape(text, true, 1000); }
 
+std::string display_lines(std::string_view text) {
+  std::string lines;
+  for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos; text.remove_prefix(end + 1))
+    lines += escape(text.substr(0, end), true, std::string::npos) + '\n';
+  return lines + escape(text, true, std::string::npos);
+}
+
 std::string indented_lines(std::string_view text) {
   std::string lines;
   for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {

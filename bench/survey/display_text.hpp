@@ -13,6 +13,9 @@ std::string valid_utf8(std::string_view text);
 /// like. Past 1,000 bytes it is cut, lest one name pad every row of a table.
 std::string display_text(std::string_view text);
 
+/// As `display_text`, but of any length, and newlines are kept.
+std::string display_lines(std::string_view text);
+
 /// Each line of the text as `display_text` gives it, indented by two spaces and ended by a newline.
 std::string indented_lines(std::string_view text);
 
