@@ -6,6 +6,7 @@
 
 #include "bench/export/escape.hpp"
 #include "bench/export/formats.hpp"
+#include "bench/report/marks.hpp"
 #include "bench/report/text.hpp"
 #include "bench/survey/origin.hpp"
 
@@ -31,8 +32,20 @@ std::string marked(const std::string& figure, const Measurement& m, bool extrapo
   return (extrapolated ? "\\~" : "") + figure + (m.throttled ? " †" : "") + (m.noisy ? " ‡" : "");
 }
 
+/// The marks that have no symbol, after the name of each implementation that has any.
+std::string marks_in(const Cases& cases) {
+  std::vector<std::string> entries;
+  for (const Measurement* m : cases) {
+    std::vector<std::string> marks = marks_of(*m);
+    std::erase_if(marks, [](const std::string& mark) { return mark == "throttled" || mark == "noisy"; });
+    if (!marks.empty())
+      entries.push_back(fmt::format("{}: {}", markdown_code(m->impl), fmt::join(marks, ", ")));
+  }
+  return fmt::to_string(fmt::join(entries, "; "));
+}
+
 /// The workload's first implementation, and how many times as fast it is as each of the rivals.
-std::string workload_row(const Cases& workload, const std::vector<std::string>& rivals) {
+std::string workload_row(const Cases& workload, const std::vector<std::string>& rivals, bool with_marks) {
   const Measurement& lead = *workload.front();
   const std::string mark = lead.extrapolated ? "\\~" : "";
   std::vector<std::string> cells{markdown_code(lead.variant + '/' + lead.type + '/' + lead.shape),
@@ -48,6 +61,7 @@ std::string workload_row(const Cases& workload, const std::vector<std::string>& 
                         : marked(format_figure((*rival)->real_time / lead.real_time) + 'x', **rival,
                                  lead.extrapolated || (*rival)->extrapolated));
   }
+  if (with_marks) cells.push_back(marks_in(workload));
   return markdown_row(cells);
 }
 
@@ -63,8 +77,14 @@ std::string primitive_table(const Cases& cases) {
     rivals.push_back(implementation.front()->impl);
     headings.push_back("vs " + markdown_code(rivals.back()));
   }
-  std::string table = markdown_heading(headings, "ll" + std::string(headings.size() - 2, 'r'));
-  for (const Cases& workload : workloads) table += workload_row(workload, rivals);
+  std::string alignments = "ll" + std::string(headings.size() - 2, 'r');
+  const bool with_marks = !marks_in(cases).empty();
+  if (with_marks) {
+    headings.emplace_back("marks");
+    alignments += 'l';
+  }
+  std::string table = markdown_heading(headings, alignments);
+  for (const Cases& workload : workloads) table += workload_row(workload, rivals, with_marks);
   return table;
 }
 
@@ -83,8 +103,10 @@ std::string description(const Report& report) {
   facts.push_back("commit " + markdown_code(report.build.commit));
   for (const auto& [key, value] : report.labels)
     facts.push_back(markdown_code(fmt::format("{}={}", key, value)));
-  return fmt::format("Measured with {}. {} verified, {} failed, {} skipped.{}\n", fmt::join(facts, ", "),
-                     count_of(report.benchmarks.size(), "case"), report.failed.size(), report.skipped.size(),
+  const std::size_t unproven = count_unproven(report);
+  return fmt::format("Measured with {}. {} verified, {} failed, {} skipped{}.{}\n", fmt::join(facts, ", "),
+                     count_of(count_verified(report), "case"), report.failed.size(), report.skipped.size(),
+                     unproven > 0 ? fmt::format(", {} of the reference itself", unproven) : "",
                      report.complete ? "" : " **The run is incomplete.**");
 }
 
@@ -132,6 +154,7 @@ std::string document(const Report& report) {
   for (const Measurement& measurement : report.benchmarks) cases.push_back(&measurement);
 
   std::vector<std::string> blocks{description(report)};
+  if (report.verdict_line) blocks.push_back("The whole run: " + markdown_code(*report.verdict_line) + '\n');
   if (!report.failed.empty()) blocks.push_back(failures_table(report.failed));
   for (const Cases& primitive : group_by(cases, &Measurement::primitive))
     blocks.push_back(primitive_table(primitive));

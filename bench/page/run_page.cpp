@@ -4,6 +4,7 @@
 #include "bench/page/parts.hpp"
 #include "bench/page/run_charts.hpp"
 #include "bench/page/run_tables.hpp"
+#include "bench/report/marks.hpp"
 #include "bench/survey/figures.hpp"
 
 namespace rowbench::suite::page {
@@ -19,12 +20,11 @@ Headline headline_of(const Report& report) {
         tone, word, survey::model_of(report),
         fmt::format("{} Run on {} at {} UTC.", sentence, survey::host_of(report), survey::time_of(report))};
   };
-  const std::string verified = count_of(report.benchmarks.size(), "case");
+  const std::string timed = count_of(report.benchmarks.size(), "case");
   if (!report.failed.empty()) {
     return say(Tone::bad, "Fail", fmt::format("{} failed.", count_of(report.failed.size(), "check")));
   }
-  if (!report.complete)
-    return say(Tone::warning, "Incomplete", "The run had not ended after " + verified + ".");
+  if (!report.complete) return say(Tone::warning, "Incomplete", "The run had not ended after " + timed + ".");
   if (report.verdict == "cpu_only") return say(Tone::neutral, "CPU only", "No GPU code ran.");
   if (report.verdict != "pass") return say(Tone::bad, "Fail", "No case ran.");
   if (has_slow_memory(report))
@@ -32,6 +32,10 @@ Headline headline_of(const Report& report) {
   if (report.skipped.empty()) return say(Tone::good, "Pass", "Every result is right.");
   return say(Tone::good, "Pass",
              "Every result is right, with " + count_of(report.skipped.size(), "case") + " skipped.");
+}
+
+Html verdict_note(const Report& report) {
+  return report.verdict_line ? html(R"(<p class="note">{}</p>)", *report.verdict_line) : Html{};
 }
 
 Html failure_notice(const Report& report) {
@@ -63,8 +67,8 @@ Tile ceiling_tile(const std::string& label, double rate, std::optional<double> t
 }
 
 Html run_tiles(const Report& report) {
-  const std::size_t verified = report.benchmarks.size(),
-                    all = verified + report.failed.size() + report.skipped.size();
+  const std::size_t verified = count_verified(report), unproven = count_unproven(report),
+                    all = report.benchmarks.size() + report.failed.size() + report.skipped.size();
   const auto marked = [&](bool Measurement::*doubt) {
     return std::count_if(report.benchmarks.begin(), report.benchmarks.end(),
                          [&](auto& m) { return m.*doubt; });
@@ -75,6 +79,7 @@ Html run_tiles(const Report& report) {
                    report.skipped.size(), marked(&Measurement::throttled), marked(&Measurement::noisy)),
        100 * static_cast<double>(verified) / std::max(static_cast<double>(all), 1.0),
        report.failed.empty() ? Tone::neutral : Tone::bad}};
+  if (unproven > 0) row.front().note += fmt::format("; {} of the reference itself", unproven);
   const Ceilings& ceilings = report.ceilings;
   if (ceilings.copy) row.push_back(ceiling_tile("Copy ceiling", *ceilings.copy, ceilings.theoretical));
   if (ceilings.read) row.push_back(ceiling_tile("Read ceiling", *ceilings.read, ceilings.theoretical));
@@ -102,7 +107,8 @@ std::string run_page(const Report& report, const std::vector<std::string>& left_
       scorecard(report, primitives));
   const Html system = figure("Device and software", "", fact_list(survey::facts_of(report)));
   return document(headline_of(report), left_out,
-                  failure_notice(report) + run_tiles(report) + grid(speed + system), sections);
+                  verdict_note(report) + failure_notice(report) + run_tiles(report) + grid(speed + system),
+                  sections);
 }
 
 }  // namespace rowbench::suite::page

@@ -4,6 +4,7 @@
 
 #include "bench/page/parts.hpp"
 #include "bench/page/table.hpp"
+#include "bench/report/marks.hpp"
 #include "bench/survey/figures.hpp"
 #include "bench/timing/statistics.hpp"
 
@@ -97,11 +98,11 @@ Cell lead_cell(double ratio, const char* about) {
       ratio};
 }
 
-Html marks_of(const Measurement& m) {
+Html badges_of(const Measurement& m) {
   Html marks;
   if (m.extrapolated) marks += badge(Tone::neutral, "extrapolated");
-  if (m.throttled) marks += badge(Tone::warning, "throttled");
-  if (m.noisy) marks += badge(Tone::warning, "noisy");
+  for (const std::string& mark : marks_of(m))
+    marks += badge(mark == "throttled" || mark == "noisy" ? Tone::warning : Tone::neutral, mark);
   return marks;
 }
 
@@ -163,7 +164,7 @@ Html case_table(const Report& report, const Palette& palette) {
                                       figure_cell(m.percent_of_ceiling),
                                       lead,
                                       {html("{:.1f}%", 100 * m.spread), m.spread},
-                                      {contest_mark(m, contest, report) + marks_of(m)}}));
+                                      {contest_mark(m, contest, report) + badges_of(m)}}));
   }
   for (const Incident& skip : report.skipped)
     table.add(shown(row_of(skip, badge(Tone::neutral, "skipped"), palette)));

@@ -20,4 +20,11 @@ std::vector<std::string> marks_of(const Measurement& m) {
   return marks;
 }
 
+std::size_t count_unproven(const Report& report) {
+  return std::count_if(report.benchmarks.begin(), report.benchmarks.end(), [&](const Measurement& m) {
+    const auto role = report.roles.find(m.impl);
+    return role != report.roles.end() && role->second == "reference" && m.shape != "example";
+  });
+}
+
 }  // namespace rowbench::suite

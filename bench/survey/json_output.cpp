@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "bench/report/marks.hpp"
 #include "bench/survey/origin.hpp"
 
 namespace rowbench::suite::survey {
@@ -62,7 +63,7 @@ std::string as_json(const Report& run, const std::vector<std::string>& left_out)
                  {"verdict", run.verdict},
                  {"run", encode(run)},
                  {"complete", run.complete},
-                 {"verified", run.benchmarks.size()},
+                 {"verified", count_verified(run)},
                  {"failed", encode(run.failed)},
                  {"skipped", encode(run.skipped)}},
                 left_out);
