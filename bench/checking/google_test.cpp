@@ -3,6 +3,10 @@
 #include <gtest/gtest.h>
 #include <unistd.h>
 
+#include "bench/flags/flags.hpp"
+#include "bench/report/files.hpp"
+#include "conformance/errors.hpp"
+
 namespace rowbench::suite {
 namespace {
 
@@ -42,10 +46,18 @@ class Forwarder : public testing::EmptyTestEventListener {
   const OutcomeSink& sink_;
 };
 
-/// GTEST_FILTER, GTEST_SHUFFLE, sharding and the like would drop or reorder cases.
+std::optional<int> number_in(const char* variable) {
+  const char* text = std::getenv(variable);
+  if (text == nullptr || *text == '\0') return std::nullopt;
+  return Flags::parse_number<int>(variable, text);
+}
+
+/// GTEST_FILTER, GTEST_SHUFFLE and the like would drop or reorder cases. The supervisor has already sharded
+/// them.
 void ignore_google_test_settings() {
   unsetenv("GTEST_TOTAL_SHARDS");
   unsetenv("GTEST_SHARD_INDEX");
+  unsetenv("GTEST_SHARD_STATUS_FILE");
   GTEST_FLAG_SET(filter, std::string("*"));
   GTEST_FLAG_SET(shuffle, false);
   GTEST_FLAG_SET(repeat, 1);
@@ -54,6 +66,17 @@ void ignore_google_test_settings() {
 }
 
 }  // namespace
+
+std::optional<Shard> accept_sharding() {
+  const std::optional<int> index = number_in("GTEST_SHARD_INDEX"), count = number_in("GTEST_TOTAL_SHARDS");
+  if (index.has_value() != count.has_value() || (index && *index >= *count))
+    throw InputError(
+        "GTEST_SHARD_INDEX and GTEST_TOTAL_SHARDS go together, and the first must be the smaller");
+  if (const char* status = std::getenv("GTEST_SHARD_STATUS_FILE"); status != nullptr && *status != '\0')
+    write_atomically(status, "");
+  if (!index) return std::nullopt;
+  return Shard{*index, *count};
+}
 
 void check_with_google_test(std::span<const Case> cases, Checker& checker, const OutcomeSink& sink) {
   ignore_google_test_settings();

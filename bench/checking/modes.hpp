@@ -19,7 +19,7 @@ struct CheckResult {
   std::vector<TestRecord> records;
 };
 
-/// Every selected case.
+/// Every selected case, or those of the shard that GoogleTest's variables ask for.
 CheckResult check_suite(const CheckRequest& request);
 
 /// Every planted fault, each until the suite catches it. Those that fault the GPU are tried only if asked

@@ -10,6 +10,7 @@
 #include "bench/checking/modes.hpp"
 #include "bench/report/text.hpp"
 #include "bench/runner/verdict.hpp"
+#include "bench/survey/display_text.hpp"
 
 namespace rowbench::suite {
 namespace {
@@ -42,9 +43,21 @@ class Findings {
 }  // namespace
 
 CheckResult check_suite(const CheckRequest& request) {
+  const std::optional<Shard> shard = accept_sharding();
   Session session(select_cases(request.catalog, request.selection, Purpose::checking), request.options,
                   request.program);
   session.fit_to_gpu(request.catalog, request.selection, Purpose::checking);
+  std::string remark;
+  if (shard) {
+    const std::size_t all = session.cases().size();
+    session.keep_shard(shard->index, shard->count);
+    remark = fmt::format("; shard {} of {} holds {} of {}", shard->index, shard->count,
+                         session.cases().size(), count_of(all, "case"));
+  }
+  if (session.cases().empty()) {  // More shards than workloads are no fault, as in GoogleTest.
+    std::cout << "NOTHING TO CHECK" << remark << '\n';
+    return {0, {}};
+  }
   std::vector<TestRecord> records;
   Findings findings;
   auto latest = std::chrono::steady_clock::now();
@@ -58,8 +71,8 @@ CheckResult check_suite(const CheckRequest& request) {
     records.push_back({session.cases()[i].name(), {Outcome::Status::skipped, "the run was interrupted"}});
   }
 
-  const Verdict verdict = judge(session.tally(), session.gpu());
-  std::cout << findings.text() << describe_incidents(session.tally()) << verdict.line << '\n';
+  const Verdict verdict = judge(session.tally(), session.gpu(), remark);
+  std::cout << findings.text() << display_lines(describe_incidents(session.tally())) << verdict.line << '\n';
   return {verdict.exit_code, records};
 }
 

@@ -2,6 +2,7 @@
 #include "bench/cli/command.hpp"
 #include "bench/cli/shared_flags.hpp"
 #include "bench/report/files.hpp"
+#include "bench/survey/display_text.hpp"
 #include "conformance/model/names.hpp"
 
 namespace rowbench::suite {
@@ -29,14 +30,15 @@ class Check final : public Command {
 
   int execute(const Program& program) override {
     if (self_test_ && soak_seconds_) throw InputError("give --self-test or --soak, not both");
-    if (!junit_.empty()) require_writable(junit_);
     if (fault_gpu_ && !self_test_) throw InputError("--fault-gpu goes with --self-test");
+    if (!junit_.empty())
+      remove_stale(junit_);  // If this run is killed, an earlier file must not pass for it.
     options_.primitives = names_of(program.catalog.primitives());
     const CheckRequest request{program.catalog, selection_, options_, program.path};
     const CheckResult result = self_test_      ? check_planted_faults(request, fault_gpu_)
                                : soak_seconds_ ? soak(request, *soak_seconds_)
                                                : check_suite(request);
-    if (!junit_.empty()) write_atomically(junit_, junit_xml(result.records));
+    if (!junit_.empty()) write_atomically(junit_, valid_utf8(junit_xml(result.records)));
     return result.exit_code;
   }
 

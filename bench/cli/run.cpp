@@ -9,10 +9,20 @@
 #include "bench/report/table.hpp"
 #include "bench/report/weak_spots.hpp"
 #include "bench/runner/every_gpu.hpp"
+#include "bench/runner/folder_claim.hpp"
+#include "bench/survey/display_text.hpp"
+#include "bench/survey/origin.hpp"
 #include "conformance/model/names.hpp"
 
 namespace rowbench::suite {
 namespace {
+
+/// To Google Benchmark, "all" is every case, and a leading '-' asks for those that do not match.
+std::string as_filter(const std::string& benchmark_filter) {
+  if (benchmark_filter == "all") return "";
+  return benchmark_filter.starts_with('-') ? "^(?!.*(?:" + benchmark_filter.substr(1) + "))"
+                                           : benchmark_filter;
+}
 
 class Run final : public Command {
  public:
@@ -33,46 +43,97 @@ class Run final : public Command {
     flags.number<double>(
         {"--min-bandwidth", "PERCENT", "Fail if a copy reaches less of the theoretical bandwidth"},
         options_.min_bandwidth_percent);
+    declare_google_benchmark_flags(flags);
   }
 
   int execute(const Program& program) override {
+    require_compatible_flags();
+    if (benchmark_filter_) selection_.filter = as_filter(*benchmark_filter_);
     const std::vector<Case> cases = select_cases(program.catalog, selection_, Purpose::timing);
     session_options_.primitives = names_of(program.catalog.primitives());
     options_.report_file = std::filesystem::path(out_) / "report.json";
     options_.program = program.path;
     options_.suite = selection_.suite;
+    options_.selection = selection_as_flags(selection_);
     options_.seed = session_options_.seed;
     require_writable(options_.report_file);
     require_writable(options_.page_file());
-    return all_devices_ ? run_on_all(cases) : run_once(cases, session_options_, options_).verdict.exit_code;
+    if (!options_.copy_file.empty()) require_writable(options_.copy_file);
+    const FolderClaim claim(out_);
+    return all_devices_ ? run_on_all(cases) : run_on_one(cases);
   }
 
  private:
-  static RunResult run_once(const std::vector<Case>& cases, const SessionOptions& session_options,
-                            const RunOptions& options) {
-    Session session(cases, session_options, options.program);
-    RunResult result = run_benchmarks(session, options);
-    std::cerr << fmt::format("Report: {}\nPage: {}\n", options.report_file.string(),
-                             options.page_file().string());
-    std::cout << summary_table(result.report) << (options.suite == "sweep" ? weak_spots(result.report) : "")
-              << describe_incidents(result.tally) << result.verdict.line << std::endl;
-    return result;
+  void declare_google_benchmark_flags(Flags& flags) {
+    flags.add({"--benchmark_filter", "REGEX", "As --filter; a leading '-' leaves the matches out"},
+              Flags::Count::one, [this](const std::string& filter) { benchmark_filter_ = filter; });
+    flags.number<int>({"--benchmark_repetitions", "N", "Take exactly this many samples of each case"},
+                      options_.samples);
+    flags.add({"--benchmark_out", "FILE", "Also write the report to this file"}, Flags::Count::one,
+              [this](const std::string& file) { options_.copy_file = file; });
+    flags.add({"--benchmark_out_format", "json", "The only format of --benchmark_out"}, Flags::Count::one,
+              [](const std::string& format) {
+                if (format != "json")
+                  throw InputError("--benchmark_out_format takes only json; 'rowbench export' writes CSV");
+              });
   }
 
-  int run_on_all(const std::vector<Case>& cases) const {
+  /// Before anything is written, so that a slip replaces no report.
+  void require_compatible_flags() const {
+    require_consistent(session_options_);
+    if (benchmark_filter_ && !selection_.filter.empty())
+      throw InputError("give --filter or --benchmark_filter, not both");
+    if (options_.samples == 0) throw InputError("--benchmark_repetitions must be more than 0");
+    if (!all_devices_) return;
     if (session_options_.cpu_only) throw InputError("--cpu-only contradicts --device all");
     if (session_options_.supervision.in_process) {
       throw InputError("--in-process contradicts --device all, which gives each GPU processes of its own");
     }
-    const int count = count_gpus_in_worker();
+    if (!options_.copy_file.empty())
+      throw InputError("--benchmark_out contradicts --device all, which writes a report for each GPU");
+  }
+
+  static RunResult run_once(const std::vector<Case>& cases, const SessionOptions& session_options,
+                            const RunOptions& options) {
+    Session session(cases, session_options, options.program);
+    RunResult result = run_benchmarks(session, options);
+    std::cerr << fmt::format("Report: {}\nPage: {}\n", display_text(options.report_file.string()),
+                             display_text(options.page_file().string()));
+    std::cout << summary_table(result.report) << (options.suite == "sweep" ? weak_spots(result.report) : "")
+              << display_lines(describe_incidents(result.tally)) << result.verdict.line << std::endl;
+    return result;
+  }
+
+  int run_on_one(const std::vector<Case>& cases) {
+    const std::optional<int> gpu = session_options_.device;
+    if (gpu) options_.labels.try_emplace(survey::gpu_label, fmt::to_string(*gpu));
+    supersede_report(options_);
+    try {
+      return run_once(cases, session_options_, options_).verdict.exit_code;
+    } catch (const UnusableGpu& error) {
+      record_unusable_gpu(gpu.value_or(0), options_, error.what());
+      throw;
+    }
+  }
+
+  int run_on_all(const std::vector<Case>& cases) const {
+    remove_stale(options_.page_file());
+    int count = 1;  // If none can be counted, GPU 0 gets the failed report.
+    std::exception_ptr no_gpu;
+    try {
+      count = count_gpus_in_worker();
+    } catch (const UnusableGpu&) {
+      no_gpu = std::current_exception();
+    }
     const MachineResult machine = run_on_every_gpu(count, options_, [&](int gpu, const RunOptions& options) {
+      if (no_gpu) std::rethrow_exception(no_gpu);
       SessionOptions session_options = session_options_;
       session_options.device = gpu;
       return run_once(cases, session_options, options);
     });
     const survey::Fleet fleet = survey_fleet(machine.collection, {.gpus_per_host = count});
     write_atomically(options_.page_file(), page::fleet_page(fleet));
-    std::cerr << "Page of all GPUs: " << options_.page_file().string() << '\n';
+    std::cerr << "Page of all GPUs: " << display_text(options_.page_file().string()) << '\n';
     std::cout << '\n' << describe(fleet);
     return machine.exit_code;
   }
@@ -87,6 +148,7 @@ class Run final : public Command {
 
   Selection selection_;
   SessionOptions session_options_;
+  std::optional<std::string> benchmark_filter_;
   bool all_devices_ = false;
   RunOptions options_;
   std::string out_ = "results";

@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <set>
+
 #include "bench/cli/shared_flags.hpp"
 
 namespace rowbench::suite {
@@ -17,11 +19,34 @@ void declare_selection(Flags& flags, Selection& selection) {
   list({"--type", "NAME", "These types, on each of the suite's shapes"}, selection.types);
   list({"--shape", "SHAPE", "In place of the suite's: 1000x32, uniform16@100000, power_law@100000, 1+0+3x5"},
        selection.shapes);
-  flags.texts({"--input", "FILE", "Your own data, .npy or Matrix Market, in place of any shape"},
+  flags.texts({"--input", "FILE", "Your own data (.npy, .npz or Matrix Market) in place of any shape"},
               selection.files.inputs);
   flags.text({"--offsets", "FILE", "Where the ragged rows of a flat --input begin"}, selection.files.offsets);
   list({"--impl", "NAME", "Only these implementations"}, selection.implementations);
   flags.text({"--filter", "REGEX", "Only cases whose name holds a match"}, selection.filter);
+}
+
+std::optional<std::string> selection_as_flags(const Selection& selection) {
+  std::vector<std::string> flags;
+  const auto add = [&](const std::string& flag, const std::string& value) {
+    if (!value.empty()) flags.push_back(flag + ' ' + value);
+  };
+  const auto add_list = [&](const std::string& flag, const std::vector<std::string>& values) {
+    add(flag, fmt::to_string(fmt::join(std::set(values.begin(), values.end()), ",")));
+  };
+  const auto add_file = [&](const std::string& flag, const std::string& path) {
+    add(flag, path.substr(path.rfind('/') + 1));
+  };
+  add_list("--primitive", selection.primitives);
+  add_list("--variant", selection.variants);
+  add_list("--type", selection.types);
+  add_list("--shape", selection.shapes);
+  for (const std::string& path : selection.files.inputs) add_file("--input", path);
+  add_file("--offsets", selection.files.offsets);
+  add_list("--impl", selection.implementations);
+  add("--filter", selection.filter);
+  if (flags.empty()) return std::nullopt;
+  return fmt::to_string(fmt::join(flags, " "));
 }
 
 }  // namespace rowbench::suite

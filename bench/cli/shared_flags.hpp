@@ -9,6 +9,10 @@ namespace rowbench::suite {
 
 void declare_selection(Flags& flags, Selection& selection);
 
+/// The flags beyond --suite that give this selection, in one order however they were typed. As in a case's
+/// name, a file stands without its folder.
+std::optional<std::string> selection_as_flags(const Selection& selection);
+
 /// Given `all_devices`, it also takes `--device all`, and sets that.
 void declare_session(Flags& flags, SessionOptions& options, bool* all_devices = nullptr);
 

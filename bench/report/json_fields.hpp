@@ -47,6 +47,7 @@ void optional_fields(DeviceInfo& d, Visit field) {
 template <class Visit>
 void optional_fields(Report& r, Visit field) {
   field("verdict_line", r.verdict_line);
+  field("selection", r.selection);
 }
 
 template <class Visit>

@@ -104,6 +104,7 @@ struct Report {
   BuildInfo build;
   std::vector<Incident> failed, skipped;
   std::optional<std::string> verdict_line;  ///< As printed, with all that qualifies the verdict.
+  std::optional<std::string> selection;     ///< The flags that narrowed or changed the suite, if any did.
 
   bool has_enqueue_times() const {
     return std::any_of(benchmarks.begin(), benchmarks.end(),

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <chrono>
+#include <iostream>
 
 #include "bench/machine/description.hpp"
 #include "bench/page/pages.hpp"
@@ -10,7 +11,9 @@
 #include "bench/report/json.hpp"
 #include "bench/report/marks.hpp"
 #include "bench/report/text.hpp"
+#include "bench/survey/display_text.hpp"
 #include "bench/survey/figures.hpp"
+#include "bench/survey/origin.hpp"
 #include "bench/timing/meter.hpp"
 
 namespace rowbench::suite {
@@ -54,12 +57,36 @@ Report begin_report(const RunOptions& options) {
           .suite = options.suite,
           .seed = options.seed,
           .labels = options.labels,
-          .build = describe_build()};
+          .build = describe_build(),
+          .selection = options.selection};
 }
 
 void write_report_and_page(const Report& report, const RunOptions& options) {
   write_atomically(options.report_file, to_json_text(report));
   write_atomically(options.page_file(), page::run_page(report));
+  if (!options.copy_file.empty()) write_atomically(options.copy_file, to_json_text(report));
+}
+
+void supersede_report(const RunOptions& options) {
+  if (std::error_code error; std::filesystem::is_regular_file(options.report_file, error)) {
+    const std::string kept = options.report_file.string() + ".previous";
+    remove_stale(kept);
+    std::filesystem::copy_file(options.report_file, end_of_links(kept), error);
+    if (error) throw InputError(fmt::format("cannot write {}: {}", kept, error.message()));
+    std::cerr << "The earlier report is kept as " << display_text(kept) << '\n';
+  }
+  write_report_and_page(begin_report(options), options);
+}
+
+RunResult record_unusable_gpu(int gpu, const RunOptions& options, std::string_view cause) {
+  const Incident failure{fmt::format("GPU {}", gpu), std::string(cause.substr(0, cause.find('\n')))};
+  RunResult result{.report = begin_report(options), .verdict = {"fail", 2, "FAIL: " + failure.reason}};
+  result.report.labels.try_emplace(survey::gpu_label, fmt::to_string(gpu));
+  result.report.complete = true;
+  result.report.failed = {failure};
+  result.report.verdict_line = result.verdict.line;
+  write_report_and_page(result.report, options);
+  return result;
 }
 
 RunResult run_benchmarks(Session& session, const RunOptions& options) {
@@ -67,8 +94,7 @@ RunResult run_benchmarks(Session& session, const RunOptions& options) {
   Report report = begin_report(options);
   report.device = session.gpu();
   report.roles = roles_of(session.cases());
-  write_report_and_page(report,
-                        options);  // If this run is killed, an earlier one's page must not pass for it.
+  write_report_and_page(report, options);
 
   Clock::time_point saved = Clock::now();
   const auto note = [&](const Tally& tally) {
@@ -80,7 +106,8 @@ RunResult run_benchmarks(Session& session, const RunOptions& options) {
   session.run(
       [&](std::span<const Case> cases, Checker& checker, const OutcomeSink& sink) {
         for (const Case& subject : cases) {
-          sink(outcome_of([&] { return to_json_text(measure(subject, checker, report.ceilings)); }));
+          sink(outcome_of(
+              [&] { return to_json_text(measure(subject, checker, report.ceilings, options.samples)); }));
         }
       },
       [&](const Case&, const Outcome& outcome) -> std::string {

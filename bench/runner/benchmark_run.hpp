@@ -14,6 +14,9 @@ struct RunOptions {
   std::uint64_t seed = 0;
   std::map<std::string, std::string> labels;
   double min_bandwidth_percent = 0;
+  std::optional<std::string> selection;
+  std::optional<int> samples;       ///< Of each case, in place of a number that suits its time.
+  std::filesystem::path copy_file;  ///< Where the report also goes, if anywhere.
 
   std::filesystem::path page_file() const {
     return std::filesystem::path(report_file).replace_extension(".html");
@@ -33,6 +36,14 @@ RunResult run_benchmarks(Session& session, const RunOptions& options);
 /// The report of a run that starts now, with no device and no case.
 Report begin_report(const RunOptions& options);
 void write_report_and_page(const Report& report, const RunOptions& options);
+
+/// Keeps any earlier report as `report.json.previous`, which a search for reports passes over, and writes an
+/// incomplete one. Whatever then befalls this run, the earlier one does not pass for it.
+void supersede_report(const RunOptions& options);
+
+/// Writes the failed report of a GPU that cannot be used. Without one, the GPU would drop out of its fleet
+/// unseen.
+RunResult record_unusable_gpu(int gpu, const RunOptions& options, std::string_view cause);
 
 /// Adds to the tally a failure named `bandwidth` if the copy's share of the theoretical bandwidth is under
 /// the minimum, and returns what the verdict says of that share.

@@ -5,6 +5,8 @@
 #include <iostream>
 
 #include "bench/machine/gpu_count.hpp"
+#include "bench/runner/folder_claim.hpp"
+#include "bench/survey/display_text.hpp"
 #include "bench/survey/origin.hpp"
 #include "conformance/errors.hpp"
 
@@ -23,38 +25,42 @@ RunOptions options_for(int gpu, RunOptions options) {
   return options;
 }
 
-/// Without a report, a broken GPU would drop out of its fleet unseen, or be shown by that of an earlier run.
-RunResult record_unusable(int gpu, const RunOptions& options, std::string_view cause) {
-  RunResult result{.report = begin_report(options), .verdict = {"fail", 2}};
-  result.report.complete = true;
-  result.report.failed = {{fmt::format("GPU {}", gpu), std::string(cause.substr(0, cause.find('\n')))}};
-  std::cerr << fmt::format("GPU {}: {}\n", gpu, result.report.failed.front().reason);
-  write_report_and_page(result.report, options);
-  return result;
+/// Runs one GPU in a folder of its own, and returns whether to go on.
+bool add_run(int gpu, const RunOptions& options, const RunOnGpu& run_on, MachineResult& machine) {
+  const RunOptions own = options_for(gpu, options);
+  const FolderClaim claim(own.report_file.parent_path());
+  supersede_report(own);
+  RunResult result;
+  try {
+    result = run_on(gpu, own);
+  } catch (const InputError& error) {
+    result = record_unusable_gpu(gpu, own, error.what());
+    std::cerr << fmt::format("GPU {}: {}\n", gpu, display_text(result.report.failed.front().reason));
+  }
+  machine.collection.reports.push_back(std::move(result.report));
+  machine.exit_code = std::max(machine.exit_code, result.verdict.exit_code);
+  return !result.tally.interruption;
+}
+
+RunResult refuse_lost_gpu(int, const RunOptions& own) {
+  throw InputError(fmt::format(
+      "an earlier run had this GPU, and CUDA no longer sees it; if it is gone on purpose, remove {}",
+      own.report_file.parent_path().string()));
 }
 
 }  // namespace
 
 int count_gpus_in_worker() {
   const Outcome outcome = supervise_one(gpu_count_as_text, {});
-  if (outcome.status != Outcome::Status::passed) throw InputError("no GPU can be used: " + outcome.detail);
-  if (outcome.detail == "0") throw InputError("no GPU can be used: CUDA sees none");
+  if (outcome.status != Outcome::Status::passed) throw UnusableGpu("no GPU can be used: " + outcome.detail);
+  if (outcome.detail == "0") throw UnusableGpu("no GPU can be used: CUDA sees none");
   return std::stoi(outcome.detail);
 }
 
 MachineResult run_on_every_gpu(int count, const RunOptions& options, const RunOnGpu& run_on) {
   MachineResult machine;
-  for (int gpu = 0; gpu < count; ++gpu) {
-    const RunOptions own = options_for(gpu, options);
-    RunResult result;
-    try {
-      result = run_on(gpu, own);
-    } catch (const InputError& error) {
-      result = record_unusable(gpu, own, error.what());
-    }
-    machine.collection.reports.push_back(std::move(result.report));
-    machine.exit_code = std::max(machine.exit_code, result.verdict.exit_code);
-    if (result.tally.interruption) break;
+  for (int gpu = 0; gpu < count || std::filesystem::exists(options_for(gpu, options).report_file); ++gpu) {
+    if (!add_run(gpu, options, gpu < count ? run_on : refuse_lost_gpu, machine)) break;
   }
   return machine;
 }

@@ -6,7 +6,7 @@
 
 namespace rowbench::suite {
 
-/// Asks a worker process, so that this one never initialises CUDA. Throws InputError if there is no GPU.
+/// Asks a worker process, so that this one never initialises CUDA. Throws UnusableGpu if there is no GPU.
 int count_gpus_in_worker();
 
 /// Runs the cases on one GPU, and writes its report. Throws InputError if it cannot.
@@ -18,7 +18,8 @@ struct MachineResult {
 };
 
 /// Takes the GPUs in turn, since checks and CPU cases use every core, and stops only if interrupted. Each has
-/// a folder `gpuN` beside `options.report_file`. One that cannot be used gets a failed report that says why.
+/// a folder `gpuN` beside `options.report_file`. One that cannot be used gets a failed report that says why,
+/// and so does one past `count` that has a report there from an earlier run.
 MachineResult run_on_every_gpu(int count, const RunOptions& options, const RunOnGpu& run_on);
 
 }  // namespace rowbench::suite

@@ -43,7 +43,14 @@ std::vector<Progress::Step> steps_of(const std::vector<Case>& cases, bool has_gp
   return steps;
 }
 
+bool asks_for_gpu(const SessionOptions& options) { return options.device || options.require_gpu; }
+
 }  // namespace
+
+void require_consistent(const SessionOptions& options) {
+  if (options.cpu_only && asks_for_gpu(options))
+    throw InputError("--cpu-only contradicts --device and --require-gpu");
+}
 
 Session::Session(std::vector<Case> cases, const SessionOptions& options, const std::string& program)
     : cases_(std::move(cases)),
@@ -52,9 +59,8 @@ Session::Session(std::vector<Case> cases, const SessionOptions& options, const s
   tally_.untested = tally_.untested_on_gpu = {options.primitives.begin(), options.primitives.end()};
   tally_.requires_gpu = options.require_gpu;
   tally_.fails_on_skip = options.fail_on_skip;
-  const bool asks_for_gpu = options.device || options.require_gpu;
-  if (options.cpu_only && asks_for_gpu) throw InputError("--cpu-only contradicts --device and --require-gpu");
-  if (options.cpu_only || !(asks_for_gpu || has_nvidia_hardware())) {
+  require_consistent(options);
+  if (options.cpu_only || !(asks_for_gpu(options) || has_nvidia_hardware())) {
     check_options_.why_no_gpu = options.cpu_only ? "--cpu-only was given" : "this machine has no NVIDIA GPU";
     std::cerr << "No GPU code will run: " << check_options_.why_no_gpu << ".\n";
     return;
@@ -71,12 +77,26 @@ void Session::fit_to_gpu(const Catalog& catalog, Selection selection, Purpose pu
   cases_ = select_cases(catalog, selection, purpose);
 }
 
+void Session::keep_shard(int index, int count) {
+  std::vector<Case> kept;
+  std::string latest;
+  std::int64_t workloads = 0;
+  for (const Case& subject : cases_) {
+    if (std::string name = subject.workload.name(); name != latest) {
+      latest = std::move(name);
+      ++workloads;
+    }
+    if ((workloads - 1) % count == index) kept.push_back(subject);
+  }
+  cases_ = std::move(kept);
+}
+
 std::string Session::ask_gpu(const std::function<std::string(Device&)>& question) const {
   const Outcome outcome =
       supervise_one([&] { return question(*open_gpu(*check_options_.gpu)); }, for_start_up(supervision_));
   if (outcome.status == Outcome::Status::passed) return outcome.detail;
-  throw InputError(fmt::format("the GPU cannot be used: {}\n--cpu-only runs the CPU implementations alone.",
-                               outcome.detail));
+  throw UnusableGpu(fmt::format("the GPU cannot be used: {}\n--cpu-only runs the CPU implementations alone.",
+                                outcome.detail));
 }
 
 Ceilings Session::measure_ceilings() const {

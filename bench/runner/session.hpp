@@ -6,6 +6,7 @@
 #include "bench/report/report.hpp"
 #include "bench/runner/supervisor.hpp"
 #include "conformance/check/checker.hpp"
+#include "conformance/errors.hpp"
 #include "conformance/select/selection.hpp"
 
 namespace rowbench::suite {
@@ -20,6 +21,14 @@ struct SessionOptions {
   bool fail_on_skip = false;
   std::vector<std::string>
       primitives;  ///< All that the program has, so that a verdict can name those left out.
+};
+
+/// Throws InputError if the options contradict each other.
+void require_consistent(const SessionOptions& options);
+
+/// A GPU that should be used cannot be.
+struct UnusableGpu : InputError {
+  explicit UnusableGpu(const std::string& cause) : InputError(cause) {}
 };
 
 inline bool is_on_gpu(const Case& subject) { return subject.implementation->processor == Processor::gpu; }
@@ -47,13 +56,16 @@ class Session {
   /// Runs in a worker: gives the sink one outcome for each case.
   using Work = std::function<void(std::span<const Case>, Checker&, const OutcomeSink&)>;
 
-  /// Decides whether a GPU is to be used, and says so. Throws InputError if one should be and cannot be.
+  /// Decides whether a GPU is to be used, and says so. Throws UnusableGpu if one should be and cannot be.
   Session(std::vector<Case> cases, const SessionOptions& options, const std::string& program);
 
   const std::vector<Case>& cases() const { return cases_; }
   const std::optional<DeviceInfo>& gpu() const { return gpu_; }
   /// The selection again, with the shapes that suit this session's GPU.
   void fit_to_gpu(const Catalog& catalog, Selection selection, Purpose purpose);
+  /// Keeps every `count`th workload from the `index`th on, each with all its cases, since they share its
+  /// trials.
+  void keep_shard(int index, int count);
   /// For a Checker in a worker.
   const CheckOptions& check_options() const { return check_options_; }
   const Tally& tally() const { return tally_; }

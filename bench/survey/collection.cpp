@@ -53,7 +53,10 @@ Collection collect_reports(const std::vector<std::string>& files_or_folders,
     try {
       reports[i] = options.read(files[i]);
       if (options.keep_samples) continue;
-      for (Measurement& m : reports[i].benchmarks) m.samples_ns = std::vector<double>();
+      for (Measurement& m : reports[i].benchmarks) {
+        if (!m.has_outlier)
+          m.samples_ns = std::vector<double>();  // The mark of an outlier quotes its sample.
+      }
     } catch (const std::exception& error) {
       errors[i] = error.what();
     }
@@ -86,9 +89,10 @@ std::vector<const Report*> latest_of_each_suite(const std::vector<Report>& oldes
   for (std::size_t i = oldest_first.size(); i-- > 0;) {
     const Report& report = oldest_first[i];
     // A GPU that could not be opened left no UUID. A later report from its place shows that it was mended.
-    const auto number = report.labels.find(gpu_label);
-    const bool place_is_new =
-        number == report.labels.end() || places.emplace(host_of(report), number->second).second;
+    // A run without --device has no label, and used GPU 0.
+    const auto label = report.labels.find(gpu_label);
+    const std::string number = label != report.labels.end() ? label->second : report.device ? "0" : "";
+    const bool place_is_new = places.emplace(host_of(report), number).second;
     if (is_of_unusable_gpu(report) && !place_is_new) continue;
     if (suites.emplace(device_of(report), suite_of(report)).second) latest.push_back(&report);
   }

@@ -30,8 +30,8 @@ std::vector<Fact> facts_of(const DeviceInfo& gpu) {
 }  // namespace
 
 std::string suite_of(const Report& report) {
-  return is_plain(report) ? std::filesystem::path(report.context.executable).filename().string()
-                          : report.suite;
+  if (is_plain(report)) return std::filesystem::path(report.context.executable).filename().string();
+  return report.selection ? report.suite + ' ' + *report.selection : report.suite;
 }
 
 std::string host_of(const Report& report) { return label_or(report, "node", report.context.host_name); }
@@ -97,7 +97,8 @@ std::vector<Fact> facts_of(const Report& report) {
                              {"Compiler", build.compiler},
                              {"CUB", build.cub_version},
                              {"Architectures", build.architectures},
-                             {"Suite", fmt::format("{}, seed {}", report.suite, report.seed)}});
+                             {"Suite", fmt::format("{}, seed {}", report.suite, report.seed)},
+                             {"Selection", report.selection.value_or("")}});
   if (is_plain(report)) facts = {{"Host", report.context.host_name}, {"Program", suite_of(report)}};
   std::erase_if(facts, [](const Fact& fact) { return fact.value.empty(); });
   for (const auto& [key, value] : report.labels) facts.push_back({"Label " + key, value});

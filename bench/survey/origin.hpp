@@ -6,7 +6,7 @@
 
 namespace rowbench::suite::survey {
 
-/// The label in which `run --device all` stores a GPU's number.
+/// The label in which `run --device` stores a GPU's number.
 inline constexpr const char* gpu_label = "gpu";
 
 /// The suite of a report made from a plain file: that of another Google Benchmark program. Its cases have
@@ -14,7 +14,8 @@ inline constexpr const char* gpu_label = "gpu";
 inline constexpr const char* plain_suite = "plain Google Benchmark file";
 inline bool is_plain(const Report& report) { return report.suite == plain_suite; }
 
-/// The suite, or the name of the program that wrote a plain file. A run replaces only one of its own suite.
+/// The suite with any selection from it, or the name of the program that wrote a plain file. A run replaces
+/// only one for which this is the same.
 std::string suite_of(const Report& report);
 
 /// The label `node`, which is a scheduler's name for the host, or else the host's own name.

@@ -85,7 +85,8 @@ std::optional<bool> mark_if(bool holds) { return holds ? std::optional(true) : s
 
 }  // namespace
 
-Measurement measure(const Case& subject, Checker& checker, const Ceilings& ceilings) {
+Measurement measure(const Case& subject, Checker& checker, const Ceilings& ceilings,
+                    std::optional<int> samples) {
   const Workload& workload = subject.workload;
   const Implementation& implementation = *subject.implementation;
   TrialCache& trials = checker.trials_of(subject);
@@ -104,7 +105,7 @@ Measurement measure(const Case& subject, Checker& checker, const Ceilings& ceili
            [&](StagedCall& call, Device&) { sample = launches.take(call, device); });
       return sample;
     };
-    timing = take_samples(subject.name(), take, affordable_samples(workload, device));
+    timing = take_samples(subject.name(), take, affordable_samples(workload, device), samples);
     pins_cache = launches.pins_cache();
   });
 

@@ -6,7 +6,8 @@
 namespace rowbench::suite {
 
 /// Checks a case, and times it on new values in each launch, each of which it checks too. Throws as the
-/// Checker does, so a wrong case gives no figure.
-Measurement measure(const Case& subject, Checker& checker, const Ceilings& ceilings);
+/// Checker does, so a wrong case gives no figure. Without `samples`, their number suits the case.
+Measurement measure(const Case& subject, Checker& checker, const Ceilings& ceilings,
+                    std::optional<int> samples = {});
 
 }  // namespace rowbench::suite

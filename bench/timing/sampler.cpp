@@ -3,6 +3,7 @@
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "bench/timing/statistics.hpp"
@@ -14,6 +15,28 @@ namespace {
 int sample_count(double warm_up_ns, double most) {
   constexpr double budget_ns = 30e6, fewest = 3;
   return static_cast<int>(std::clamp(budget_ns / warm_up_ns, fewest, std::max(most, fewest))) | 1;
+}
+
+/// Google Benchmark takes its defaults from BENCHMARK_* variables, which may be meant for another program.
+/// These would make it run nothing, launch more often than was asked, write a file or exit.
+void override_environment() {
+  static std::array<std::string, 12> words{"rowbench",
+                                           "--benchmark_list_tests=false",
+                                           "--benchmark_dry_run=false",
+                                           "--benchmark_min_warmup_time=0",
+                                           "--benchmark_enable_random_interleaving=false",
+                                           "--benchmark_perf_counters=",
+                                           "--benchmark_out=",
+                                           "--benchmark_out_format=json",
+                                           "--benchmark_format=console",
+                                           "--benchmark_color=false",
+                                           "--benchmark_time_unit=ns",
+                                           "--v=0"};
+  std::array<char*, words.size() + 1> arguments{};
+  std::transform(words.begin(), words.end(), arguments.begin(),
+                 [](std::string& word) { return word.data(); });
+  int count = words.size();
+  benchmark::Initialize(&count, arguments.data());
 }
 
 class SampleCollector : public benchmark::BenchmarkReporter {
@@ -35,8 +58,9 @@ class SampleCollector : public benchmark::BenchmarkReporter {
 
 }  // namespace
 
-Timing take_samples(const std::string& name, const TakeSample& take, int most) {
-  const int count = sample_count(take(0, 0).nanoseconds, most);
+Timing take_samples(const std::string& name, const TakeSample& take, int most, std::optional<int> exactly) {
+  [[maybe_unused]] static const bool once = (override_environment(), true);
+  const int count = exactly.value_or(sample_count(take(0, 0).nanoseconds, most));
 
   // Errors go round Google Benchmark: 1.7 crashes if only some repetitions report one.
   std::exception_ptr error;
@@ -65,8 +89,7 @@ Timing take_samples(const std::string& name, const TakeSample& take, int most) {
   benchmark::RunSpecifiedBenchmarks(&collector, "all");
   benchmark::ClearRegisteredBenchmarks();
   if (error) std::rethrow_exception(error);
-  if (timing.samples_ns.empty())
-    throw std::runtime_error("Google Benchmark ran nothing; unset BENCHMARK_* variables");
+  if (timing.samples_ns.empty()) throw std::runtime_error("Google Benchmark ran nothing");
   timing.throttled = median(clock_shares) < 0.9;
   if (!enqueue_times.empty()) timing.enqueue_ns = median(enqueue_times);
   if (!split_times.empty()) timing.split_ns = median(split_times);

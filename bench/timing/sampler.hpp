@@ -19,8 +19,9 @@ inline constexpr int most_samples = 21;
 using TakeSample = std::function<Sample(int number, int count)>;
 
 /// Warms up, then takes samples as the repetitions of a Google Benchmark with manual time: fewer of slow
-/// work, and up to `most` of fast. Whatever `take` throws is rethrown.
-Timing take_samples(const std::string& name, const TakeSample& take, int most = most_samples);
+/// work, and up to `most` of fast, unless `exactly` says how many. Whatever `take` throws is rethrown.
+Timing take_samples(const std::string& name, const TakeSample& take, int most = most_samples,
+                    std::optional<int> exactly = {});
 
 inline Timing take_samples(const std::string& name, Stopwatch& stopwatch, const std::function<void()>& work) {
   return take_samples(name, [&](int, int) { return stopwatch.time(work); });
