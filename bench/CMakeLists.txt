@@ -8,6 +8,9 @@ add_custom_target(rowbench_stamp
 
 rowbench_find_folders(folders)
 rowbench_find_sources(sources ${folders})
+if(ROWBENCH_HAS_CUDA)
+  rowbench_compile_together(sources on_gpu "\\.cu$")
+endif()
 add_library(rowbench_suite STATIC ${sources})
 add_library(rowbench::suite ALIAS rowbench_suite)
 add_dependencies(rowbench_suite rowbench_stamp)

@@ -16,17 +16,31 @@ class CheckModes : public testing::Test, public Sandbox {};
 TEST_F(CheckModes, SelfTestCatchesEachFaultByTheCheckMeantForIt) {
   const Finished run = rowbench("check --self-test --cpu-only");
   EXPECT_EQ(run.exit_code, 0) << run.out;
-  EXPECT_THAT(run.out, testing::EndsWith("31 of 31 planted faults caught\n"));
+  EXPECT_THAT(run.out, HasSubstr("\n66 of 66 planted faults caught"));
   for (const char* line :
        {"grid_limit +[^ ]*/70000x1: ", "item_lost_in_a_million +[^ ]*/1x1000000: whole numbers",
         "dropped_nan +[^ ]* NaNs and infinities", "finite_identity +[^ ]* NaNs and infinities",
         "write_past_the_end +[^ ]* whole numbers: wrote past the end", "in_place_race +[^ ]* in place",
         "changed_input +[^ ]* whole numbers: changed element 1000", "alignment_assumed +[^ ]* shifted",
         "narrow_offsets +[^ ]* 64-bit offsets", "varies_between_runs +[^ ]* reproducibility",
-        "operator_sees_padding +[^ ]* padding", "hidden_shared_state +[^ ]* three threads",
+        "scan_pads_with_zero +[^ ]* padding", "hidden_shared_state +[^ ]* three threads",
         "largest_column_as_sentinel +[^ ]*:largest: "}) {
     EXPECT_THAT(run.out, ContainsRegex(std::string("caught +") + line));
   }
+}
+
+TEST_F(CheckModes, SelfTestCountsNoDeathOfTheWorkerAsACatch) {
+  const Finished run = rowbench("check --self-test --cpu-only --time-limit 0.000000001");
+  EXPECT_EQ(run.exit_code, 1);
+  EXPECT_THAT(run.out, AllOf(ContainsRegex("MISSED +grid_limit .* time limit"), HasSubstr("\n0 of ")));
+}
+
+TEST_F(CheckModes, FailsOnASkipIfAsked) {
+  const std::string command = "check --cpu-only --primitive scan --impl host --shape 4x5,1000000x10000000";
+  EXPECT_THAT(rowbench(command).out,
+              HasSubstr("not tested: sparse_sum, transform, transform_reduce, tuple_scan"));
+  EXPECT_EQ(rowbench(command).exit_code, 0);
+  EXPECT_EQ(rowbench(command + " --fail-on-skip").exit_code, 1);
 }
 
 TEST_F(CheckModes, SoakFindsNothingInTheBuiltInImplementations) {

@@ -26,7 +26,7 @@ TEST_F(OnGpu, EveryImplementationConforms) {
 TEST_F(OnGpu, EveryPlantedFaultIsCaught) {
   const Finished run = rowbench("check --require-gpu --self-test");
   EXPECT_EQ(run.exit_code, 0) << run.out << run.err;
-  EXPECT_THAT(run.out, testing::ContainsRegex("caught +synchronises +[^ ]* graph capture"));
+  EXPECT_THAT(run.out, testing::ContainsRegex("caught +gpu_synchronises +[^ ]* graph capture"));
 }
 
 TEST_F(OnGpu, ARunDescribesTheDeviceAndItsCeilings) {

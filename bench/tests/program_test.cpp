@@ -83,14 +83,14 @@ TEST_F(Program, SaysSoWhereThereIsNoGpu) {
   const Finished run = rowbench("check --primitive scan --shape 4x5");
   EXPECT_EQ(run.exit_code, 0);
   EXPECT_THAT(run.err, HasSubstr("this machine has no NVIDIA GPU"));
-  EXPECT_THAT(run.out, HasSubstr("CPU ONLY, no GPU code ran: 81 cases verified"));
+  EXPECT_THAT(run.out, HasSubstr("CPU ONLY, no GPU code ran: 40 cases verified"));
 }
 
 TEST_F(Program, RunsReportsAndGivesAVerdict) {
   const Finished run = rowbench("run" + small_scan + "--seed 9 --label rack=a=1 --label note=");
   EXPECT_EQ(run.exit_code, 0);
   EXPECT_THAT(run.out, AllOf(StartsWith("workload"), ContainsRegex("scan/inclusive_sum/i32/4x5 +host"),
-                             HasSubstr("CPU ONLY, no GPU code ran: 2 cases verified")));
+                             HasSubstr("CPU ONLY, no GPU code ran: 1 case verified")));
   const Report stored = report();
   EXPECT_TRUE(stored.complete);
   EXPECT_EQ(stored.verdict, "cpu_only");
@@ -171,7 +171,7 @@ TEST_F(Program, WritesJunitThatSurvivesACrashAndShowsSkips) {
 
 TEST_F(Program, IgnoresGoogleTestsEnvironment) {
   const Finished run = shell("GTEST_FILTER=none GTEST_REPEAT=2 '" ROWBENCH_PROGRAM "' check" + small_scan);
-  EXPECT_THAT(run.out, HasSubstr("2 cases verified"));
+  EXPECT_THAT(run.out, ContainsRegex("1 case verified.* 1 of the reference itself"));
 }
 
 TEST_F(Program, RunsInProcessOnRequest) {

@@ -1,4 +1,5 @@
 #include <gmock/gmock.h>
+#include <unistd.h>
 
 #include <sstream>
 
@@ -80,6 +81,42 @@ TEST(Verdict, PassesOnlyWhereGpuCodeRanAndNothingFailed) {
   EXPECT_EQ(judge({.passed = 3, .skipped = {{"a", "too large"}}}, gpu).word, "cpu_only");
   EXPECT_EQ(judge({.passed = 3, .passed_on_gpu = 3, .failed = {{"a", "wrong"}}}, gpu).exit_code, 1);
   EXPECT_EQ(judge({.skipped = {{"a", "too large"}}}, gpu).exit_code, 2);
+}
+
+TEST(Meter, NamesTheLaunchThatIsWrongAndKeepsAnOutlierVisible) {
+  const Catalog catalog = Catalog::built_in();
+  const Workload workload =
+      select_cases(catalog, {.primitives = {"scan"}, .shapes = {"4x50"}}, Purpose::timing).front().workload;
+  const auto measure_with = [&](const std::function<void(const Arguments&)>& in_third) {
+    Implementation subject{.name = "subject", .processor = Processor::cpu};
+    int launches = 0;
+    subject.provide_direct("inclusive_sum", Types<float>{}, [&](auto, const Arguments& a, Stream) {
+      workload.variant->reference.at(Type::f32)(a, a.rows().all());
+      if (launches++ == 3) in_third(a);
+    });
+    Checker checker({});
+    return measure({workload, &subject}, checker, {.cpu_copy = 1e9});
+  };
+  EXPECT_THAT([&] { measure_with([](const Arguments& a) { a.output<float>()[57] += 1; }); },
+              testing::ThrowsMessage<WrongResult>(
+                  testing::ContainsRegex("^timed launch 3 of [0-9]+: output 'out', row 1, column 7")));
+  EXPECT_TRUE(measure_with([](const Arguments&) { usleep(200'000); }).has_outlier);
+}
+
+TEST(Verdict, SaysWhatWasLeftOutOrDisturbed) {
+  const DeviceInfo gpu{.name = "G"};
+  EXPECT_EQ(
+      judge({.passed = 3, .passed_on_gpu = 1, .unproven = 2, .throttled = 1, .untested_on_gpu = {"scan"}},
+            gpu)
+          .line,
+      "PASS: 3 cases verified on G, 0 failed, 0 skipped, 1 throttled, 2 of the reference itself; not tested "
+      "there: scan");
+  Tally tally{.passed = 3, .skipped = {{"a", "too large"}}, .skipped_on_gpu = 1};
+  EXPECT_EQ(judge(tally, gpu).exit_code, 0);
+  tally.fails_on_skip = true;
+  EXPECT_EQ(judge(tally, gpu).exit_code, 1);
+  tally.requires_gpu = true;
+  EXPECT_EQ(judge(tally, gpu).exit_code, 2);
 }
 
 TEST(Verdict, WarnsOfSlowMemoryAndFailsUnderTheMinimum) {

@@ -26,7 +26,7 @@ using testing::ContainsRegex;
 using testing::HasSubstr;
 using testing::Not;
 
-TEST(Meter, GivesEachLaunchInPlaceTheSameInput) {
+TEST(Meter, GivesEachLaunchInPlaceNewValues) {
   const Catalog catalog = Catalog::built_in();
   const Primitive& scan = catalog.primitive("scan");
   const Workload workload{&scan, &scan.variants.front(), Type::f32, Shape::parse("4x50:gpu_in_place")};
@@ -38,8 +38,8 @@ TEST(Meter, GivesEachLaunchInPlaceTheSameInput) {
   });
   Checker checker({});
   const Measurement m = measure({workload, &subject}, checker, {.cpu_copy = 1e9});
-  ASSERT_EQ(last_inputs.size(), m.samples_ns.size() + 2);  // Whole numbers, and the warm-up.
-  EXPECT_EQ(std::set(last_inputs.begin() + 1, last_inputs.end()).size(), 1);
+  ASSERT_EQ(last_inputs.size(), m.samples_ns.size() + 1);  // And the warm-up.
+  EXPECT_EQ(std::set(last_inputs.begin(), last_inputs.end()).size(), last_inputs.size());
   EXPECT_NEAR(m.bytes_per_second * m.real_time / 1e9, 2 * 800, 1e-6);
   EXPECT_FALSE(m.extrapolated || m.enqueue_ns);
 }

@@ -36,6 +36,8 @@ void named(const std::string& name, const std::function<void()>& work) try {
   work();
 } catch (const StrayWork& stray) {
   throw StrayWork(name + ": " + stray.what());
+} catch (const WrongValues& wrong) {
+  throw WrongValues(name + ": " + wrong.what());
 } catch (const WrongResult& wrong) {
   throw WrongResult(name + ": " + wrong.what());
 } catch (const GpuError& error) {
@@ -61,19 +63,23 @@ std::string Checker::check(const Case& subject) {
 bool Checker::check_launches(const Case& subject,
                              const std::function<void(const NextLaunch&, Device&)>& launches) {
   return with_preparation_that_suits(subject, [&] {
-    run_pass(subject, {name_of(Pattern::whole), Pattern::whole}, launch_once);
-    // It is prepared on values that it is never launched on.
+    // A trial costs the CPU more than a launch does, so there the first of `launches` is the one on whole
+    // numbers.
+    Device& device = device_for(subject);
+    bool owes_whole = !device.is_gpu();
+    if (!owes_whole) run_pass(subject, {name_of(Pattern::whole), Pattern::whole}, launch_once);
     const std::unique_ptr<StagedCall> call =
         stage(subject, {.draw = Pattern::whole, .placement = {.poison = all_ones}});
     Draw latest = Pattern::whole;
     std::uint64_t round = 0;
     const NextLaunch next = [&](const std::string& name, const Exercise& exercise) {
+      if (std::exchange(owes_whole, false))
+        return run_again(subject, *call, latest, {name_of(Pattern::whole), latest}, exercise);
       const Pass pass{
           name, {Pattern::random, round}, {.poison = round % 2 == 0 ? all_ones : Placement{}.poison}};
       ++round;
       run_again(subject, *call, std::exchange(latest, pass.draw), pass, exercise);
     };
-    Device& device = device_for(subject);
     if (device.is_gpu()) {
       next(name_of(Pattern::random), launch_once);
       const Draw held{Pattern::random, round++};
@@ -100,8 +106,18 @@ bool Checker::with_preparation_that_suits(const Case& subject, const std::functi
   return prepares_afresh_;
 }
 
+/// A baseline that runs on the first rows of a larger shape meets the other passes on the shapes that it runs
+/// whole.
+bool Checker::is_spot_checked(const Case& subject) {
+  return trials_of(subject).runs_on_a_part(*subject.implementation);
+}
+
 /// All the patterns but one go through one staged call, so whatever it keeps of earlier values shows.
 std::string Checker::check_values(const Case& subject) {
+  std::vector<Pattern> patterns = patterns_of(subject.workload);
+  if (is_spot_checked(subject))
+    std::erase_if(patterns, [](Pattern pattern) { return pattern > Pattern::special; });
+  trials_of(subject).expect(*subject.implementation, patterns, device_for(subject));
   std::unique_ptr<StagedCall> call =
       run_pass(subject, {name_of(Pattern::whole), Pattern::whole}, launch_once);
   if (!trials_of(subject).has_room(device_for(subject), 2)) call.reset();
@@ -112,7 +128,7 @@ std::string Checker::check_values(const Case& subject) {
   check_stream_order(subject, *call, Pattern::random, Pattern::whole);
 
   Draw latest = Pattern::whole;
-  for (const Pattern pattern : patterns_of(subject.workload)) {
+  for (const Pattern pattern : patterns) {
     if (pattern <= Pattern::random) continue;
     try {
       run_again(subject, *call, std::exchange(latest, pattern), {name_of(pattern), pattern}, launch_once);
@@ -171,6 +187,7 @@ std::string Checker::check_placements(const Case& subject) {
     run_pass(subject, {"in place", Pattern::random, {.shifts = shifts("in place"), .in_place = true}},
              launch_once);
 
+  if (is_spot_checked(subject)) return "";
   if (!device_for(subject).has_fences())
     return "was not checked against unmapped pages, which this GPU does not offer\n";
   run_pass(subject, {"unmapped pages after the buffers", Pattern::whole, {.fence = Fence::after}},

@@ -37,9 +37,9 @@ class Checker {
   /// Later checks draw their inputs from another seed.
   void reseed(std::uint64_t seed);
 
-  /// Checks on whole numbers and on a held stream, then lets `launches` make as many as it likes on random
-  /// values. If the implementation turns out to need preparing for each input, it starts again, and returns
-  /// true.
+  /// Checks on whole numbers, and a GPU case on a held stream, then lets `launches` make as many as it likes
+  /// on random values. If the implementation turns out to need preparing for each input, it starts again, and
+  /// returns true.
   bool check_launches(const Case& subject, const std::function<void(const NextLaunch&, Device&)>& launches);
 
   /// The trials of the case's workload.
@@ -61,6 +61,7 @@ class Checker {
   /// On a call that has run on `earlier` values.
   void run_again(const Case& subject, StagedCall& call, Draw earlier, const Pass& pass,
                  const Exercise& exercise);
+  bool is_spot_checked(const Case& subject);
   bool is_stale(const Case& subject, Draw earlier, Draw later);
   void check_stream_order(const Case& subject, StagedCall& call, Draw earlier, Draw draw);
   std::string check_values(const Case& subject);

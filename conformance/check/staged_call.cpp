@@ -233,9 +233,14 @@ std::vector<Array> StagedCall::digests() const {
   return arrays;
 }
 
-void StagedCall::verify() const {
+void StagedCall::verify() const try { verify(exam_); } catch (const WrongValues&) {
+  if (!exam_.with_bounds) throw;
+  verify(exam_.with_bounds());
+}
+
+void StagedCall::verify(const Exam& exam) const {
   bool is_first = true;
-  exam_.for_each_chunk(Exam::Needs::answers, [&](const Trial& chunk) {
+  exam.for_each_chunk(Exam::Needs::answers, [&](const Trial& chunk) {
     Comparisons comparisons(device_);
     if (std::exchange(is_first, false)) {
       for (const GuardedBuffer& buffer : buffers_) buffer.expect_guards(comparisons);

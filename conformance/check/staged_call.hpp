@@ -64,6 +64,7 @@ class StagedCall {
  private:
   const GuardedBuffer& add_buffer(std::string name, Type type, std::int64_t count, int shift);
   void add_operand(const RowLayout& rows);
+  void verify(const Exam& exam) const;
   void prepare();
   void* add_scratch(std::size_t bytes);
   void blaming_host_memory(const std::function<void()>& work) const;

@@ -36,7 +36,9 @@ std::vector<SuiteEntry> schedule_entries(const Primitive& primitive, int sms) {
                        std::max<std::int64_t>(rounds_per_part * most_blocks, direct_items / columns) + 1,
                        columns);
   };
+  // Too many rows for a reduction to go without tiles: so short that tiles hold them whole, and ragged.
   std::vector<SuiteEntry> entries{
+      {fmt::format("{}x5:gpu", direct_rows + 1), SuiteEntry::Breadth::axes},
       {fmt::format("{}x3+40011+9x0+5", direct_rows + 1), SuiteEntry::Breadth::axes},
       {.breadth = SuiteEntry::Breadth::axes, .shape_for = queued_ragged}};
   if (primitive.independent_rows)

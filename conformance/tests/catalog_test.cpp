@@ -57,6 +57,13 @@ TEST(Shape, RefusesWhatIsMalformedOrImpossible) {
   }
 }
 
+TEST(Shape, CombinesItsModifiers) {
+  const Shape shape = Shape::parse("4x5:gpu_shifted_input:repeats:gpu_in_place");
+  EXPECT_EQ(shape.distribution, "repeats");
+  EXPECT_TRUE(shape.on_gpu && shape.placement.in_place && !shape.huge);
+  EXPECT_EQ(std::pair(shape.placement.input_shift, shape.placement.output_shift), std::pair(1, 0));
+}
+
 TEST(Random, IsSplitMix64OnEveryMachine) {
   EXPECT_EQ(Random(0).bits(0), 0xe220a8397b1dcdaf);
   EXPECT_EQ(Random(0).bits(2), 0x06c45d188009454f);

@@ -8,7 +8,8 @@
 #include "bench/compat/oracle.hpp"
 #include "bench/compat/values.hpp"
 #include "conformance/check/outcome.hpp"
-#include "reference/scan.hpp"
+#include "conformance/primitives/scan/variants.hpp"
+#include "conformance/primitives/transform_reduce/variants.hpp"
 
 namespace rowbench::suite {
 namespace {
@@ -16,7 +17,7 @@ namespace {
 using testing::HasSubstr;
 using testing::StartsWith;
 
-/// What the checker says of an f32 inclusive sum; empty for a pass.
+/// What the checker says of an f32 inclusive sum; for a pass, its findings.
 std::string complaint_about(const std::string& shape, const std::function<void(const Arguments&)>& scan,
                             Promises promises = {}) {
   Catalog catalog = Catalog::built_in();
@@ -25,9 +26,8 @@ std::string complaint_about(const std::string& shape, const std::function<void(c
       primitive.implement({.name = "subject", .processor = Processor::cpu, .promises = promises});
   subject.provide_direct("inclusive_sum", Types<float>{}, [=](auto, const Arguments& a, Stream) { scan(a); });
   return outcome_of([&] {
-           Checker({}).check(
+           return Checker({}).check(
                {{&primitive, &primitive.variants.front(), Type::f32, Shape::parse(shape)}, &subject});
-           return "";
          })
       .detail;
 }
@@ -84,7 +84,8 @@ TEST(Checker, HoldsAnImplementationOnlyToItsPromises) {
   const auto wobbly = [&](const Arguments& a) {
     right_scan(a);
     float& last = a.output<float>()[19];
-    if (++launches % 2 == 0 && last != std::round(last)) last = std::nextafter(last, 0.0F);
+    if (++launches % 2 == 0 && std::isnormal(last) && last != std::round(last))
+      last = std::nextafter(last, 0.0F);
   };
   EXPECT_EQ(complaint_about("4x5", wobbly), "");
   EXPECT_THAT(complaint_about("4x5", wobbly, {.reproducible = true}), HasSubstr("different bits"));
@@ -95,6 +96,68 @@ TEST(Checker, HoldsAnImplementationOnlyToItsPromises) {
   };
   EXPECT_EQ(complaint_about("4x5", clears_first), "");
   EXPECT_THAT(complaint_about("4x5", clears_first, {.in_place = true}), StartsWith("in place"));
+}
+
+TEST(Checker, FindsFlushedSubnormalsAndFailsThemOnlyIfPromised) {
+  const auto flushing = [](const Arguments& a) {
+    right_scan(a);
+    std::replace_if(
+        a.output<float>(), a.output<float>() + 20, [](float x) { return std::fpclassify(x) == FP_SUBNORMAL; },
+        0);
+  };
+  EXPECT_EQ(complaint_about("4x5", flushing), "flushes subnormals to zero\n");
+  EXPECT_THAT(complaint_about("4x5", flushing, {.subnormals = true}), StartsWith("subnormals: output"));
+}
+
+TEST(Checker, CatchesAReadJustPastAnyInputIfAlignmentIsNotNeeded) {
+  const auto reading = [](const Arguments& a) {
+    right_scan(a);
+    [[maybe_unused]] const float unused = *static_cast<const volatile float*>(a.input<float>() + 15 + 7);
+  };
+  EXPECT_EQ(complaint_about("3x5", reading, {.any_alignment = true}),
+            "unmapped pages after the buffers: read or wrote 28 bytes past the end of input 0");
+}
+
+TEST(Checker, BlamesTheImplementationForAnAbsurdAllocation) {
+  EXPECT_THAT(complaint_about("4x5", [](const Arguments&) { throw std::bad_alloc(); }),
+              HasSubstr("ran the host out of memory"));
+}
+
+TEST(Checker, LetsAnImplementationBePreparedForEachInput) {
+  Catalog catalog = Catalog::built_in();
+  const auto outcome_with = [&](const std::string& name, Promises promises) {
+    const auto subject =
+        implement<scan::Scan>(catalog, {.name = name, .processor = Processor::cpu, .promises = promises});
+    provide<scan::InclusiveSum>(subject, Types<float>{}, [](const Arguments& a, const float* in, float* out) {
+      return Call{[&a, out, copy = std::vector(in, in + 20)](Stream) {
+        scan::InclusiveSum::reference(a.rows().all(), copy.data(), out);
+      }};
+    });
+    const Primitive& primitive = catalog.primitive("scan");
+    return outcome_of([&] {
+      return Checker({}).check({{&primitive, &primitive.variants.front(), Type::f32, Shape::parse("4x5")},
+                                &subject.implementation});
+    });
+  };
+  const Outcome plain = outcome_with("plain", {}), promising = outcome_with("promising", {.reusable = true});
+  EXPECT_EQ(plain.status, Outcome::Status::passed);
+  EXPECT_EQ(plain.detail, "is right only when prepared afresh for each input\n");
+  EXPECT_EQ(promising.status, Outcome::Status::failed);
+  EXPECT_THAT(promising.detail, HasSubstr("state from earlier"));
+}
+
+template <class V, class P, class T, class Run>
+concept Binds = requires(Binding<P> binding, Run run) {
+  provide_direct<V>(binding, Types<T>{}, run);
+};
+
+TEST(Descriptor, RefusesAMismatchAtCompileTime) {
+  using OnFloats = void (*)(const Arguments&, Stream, const float*, float*);
+  using OnInts = void (*)(const Arguments&, Stream, const int*, int*);
+  EXPECT_TRUE((Binds<reduction::LogSumExp, reduction::TransformReduce, float, OnFloats>));
+  EXPECT_FALSE((Binds<reduction::LogSumExp, scan::Scan, float, OnFloats>));
+  EXPECT_FALSE((Binds<reduction::LogSumExp, reduction::TransformReduce, int, OnInts>));
+  EXPECT_FALSE((Binds<reduction::Argmax, reduction::TransformReduce, float, OnFloats>));
 }
 
 TEST(Compare, NeverLetsAnUnexpectedNanOrInfinityPass) {

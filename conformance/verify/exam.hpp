@@ -14,6 +14,8 @@ struct Exam {
   std::vector<RowLayout> rows;  ///< Of each operand.
   /// Visits every element of the inputs once, and if they are needed every used element of the outputs.
   std::function<void(Needs, const Visit&)> for_each_chunk;
+  /// Where that gives no bounds, which a result equal to the answer does not need: the same exam with them.
+  std::function<Exam()> with_bounds;
 
   /// In one chunk.
   static Exam of(Trial trial) {

@@ -71,7 +71,7 @@ struct TermAt : ByPlace {
 
   /// The large values lie after a cut in the row's middle half, or before it.
   ROWBENCH_ANYWHERE bool is_large(const Place& place) const {
-    const std::int64_t cut = place.length() / 2 + (place.row * 7 + phase) % (place.length() / 4 + 1);
+    const std::int64_t cut = place.length() / 2 + (place.row % 4) * place.length() / 16;
     return place.column() == cut || (is_chosen(place, 16) && (place.column() > cut) == (form(place) != 0));
   }
 };

@@ -96,23 +96,34 @@ void keep_used_entries(const Variant& variant, Trial& trial,
   }
 }
 
-Trial solve(const Workload& workload, Problem problem, Pattern pattern) {
+Trial solve_without_bounds(const Workload& workload, Problem problem) {
   const Variant& variant = *workload.variant;
-  const bool is_rounded = rounds(variant, workload.type, pattern);
   Trial trial{std::move(problem)};
-  for (const Output& output : variant.outputs) {
-    const Type type = output.type.value_or(workload.type);
-    const std::int64_t count = output.count(trial.problem.rows(), trial.problem.items());
-    trial.expected.emplace_back(type, count);
-    trial.error_bounds.push_back(is_rounded && is_float(type) ? Array(accumulated(type), count) : Array());
-  }
+  for (const Output& output : variant.outputs)
+    trial.expected.emplace_back(output.type.value_or(workload.type),
+                                output.count(trial.problem.rows(), trial.problem.items()));
+  trial.error_bounds.resize(trial.expected.size());
   compute(variant.reference.at(workload.type), workload, trial.problem, trial.expected);
-  if (is_rounded) {
-    compute(variant.error_bound.at(workload.type), workload, trial.problem, trial.error_bounds);
-  }
   keep_used_entries(variant, trial,
                     [](const Array& offsets) { return offsets.data<std::int32_t>()[offsets.count() - 1]; });
   return trial;
+}
+
+Trial with_bounds(const Workload& workload, Trial trial, Pattern pattern) {
+  const Variant& variant = *workload.variant;
+  if (!rounds(variant, workload.type, pattern)) return trial;
+  for (std::size_t i = 0; i < variant.outputs.size(); ++i) {
+    const Type type = trial.expected[i].type();
+    if (is_float(type))
+      trial.error_bounds[i] =
+          Array(accumulated(type), variant.outputs[i].count(trial.problem.rows(), trial.problem.items()));
+  }
+  compute(variant.error_bound.at(workload.type), workload, trial.problem, trial.error_bounds);
+  return trial;
+}
+
+Trial solve(const Workload& workload, Problem problem, Pattern pattern) {
+  return with_bounds(workload, solve_without_bounds(workload, std::move(problem)), pattern);
 }
 
 Trial given_trial(const Workload& workload, const Problem& given, Draw draw, std::uint64_t seed) {

@@ -32,6 +32,9 @@ void keep_used_entries(const Variant& variant, Trial& trial,
 
 /// Finds the right answer with the reference, on all cores.
 Trial solve(const Workload& workload, Problem problem, Pattern pattern);
+/// Its two halves.
+Trial solve_without_bounds(const Workload& workload, Problem problem);
+Trial with_bounds(const Workload& workload, Trial trial, Pattern pattern);
 
 /// The trial of a problem that was read from files. Their values stand for `Pattern::random`; the other
 /// patterns put generated values in the same places. Throws Skip if there is no one right answer.

@@ -106,12 +106,15 @@ double TrialCache::scale_for(const Implementation& implementation, Pattern) {
   return static_cast<double>(all.items()) / static_cast<double>(part.items());
 }
 
-Trial TrialCache::from_shelf(Role part, Draw draw, const Device& device, const std::function<Trial()>& make) {
+Trial TrialCache::from_shelf(Role part, Draw draw, bool bounded, const Device& device,
+                             const std::function<Trial()>& make) {
   Shelf& shelf = device.is_gpu() ? on_gpu_ : on_host_;
-  const bool has_rounds = !workload_.given && workload_.shape.kind != Shape::Kind::example;
-  const std::tuple key{part, draw.pattern, has_rounds ? draw.round : 0};
+  const std::tuple key{part, draw.pattern, is_generated() ? draw.round : 0, bounded};
+  std::unique_lock lock(shelves_);
   if (const auto found = shelf.trials.find(key); found != shelf.trials.end()) return found->second;
+  lock.unlock();
   Trial trial = make();
+  lock.lock();
   std::int64_t bytes = 0;
   changed(trial, [&](const Array& array) { return bytes += std::ssize(array.bytes()), array; });
   // Three staged calls and the exams in use need the rest.
@@ -123,13 +126,31 @@ Trial TrialCache::from_shelf(Role part, Draw draw, const Device& device, const s
   return trial;
 }
 
-Trial TrialCache::by_reference(Role part, Draw draw) {
-  return from_shelf(part, draw, the_cpu(), [&] {
+Trial TrialCache::by_reference(Role part, Draw draw, bool bounded) {
+  bounded = bounded && is_generated() && rounds(*workload_.variant, workload_.type, draw.pattern);
+  return from_shelf(part, draw, bounded, the_cpu(), [&] {
+    if (bounded) return with_bounds(workload_, by_reference(part, draw, false), draw.pattern);
     if (workload_.given)
       return given_trial(workload_, leading_part(part, workload_.given->problem), draw, seed_);
-    if (workload_.shape.kind == Shape::Kind::example) return example_trial(workload_);
-    return solve(workload_, draw_problem(workload_, part == Role::user ? rows() : parts_[part], draw, seed_),
-                 draw.pattern);
+    if (!is_generated()) return example_trial(workload_);
+    return solve_without_bounds(
+        workload_, draw_problem(workload_, part == Role::user ? rows() : parts_.at(part), draw, seed_));
+  });
+}
+
+/// Only a descriptor's functions are known to be safe on several threads at once.
+void TrialCache::expect(const Implementation& implementation, const std::vector<Pattern>& patterns,
+                        const Device& device) {
+  if (steps_of(workload_) == nullptr || !is_generated() || workload_.shape.items < 1000 ||
+      100 * footprint(workload_) > the_cpu().capacity())
+    return;
+  const Role part = part_of(implementation);
+  std::vector<Pattern> missing = patterns;
+  std::erase_if(missing, [&](Pattern pattern) {
+    return is_for_oracle(part, pattern, device) || on_host_.trials.contains({part, pattern, 0, false});
+  });
+  on_all_cores(std::ssize(missing), 1, [&](std::int64_t index, std::int64_t) {
+    by_reference(part, missing[index], device.is_gpu());
   });
 }
 
@@ -175,11 +196,14 @@ Exam TrialCache::exam(Role part, Draw draw, Device& device) {
     const Oracle oracle(device, recipe_of(workload_, draw, seed_), layouts, offsets_);
     if (steps_of(workload_) != nullptr && length > 0) return in_chunks(workload_, oracle, layouts, length);
     make = [this, oracle] { return solve_whole(workload_, oracle); };
-  } else if (length > 0 || !device.is_gpu()) {
-    return length > 0 ? exam_of(by_reference(part, draw), device, length)
-                      : Exam::of(by_reference(part, draw));
+  } else if (length > 0) {
+    return exam_of(by_reference(part, draw), device, length);
+  } else if (!device.is_gpu()) {
+    Exam exam = Exam::of(by_reference(part, draw, false));
+    exam.with_bounds = [=, this] { return Exam::of(by_reference(part, draw)); };
+    return exam;
   }
-  return Exam::of(from_shelf(part, draw, device, [&] {
+  return Exam::of(from_shelf(part, draw, true, device, [&] {
     Trial trial = make();
     device.synchronize();  // Other streams may use it.
     return trial;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <mutex>
 
 #include "conformance/device/device.hpp"
 #include "conformance/verify/exam.hpp"
@@ -22,6 +23,9 @@ class TrialCache {
 
   /// On the rows that an implementation is run on: all, or for the two slow baselines a leading part.
   Exam exam(const Implementation& implementation, Draw draw, Device& device);
+  /// Makes those of several patterns side by side, where one alone would leave most cores idle.
+  void expect(const Implementation& implementation, const std::vector<Pattern>& patterns,
+              const Device& device);
   bool runs_on_a_part(const Implementation& implementation) { return part_of(implementation) != Role::user; }
   /// The factor that takes a time on those rows to that on all.
   double scale_for(const Implementation& implementation, Pattern pattern = Pattern::random);
@@ -46,15 +50,17 @@ class TrialCache {
   bool is_for_oracle(Role part, Draw draw, const Device& device) const;
   std::int64_t room_for(const Device& device, std::int64_t calls) const;
   std::int64_t chunk_items_for(const Device& device) const;
-  Trial by_reference(Role part, Draw draw);
+  bool is_generated() const { return !workload_.given && workload_.shape.kind != Shape::Kind::example; }
+  Trial by_reference(Role part, Draw draw, bool bounded = true);
 
   /// The trials in one memory. Those that come first are used most, so once it is full later ones are not
   /// kept.
   struct Shelf {
-    std::map<std::tuple<Role, Pattern, std::uint64_t>, Trial> trials;
+    std::map<std::tuple<Role, Pattern, std::uint64_t, bool>, Trial> trials;
     std::int64_t bytes = 0;
   };
-  Trial from_shelf(Role part, Draw draw, const Device& device, const std::function<Trial()>& make);
+  Trial from_shelf(Role part, Draw draw, bool bounded, const Device& device,
+                   const std::function<Trial()>& make);
 
   Workload workload_;
   std::uint64_t seed_;
@@ -63,6 +69,7 @@ class TrialCache {
   std::map<Role, std::vector<RowLayout>> parts_;
   std::vector<Array> offsets_;  ///< For the oracle.
   Shelf on_host_, on_gpu_;
+  std::mutex shelves_;
   std::optional<std::int64_t> bytes_written_;
 };
 

@@ -27,17 +27,23 @@ const int* stored_keys(const CallArguments auto& call) {
   return keys;
 }
 
-struct ComputeKey {
+/// One type for both kinds of rows, since a second would double the kernels that are compiled. The test is
+/// the same for every thread.
+struct KeyOf {
+  const int* stored;
   unsigned columns;
 
-  __host__ __device__ int operator()(unsigned item) const { return static_cast<int>(item / columns); }
+  __host__ __device__ int operator()(unsigned item) const {
+    return stored != nullptr ? stored[item] : static_cast<int>(item / columns);
+  }
 };
 
 /// Returns `use(keys)`: index / row length for regular rows, and stored keys for ragged ones.
 template <class Use>
 Call with_keys(const CallArguments auto& call, Use use) {
-  if (device_rows(call).ragged()) return use(stored_keys(call));
-  const ComputeKey key{std::max(static_cast<unsigned>(device_rows(call).columns()), 1U)};
+  const Rows rows = device_rows(call);
+  const KeyOf key{rows.ragged() ? stored_keys(call) : nullptr,
+                  std::max(static_cast<unsigned>(rows.columns()), 1U)};
   return use(thrust::make_transform_iterator(thrust::counting_iterator<unsigned>(0), key));
 }
 

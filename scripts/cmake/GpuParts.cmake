@@ -4,8 +4,8 @@
 # Each primitive's folder, its struct, and its number of parts. A part should take about a minute, and each one costs
 # a pass over the headers.
 set(ROWBENCH_PARTS_OF
-    transform_reduce,reduction::TransformReduce,5 tuple_scan,tuple_scan::TupleScan,4 scan,scan::Scan,3
-    sparse_sum,sparse::SparseSum,2 transform,elementwise::Transform,1)
+    transform_reduce,reduction::TransformReduce,5 tuple_scan,tuple_scan::TupleScan,3 scan,scan::Scan,2
+    sparse_sum,sparse::SparseSum,1 transform,elementwise::Transform,1)
 
 function(rowbench_type_mask result)
   set(names i16 u16 i32 u32 i64 u64 f32 f64 f16 bf16)
@@ -52,6 +52,6 @@ void rowbench::suite::provide_part<@number@>(Catalog& catalog) {
     endforeach()
   endforeach()
   # Their host code only enqueues, and a fifth of their time would go to optimising it.
-  set_source_files_properties(${parts} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Xcompiler=-O1>)
+  set_source_files_properties(${parts} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
   set(${result} ${parts} PARENT_SCOPE)
 endfunction()

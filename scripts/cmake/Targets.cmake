@@ -42,6 +42,20 @@ function(rowbench_find_sources result)
   set(${result} ${sources} PARENT_SCOPE)
 endfunction()
 
+# nvcc takes several seconds over any source, so small ones are compiled together. In the list named `list`, this
+# replaces those that match `pattern` with `name`.cu, which includes them, and sets `name` to that file.
+function(rowbench_compile_together list name pattern)
+  set(members ${${list}})
+  list(FILTER members INCLUDE REGEX ${pattern})
+  list(REMOVE_ITEM ${list} ${members})
+  list(TRANSFORM members REPLACE ".+" "#include \"\\0\"\n")
+  list(JOIN members "" includes)
+  set(file ${CMAKE_CURRENT_BINARY_DIR}/together/${name}.cu)
+  file(CONFIGURE OUTPUT ${file} CONTENT "${includes}")
+  set(${list} ${file} ${${list}} PARENT_SCOPE)
+  set(${name} ${file} PARENT_SCOPE)
+endfunction()
+
 # A GoogleTest program made of tests/*_test.cpp, linked to the libraries that follow its name.
 function(rowbench_add_tests target)
   file(GLOB sources CONFIGURE_DEPENDS tests/*_test.cpp)

@@ -63,7 +63,7 @@ cudaAccessPolicyWindow pinning_window(const Launch& call) {
           cudaAccessPropertyStreaming};
 }
 
-void plant_false_times(Planter& planter, const Planter::Target& transform) {
+void plant_stream_and_cache_faults(Planter& planter, const Planter::Target& transform) {
   planter.plant("omits_the_stream", transform, "omit the stream",
                 [](const Launch& call) { launch_multiply_add(call, call.out(), nullptr); });
   planter
@@ -150,7 +150,7 @@ void plant_gpu_faults(Planter& planter) {
                launch_multiply_add(call, const_cast<float*>(call.in(2)), call.stream);
              })
       .on("1000x1000:gpu");
-  plant_false_times(planter, transform);
+  plant_stream_and_cache_faults(planter, transform);
 
   const std::string huge = "1x1073741825:" + std::string(huge_modifier);
   planter

@@ -208,7 +208,7 @@ void plant_value_faults(Planter& planter, Processor on) {
   planter.plant("argmax_flushes_subnormals", argmax.promising({.subnormals = true}), "subnormals",
                 launch<Argmax<Order::flushes>>);
   planter.plant("last_of_a_long_row_lost", argmax, "row ends", launch<Argmax<Order::loses_last>>)
-      .on("1x34567");
+      .on("1x129852");
   planter.plant("stored_zeros_skipped", add, "zeros:", MergeWithoutZeros<true>::launch).on("211x63");
   planter.plant("right_zeros_skipped", add, "zeros:", MergeWithoutZeros<false>::launch).on("211x63");
   planter.plant("scan_pads_with_zero", {"scan", "inclusive_ranges", Type::u64, on, {.no_padding = true}},
