@@ -75,7 +75,8 @@ TEST_F(Program, NeverPassesAGpuThatItCannotUse) {
   const Finished hidden =
       shell("CUDA_VISIBLE_DEVICES= '" ROWBENCH_PROGRAM "' check --require-gpu --shape 4x5");
   EXPECT_EQ(hidden.exit_code, 2);
-  EXPECT_EQ(read("results/report.json"), "an earlier report");
+  EXPECT_EQ(read("results/report.json.previous"), "an earlier report");
+  EXPECT_EQ(report().verdict, "fail");
 }
 
 TEST_F(Program, SaysSoWhereThereIsNoGpu) {

@@ -20,7 +20,7 @@ double ceiling_of(const Case& subject, const Ceilings& ceilings) {
 
 /// Checking a launch costs many times what the launch does, so a large case gets fewer.
 int affordable_samples(const Workload& workload, const Device& device) {
-  const std::int64_t budget = std::int64_t{device.is_gpu() ? 16384 : 16} << 20,
+  const std::int64_t budget = std::int64_t{device.is_gpu() ? 12288 : 16} << 20,
                      fewest = device.is_gpu() ? 7 : 3;
   return static_cast<int>(std::clamp<std::int64_t>(budget / (footprint(workload) + 1), fewest, most_samples));
 }

@@ -29,6 +29,13 @@ void launch_twice(StagedCall& call, Device& device) {
   launch_once(call, device);
 }
 
+void examine(StagedCall& call, Device& device, const Checker::Exercise& exercise) {
+  call.settling([&] {
+    exercise(call, device);
+    call.verify();
+  });
+}
+
 std::string name_of(Pattern pattern) { return std::string(info_of(pattern).name); }
 
 /// Begins any failure with the name of its pass.
@@ -68,13 +75,16 @@ bool Checker::check_launches(const Case& subject,
     Device& device = device_for(subject);
     bool owes_whole = !device.is_gpu();
     if (!owes_whole) run_pass(subject, {name_of(Pattern::whole), Pattern::whole}, launch_once);
-    const std::unique_ptr<StagedCall> call =
-        stage(subject, {.draw = Pattern::whole, .placement = {.poison = all_ones}});
+    std::unique_ptr<StagedCall> call;
+    named("preparing", [&] {
+      call = stage(subject, {.draw = Pattern::whole,
+                             .placement = {.poison = owes_whole ? Placement{}.poison : all_ones}});
+    });
     Draw latest = Pattern::whole;
     std::uint64_t round = 0;
     const NextLaunch next = [&](const std::string& name, const Exercise& exercise) {
       if (std::exchange(owes_whole, false))
-        return run_again(subject, *call, latest, {name_of(Pattern::whole), latest}, exercise);
+        return named(name_of(Pattern::whole), [&] { examine(*call, device, exercise); });
       const Pass pass{
           name, {Pattern::random, round}, {.poison = round % 2 == 0 ? all_ones : Placement{}.poison}};
       ++round;
@@ -232,10 +242,7 @@ std::unique_ptr<StagedCall> Checker::run_pass(const Case& subject, const Pass& p
   std::unique_ptr<StagedCall> call;
   named(pass.name, [&] {
     call = stage(subject, pass);
-    call->settling([&] {
-      exercise(*call, device_for(subject));
-      call->verify();
-    });
+    examine(*call, device_for(subject), exercise);
   });
   return call;
 }
@@ -247,10 +254,7 @@ void Checker::run_again(const Case& subject, StagedCall& call, Draw earlier, con
     call.load(trials_of(subject).exam(*subject.implementation, pass.draw, device), pass.placement.poison);
     device.synchronize();
     try {
-      call.settling([&] {
-        exercise(call, device);
-        call.verify();
-      });
+      examine(call, device, exercise);
     } catch (const WrongValues& wrong) {
       if (prepares_afresh_ || !is_stale(subject, earlier, pass.draw)) throw;
       if (call.has_preparation() && !subject.implementation->promises.reusable) throw NeedsFreshPreparation{};

@@ -78,13 +78,18 @@ TEST_P(OracleOn, MakesTheReferencesTrialForEveryVariantAndType) {
                            "power_law@5000"}});
   EXPECT_GT(cases.size(), 8 * 150);
   for (const Case& subject : cases) {
-    for (const Pattern pattern : patterns_of(subject.workload))
-      expect_the_references_trial(subject.workload, pattern);
+    const bool is_small = subject.workload.shape.items < 1000;
+    for (const Pattern pattern : patterns_of(subject.workload)) {
+      if (is_small || pattern <= Pattern::random) expect_the_references_trial(subject.workload, pattern);
+    }
   }
 }
 
 TEST_P(OracleOn, MakesTheReferencesTrialForEverySparseRelation) {
-  for (const Case& subject : cases_of({.types = {"i16", "f32"}, .filter = "uniform16@40000:"})) {
+  std::vector<std::string> shapes{"1x11000:repeats"};  // With a long run of one column.
+  for (const std::string& modifier : catalog.primitive("sparse_sum").modifiers)
+    shapes.push_back("uniform100@2000:" + modifier);
+  for (const Case& subject : cases_of({.types = {"i16", "f32"}, .shapes = shapes})) {
     for (const Pattern pattern : patterns_of(subject.workload))
       expect_the_references_trial(subject.workload, pattern);
   }

@@ -161,7 +161,9 @@ std::int64_t TrialCache::chunk_items_for(const Device& device) const {
 }
 
 std::int64_t TrialCache::room_for(const Device& device, std::int64_t calls) const {
-  const std::int64_t staged = footprint(workload_), exams = 3 * staged, chunk = std::int64_t{4} << 30;
+  const std::int64_t staged = footprint(workload_), exams = 3 * staged,
+                     chunk =
+                         (std::int64_t{4} << 30) + (workload_.primitive->independent_rows ? 0 : staged / 2);
   const bool has_chunks = workload_.shape.on_gpu ? steps_of(workload_) != nullptr : device.is_gpu();
   return calls * staged + (has_chunks && chunk_items_for(device) > 0 ? std::min(exams, chunk) : exams);
 }

@@ -27,24 +27,40 @@ const int* stored_keys(const CallArguments auto& call) {
   return keys;
 }
 
-/// One type for both kinds of rows, since a second would double the kernels that are compiled. The test is
-/// the same for every thread.
-struct KeyOf {
-  const int* stored;
+struct ComputeKey {
   unsigned columns;
 
-  __host__ __device__ int operator()(unsigned item) const {
-    return stored != nullptr ? stored[item] : static_cast<int>(item / columns);
-  }
+  __host__ __device__ int operator()(unsigned item) const { return static_cast<int>(item / columns); }
 };
+
+inline ComputeKey key_by_division(const Rows& rows) {
+  return {std::max(static_cast<unsigned>(rows.columns()), 1U)};
+}
 
 /// Returns `use(keys)`: index / row length for regular rows, and stored keys for ragged ones.
 template <class Use>
 Call with_keys(const CallArguments auto& call, Use use) {
+  if (device_rows(call).ragged()) return use(stored_keys(call));
+  return use(thrust::make_transform_iterator(thrust::counting_iterator<unsigned>(0),
+                                             key_by_division(device_rows(call))));
+}
+
+struct EitherKey {
+  const int* stored;
+  ComputeKey computed;
+
+  __host__ __device__ int operator()(unsigned item) const {
+    return stored != nullptr ? stored[item] : computed(item);
+  }
+};
+
+/// The same keys through one type, which halves the kernels to compile. On an H100 that makes CUB's
+/// algorithms 1 to 5% slower, and Thrust's reduction up to 11% faster, so only that uses it.
+auto keys_of_one_type(const CallArguments auto& call) {
   const Rows rows = device_rows(call);
-  const KeyOf key{rows.ragged() ? stored_keys(call) : nullptr,
-                  std::max(static_cast<unsigned>(rows.columns()), 1U)};
-  return use(thrust::make_transform_iterator(thrust::counting_iterator<unsigned>(0), key));
+  return thrust::make_transform_iterator(
+      thrust::counting_iterator<unsigned>(0),
+      EitherKey{rows.ragged() ? stored_keys(call) : nullptr, key_by_division(rows)});
 }
 
 }  // namespace rowbench::baselines
