@@ -38,8 +38,13 @@ class OracleOn : public testing::TestWithParam<std::string> {
     ASSERT_EQ(bytes_moved(workload, got), bytes_moved(workload, want));
     for (std::size_t side = 0; side < rows.size(); ++side) {
       for (std::size_t i = 0; i < workload.variant->inputs.size(); ++i) {
-        EXPECT_FALSE(find_difference(want.problem.operands[side].arrays[i].bytes(),
-                                     fetch(got.problem.operands[side].arrays[i]).bytes()));
+        const Array &wanted = want.problem.operands[side].arrays[i],
+                    &made = got.problem.operands[side].arrays[i];
+        if (pattern == Pattern::special) {  // A NaN's sign and payload are the processor's own.
+          expect_near(wanted, {}, made);
+        } else {
+          EXPECT_FALSE(find_difference(wanted.bytes(), fetch(made).bytes()));
+        }
       }
     }
     for (std::size_t i = 0; i < want.expected.size(); ++i) {
