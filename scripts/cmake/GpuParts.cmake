@@ -53,5 +53,9 @@ void rowbench::suite::provide_part<@number@>(Catalog& catalog) {
   endforeach()
   # Their host code only enqueues, and a fifth of their time would go to optimising it.
   set_source_files_properties(${parts} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+  # At that level GCC takes an empty member of CUB's scan for an uninitialised one.
+  set(scans ${parts})
+  list(FILTER scans INCLUDE REGEX "scan_[0-9]+\\.cu$")
+  set_property(SOURCE ${scans} APPEND PROPERTY COMPILE_OPTIONS -Xcompiler=-Wno-maybe-uninitialized)
   set(${result} ${parts} PARENT_SCOPE)
 endfunction()
