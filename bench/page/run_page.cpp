@@ -68,7 +68,7 @@ Tile ceiling_tile(const std::string& label, double rate, std::optional<double> t
 
 Html run_tiles(const Report& report) {
   const std::size_t verified = count_verified(report), unproven = count_unproven(report),
-                    all = report.benchmarks.size() + report.failed.size() + report.skipped.size();
+                    all = verified + report.failed.size() + report.skipped.size();
   const auto marked = [&](bool Measurement::*doubt) {
     return std::count_if(report.benchmarks.begin(), report.benchmarks.end(),
                          [&](auto& m) { return m.*doubt; });
@@ -79,7 +79,7 @@ Html run_tiles(const Report& report) {
                    report.skipped.size(), marked(&Measurement::throttled), marked(&Measurement::noisy)),
        100 * static_cast<double>(verified) / std::max(static_cast<double>(all), 1.0),
        report.failed.empty() ? Tone::neutral : Tone::bad}};
-  if (unproven > 0) row.front().note += fmt::format("; {} of the reference itself", unproven);
+  if (unproven > 0) row.front().note += fmt::format("; also {} of the reference itself", unproven);
   const Ceilings& ceilings = report.ceilings;
   if (ceilings.copy) row.push_back(ceiling_tile("Copy ceiling", *ceilings.copy, ceilings.theoretical));
   if (ceilings.read) row.push_back(ceiling_tile("Read ceiling", *ceilings.read, ceilings.theoretical));

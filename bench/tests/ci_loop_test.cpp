@@ -158,7 +158,7 @@ TEST(Outputs, ShowMarksAndTheVerdictAndDoNotCountTheReferenceAsVerified) {
   report.verdict_line = "PASS: not tested there: transform";
   const auto qualified =
       AllOf(HasSubstr("pins L2"), HasSubstr(*report.verdict_line), HasSubstr("1 of the reference itself"));
-  EXPECT_THAT(page::run_page(report), AllOf(qualified, testing::ContainsRegex(">2 *<small>of 3 cases")));
+  EXPECT_THAT(page::run_page(report), AllOf(qualified, testing::ContainsRegex(">2 *<small>of 2 cases")));
   EXPECT_THAT(export_markdown(report), AllOf(qualified, HasSubstr("2 cases verified")));
   EXPECT_THAT(export_prometheus(report), AllOf(testing::ContainsRegex("status=\"verified\"[^\n]* 2\n"),
                                                testing::ContainsRegex("status=\"reference\"[^\n]* 1\n")));
