@@ -44,8 +44,9 @@ function(rowbench_install_suite)
     install(TARGETS rowbench_${part} EXPORT rowbench-suite INCLUDES DESTINATION ${include_root})
   endforeach()
   install(EXPORT rowbench-suite NAMESPACE rowbench:: DESTINATION ${package_dir})
-  install(DIRECTORY bench/include/ bench conformance reference kernels/baselines ${ROWBENCH_MOVED_SUITE}/
+  install(DIRECTORY bench conformance reference kernels/baselines
           DESTINATION ${include_root} ${headers_only} REGEX /bench/include$ EXCLUDE)
+  install(DIRECTORY bench/include/ ${ROWBENCH_MOVED_SUITE}/ DESTINATION ${include_root} ${headers_only})
 endfunction()
 
 rowbench_install_kernels()
