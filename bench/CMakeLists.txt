@@ -21,8 +21,9 @@ if(NOT PROJECT_IS_TOP_LEVEL)
 endif()
 target_link_libraries(rowbench_suite PUBLIC rowbench_conformance nlohmann_json::nlohmann_json
                                      PRIVATE GTest::gtest benchmark::benchmark CLI11::CLI11)
-# Nothing in here is timed, and -O3 doubles its compile time.
-target_compile_options(rowbench_suite PRIVATE $<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O1>)
+# Nothing in here is timed, and -O3 doubles its compile time. Under the sanitizers, -O1 nearly does.
+target_compile_options(rowbench_suite PRIVATE $<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O1>
+                       $<$<CONFIG:Sanitize>:-O0>)
 if(ROWBENCH_HAS_CUDA)
   target_link_libraries(rowbench_suite PUBLIC rowbench::kernels)
 endif()

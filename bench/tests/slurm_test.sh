@@ -92,7 +92,7 @@ expect healthy.log "healthy is not empty"
 echo "Nodes without the GPUs that they should have"
 wrap blind "export CUDA_VISIBLE_DEVICES="
 [[ $(ROWBENCH=$cluster/blind submit gpuless 2) == 1 ]] || fail "the job did not fail"
-expect gpuless.log "No report: 2 missing"
+expect gpuless.log "2 GPUs on 2 hosts: 2 failed"
 expect gpuless/node2.log "no GPU can be used"
 
 echo "Each run is given all its node's GPUs, and the page is told how many"
