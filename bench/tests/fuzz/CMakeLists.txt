@@ -5,7 +5,7 @@ if(NOT CMAKE_CXX_COMPILER_ID MATCHES Clang)
 endif()
 
 file(GLOB readers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/conformance/files/*.cpp
-     ${PROJECT_SOURCE_DIR}/conformance/model/*.cpp ${PROJECT_SOURCE_DIR}/conformance/device/cpu.cpp
+     ${PROJECT_SOURCE_DIR}/conformance/model/*.cpp ${PROJECT_SOURCE_DIR}/conformance/device/*.cpp
      ${PROJECT_SOURCE_DIR}/bench/report/json*.cpp)
 list(FILTER readers EXCLUDE REGEX "/(dataset|results|catalog|primitive)\\.cpp$")
 add_library(fuzzed_readers STATIC ${readers})
