@@ -46,7 +46,7 @@ class TimedLaunches {
       : subject_(subject), stopwatch_(make_stopwatch(device)), least_ns_(least_ns) {}
 
   Sample take(StagedCall& call, Device& device) {
-    const Watch watch = call.watch();
+    const Watch& watch = latest_.emplace(call.watch());
     const bool times_finish = call.has_finish() && !subject_.implementation->has_free_finish;
     stopwatch_->gives_head_start = !call.prepares_afresh();
     stopwatch_->before_start = [&] { watch.mark_start(); };
@@ -72,11 +72,17 @@ class TimedLaunches {
                     sample.nanoseconds, least_ns_));
   }
 
+  /// On the CPU nothing holds a stray thread back, so it may end just in time for its results to be verified.
+  void require_unchanged(const Device& device) const {
+    if (!device.is_gpu() && latest_->has_changed_since_end()) throw StrayWork::late(device);
+  }
+
   bool pins_cache() const { return pins_cache_; }
 
  private:
   const Case& subject_;
   std::unique_ptr<Stopwatch> stopwatch_;
+  std::optional<Watch> latest_;
   double least_ns_;
   bool pins_cache_ = false;
 };
@@ -103,6 +109,7 @@ Measurement measure(const Case& subject, Checker& checker, const Ceilings& ceili
       Sample sample;
       next(number == 0 ? "random values" : fmt::format("timed launch {} of {}", number, count),
            [&](StagedCall& call, Device&) { sample = launches.take(call, device); });
+      launches.require_unchanged(device);
       return sample;
     };
     timing = take_samples(subject.name(), take, affordable_samples(workload, device), samples);

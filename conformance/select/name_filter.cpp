@@ -17,7 +17,7 @@ class Budget {
   explicit Budget(const std::string& pattern) : pattern_(pattern) {}
 
   void spend() {
-    constexpr std::intptr_t most_steps = 5'000'000, most_stack_bytes = 1 << 20;
+    constexpr std::intptr_t most_steps = 5'000'000, most_stack_bytes = 4 << 20;
     if (++steps_ <= most_steps && stack_base_ - stack_top() <= most_stack_bytes) return;
     throw InputError(
         fmt::format("--filter {} backtracks too much; simplify it, above all any repeat within a repeat",
