@@ -1,10 +1,8 @@
 #include <fmt/format.h>
 
-#include <chrono>
 #include <iostream>
 #include <map>
 #include <sstream>
-#include <utility>
 
 #include "bench/checking/google_test.hpp"
 #include "bench/checking/modes.hpp"
@@ -60,10 +58,8 @@ CheckResult check_suite(const CheckRequest& request) {
   }
   std::vector<TestRecord> records;
   Findings findings;
-  auto latest = std::chrono::steady_clock::now();
-  session.run(check_with_google_test, [&](const Case& subject, const Outcome& outcome) {
-    const auto previous = std::exchange(latest, std::chrono::steady_clock::now());
-    records.push_back({subject.name(), outcome, std::chrono::duration<double>(latest - previous).count()});
+  session.run_untimed(check_with_google_test, [&](const Case& subject, const Outcome& outcome) {
+    records.push_back({subject.name(), outcome, outcome.seconds});
     if (outcome.status == Outcome::Status::passed) findings.add(subject, outcome.detail);
     return "";
   });

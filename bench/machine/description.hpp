@@ -9,8 +9,9 @@ BuildInfo describe_build();
 
 Context describe_host(const std::string& executable);
 
-/// Of the GPU that this process has opened. Only in a build with CUDA, as is `cub_version`.
+/// Of the GPU that this process has opened. Only in a build with CUDA, as are those below.
 DeviceInfo describe_gpu();
+int count_sms();
 
 std::string cub_version();
 

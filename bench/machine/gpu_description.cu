@@ -79,9 +79,10 @@ DeviceInfo describe_gpu() {
           .driver = driver_version(),
           .runtime = cuda_version(cudaRuntimeGetVersion),
           .code_path = code_path(),
-          .code_origin = code_origin(),
-          .multiprocessors = gpu.multiProcessorCount};
+          .code_origin = code_origin()};
 }
+
+int count_sms() { return device_attribute(cudaDevAttrMultiProcessorCount); }
 
 std::string cub_version() {
   return std::to_string(CUB_MAJOR_VERSION) + "." + std::to_string(CUB_MINOR_VERSION) + "." +

@@ -40,11 +40,6 @@ void optional_fields(Measurement& m, Visit field) {
 }
 
 template <class Visit>
-void optional_fields(DeviceInfo& d, Visit field) {
-  field("multiprocessors", d.multiprocessors);
-}
-
-template <class Visit>
 void optional_fields(Report& r, Visit field) {
   field("verdict_line", r.verdict_line);
   field("selection", r.selection);

@@ -57,7 +57,6 @@ struct DeviceInfo {
   std::string driver, runtime;
   std::string code_path;    ///< "hopper" or "portable"
   std::string code_origin;  ///< "native" or "ptx"
-  std::optional<int> multiprocessors;
 };
 
 struct BuildInfo {

@@ -93,7 +93,6 @@ RunResult run_benchmarks(Session& session, const RunOptions& options) {
   using Clock = std::chrono::steady_clock;
   Report report = begin_report(options);
   report.device = session.gpu();
-  if (report.device) report.device->multiprocessors.reset();  // Schema 1 allows a device no further numbers.
   report.roles = roles_of(session.cases());
   write_report_and_page(report, options);
 

@@ -1,9 +1,12 @@
 #include "bench/runner/session.hpp"
 
 #include <fmt/format.h>
+#include <omp.h>
 
 #include <algorithm>
 #include <iostream>
+#include <thread>
+#include <utility>
 
 #include "bench/machine/description.hpp"
 #include "bench/report/json.hpp"
@@ -21,8 +24,9 @@ Supervision for_start_up(Supervision supervision) {
   return supervision;
 }
 
-std::string gpu_as_json(Device&) {
-  if constexpr (ROWBENCH_HAS_CUDA) return to_json_text(describe_gpu());
+/// The number of SMs, and then the JSON.
+std::string gpu_as_text(Device&) {
+  if constexpr (ROWBENCH_HAS_CUDA) return fmt::format("{} {}", count_sms(), to_json_text(describe_gpu()));
   return "";
 }
 
@@ -66,14 +70,16 @@ Session::Session(std::vector<Case> cases, const SessionOptions& options, const s
     return;
   }
   check_options_.gpu = options.device.value_or(0);
-  gpu_ = from_json_text<DeviceInfo>(ask_gpu(gpu_as_json));
+  const std::string description = ask_gpu(gpu_as_text);
+  sms_ = std::stoi(description);
+  gpu_ = from_json_text<DeviceInfo>(description.substr(description.find(' ')));
   std::cerr << fmt::format("GPU {}: {}, driver {}, runtime {}, {} code ({})\n", *check_options_.gpu,
                            gpu_->name, gpu_->driver, gpu_->runtime, gpu_->code_path, gpu_->code_origin);
 }
 
 void Session::fit_to_gpu(const Catalog& catalog, Selection selection, Purpose purpose) {
-  if (!gpu_ || gpu_->multiprocessors == selection.sms || !selection.files.inputs.empty()) return;
-  selection.sms = gpu_->multiprocessors.value();
+  if (!gpu_ || sms_ == selection.sms || !selection.files.inputs.empty()) return;
+  selection.sms = sms_;
   cases_ = select_cases(catalog, selection, purpose);
 }
 
@@ -110,25 +116,55 @@ Ceilings Session::measure_ceilings() const {
   return ceilings;
 }
 
-void Session::run(const Work& work, const Observer& observer) {
-  const Jobs jobs = [&](std::size_t first, const OutcomeSink& sink) {
-    Checker checker(check_options_);
-    work(std::span(cases_).subspan(first), checker, sink);
+/// A lane keeps up to two trials of each pattern, beside its staged calls.
+bool Session::has_room_for_two_lanes() const {
+  constexpr int least_cores = 4, footprints_per_lane = 32;
+  const auto fits = [](const Case& subject) {
+    return (subject.workload.shape.on_gpu && is_on_gpu(subject)) ||
+           footprint(subject.workload) <= the_cpu().capacity() / 2 / footprints_per_lane;
   };
+  return gpu_ && !supervision_.in_process && std::thread::hardware_concurrency() >= least_cores &&
+         std::ranges::any_of(cases_, is_on_gpu) && !std::ranges::all_of(cases_, is_on_gpu) &&
+         std::ranges::all_of(cases_, fits);
+}
+
+Jobs Session::jobs_for(const std::vector<Case>& cases, const Work& work, int lanes) const {
+  return [&, lanes](std::size_t first, const OutcomeSink& sink) {
+    omp_set_num_threads(std::max(omp_get_max_threads() / lanes, 1));
+    Checker checker(check_options_);
+    auto latest = std::chrono::steady_clock::now();
+    work(std::span(cases).subspan(first), checker, [&](Outcome outcome) {
+      const auto previous = std::exchange(latest, std::chrono::steady_clock::now());
+      outcome.seconds = std::chrono::duration<double>(latest - previous).count();
+      sink(outcome);
+    });
+  };
+}
+
+void Session::run_in_two_lanes(const Work& work, const OutcomeSink& record) const {
+  std::vector<Case> on_gpu, on_cpu;
+  std::ranges::partition_copy(cases_, std::back_inserter(on_gpu), std::back_inserter(on_cpu), is_on_gpu);
+  const InterruptionTrap trap;
+  Lane gpu_lane(on_gpu.size(), jobs_for(on_gpu, work, 2), supervision_.time_limit);
+  Lane cpu_lane(on_cpu.size(), jobs_for(on_cpu, work, 2), supervision_.time_limit);
+  for (const Case& subject : cases_) record((is_on_gpu(subject) ? gpu_lane : cpu_lane).next());
+}
+
+void Session::run(const Work& work, const Observer& observer, bool in_two_lanes) try {
   Progress progress(steps_of(cases_, gpu_.has_value()), std::cerr, terminal_width());
   auto subject = cases_.begin();
-  try {
-    supervise(cases_.size(), jobs, supervision_, [&](Outcome outcome) {
-      if (outcome.status == Outcome::Status::failed) {
-        progress.say(fmt::format("FAILED {}: {}", subject->name(), outcome.detail));
-        outcome.detail += "\nrepeat with: " + repeat_command(*subject, check_options_);
-      }
-      tally_.count(*subject, outcome);
-      progress.advance(observer(*subject++, outcome));
-    });
-  } catch (const Interrupted& interruption) {
-    tally_.interruption = interruption;
-  }
+  const OutcomeSink record = [&](Outcome outcome) {
+    if (outcome.status == Outcome::Status::failed) {
+      progress.say(fmt::format("FAILED {}: {}", subject->name(), outcome.detail));
+      outcome.detail += "\nrepeat with: " + repeat_command(*subject, check_options_);
+    }
+    tally_.count(*subject, outcome);
+    progress.advance(observer(*subject++, outcome));
+  };
+  if (in_two_lanes) return run_in_two_lanes(work, record);
+  supervise(cases_.size(), jobs_for(cases_, work, 1), supervision_, record);
+} catch (const Interrupted& interruption) {
+  tally_.interruption = interruption;
 }
 
 void Tally::count(const Case& subject, const Outcome& outcome) {

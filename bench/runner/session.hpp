@@ -69,20 +69,32 @@ class Session {
   /// For a Checker in a worker.
   const CheckOptions& check_options() const { return check_options_; }
   const Tally& tally() const { return tally_; }
+  const Supervision& supervision() const { return supervision_; }
 
   /// Those that the cases need.
   Ceilings measure_ceilings() const;
 
   /// Works through the cases, showing progress, until they are done or the user interrupts.
-  void run(const Work& work, const Observer& observer);
+  void run(const Work& work, const Observer& observer) { run(work, observer, false); }
+  /// As that, for work that is not timed: the CPU's cases run beside the GPU's, if the host has room for
+  /// both.
+  void run_untimed(const Work& work, const Observer& observer) {
+    run(work, observer, has_room_for_two_lanes());
+  }
 
  private:
   std::string ask_gpu(const std::function<std::string(Device&)>& question) const;
+  bool has_room_for_two_lanes() const;
+  /// With a share of the cores, if it is one of several `lanes`.
+  Jobs jobs_for(const std::vector<Case>& cases, const Work& work, int lanes) const;
+  void run_in_two_lanes(const Work& work, const OutcomeSink& record) const;
+  void run(const Work& work, const Observer& observer, bool in_two_lanes);
 
   std::vector<Case> cases_;
   Supervision supervision_;
   CheckOptions check_options_;
   std::optional<DeviceInfo> gpu_;
+  int sms_ = 0;
   Tally tally_;
 };
 

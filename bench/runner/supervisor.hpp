@@ -1,6 +1,7 @@
 #pragma once
 
-#include "conformance/check/outcome.hpp"
+#include "bench/runner/interruption.hpp"
+#include "bench/runner/worker.hpp"
 
 namespace rowbench::suite {
 
@@ -9,16 +10,28 @@ struct Supervision {
   bool in_process = false;  ///< No worker, and so no protection: for debuggers and profilers.
 };
 
-/// Thrown in the supervisor on SIGINT or SIGTERM, once the worker has been stopped.
-struct Interrupted {
-  int signal;
-};
-
 /// Does the jobs from `first` on, in order, and gives the sink one outcome for each.
 using Jobs = std::function<void(std::size_t first, const OutcomeSink&)>;
 
-/// Does `count` jobs in worker processes, and hands each outcome in order to `record`. A job that crashes,
-/// hangs or spoils its process fails alone: a new worker starts at the next.
+/// Does `count` jobs in a worker process, which starts at once and runs ahead of the calls of `next`. A job
+/// that crashes, hangs or spoils its process fails alone: a new worker starts at the one after it.
+class Lane {
+ public:
+  Lane(std::size_t count, Jobs jobs, double time_limit);
+
+  /// Waits up to the time limit for the next job's outcome. Throws Interrupted.
+  Outcome next();
+
+ private:
+  void start_worker();
+
+  std::size_t count_, done_ = 0;
+  Jobs jobs_;
+  double time_limit_;
+  std::optional<Worker> worker_;
+};
+
+/// Does the jobs in one lane, and hands each outcome in order to `record`.
 void supervise(std::size_t count, const Jobs& jobs, const Supervision& supervision,
                const OutcomeSink& record);
 

@@ -20,6 +20,7 @@ namespace {
 struct Header {
   Outcome::Status status;
   std::uint32_t spoils_process;
+  double seconds;
   std::size_t length;
 };
 
@@ -29,7 +30,7 @@ struct Header {
 }
 
 void send(int pipe, const Outcome& outcome) {
-  const Header header{outcome.status, outcome.spoils_process, outcome.detail.size()};
+  const Header header{outcome.status, outcome.spoils_process, outcome.seconds, outcome.detail.size()};
   const std::string message =
       std::string(reinterpret_cast<const char*>(&header), sizeof header) + outcome.detail;
   for (std::size_t sent = 0; sent < message.size();) {
@@ -90,7 +91,8 @@ std::optional<Outcome> Worker::take_buffered() {
   if (buffer_.size() < sizeof header) return std::nullopt;
   std::memcpy(&header, buffer_.data(), sizeof header);
   if (buffer_.size() < sizeof header + header.length) return std::nullopt;
-  Outcome outcome{header.status, buffer_.substr(sizeof header, header.length), header.spoils_process != 0};
+  Outcome outcome{header.status, buffer_.substr(sizeof header, header.length), header.spoils_process != 0,
+                  header.seconds};
   buffer_.erase(0, sizeof header + header.length);
   return outcome;
 }
