@@ -106,8 +106,7 @@ class Gpu final : public Device {
 
   void copy(std::byte* to, std::span<const std::byte> from) override {
     if (from.empty()) return;
-    require(cudaMemcpyAsync(to, from.data(), from.size(), cudaMemcpyDeviceToDevice, stream_),
-            "copying GPU memory");
+    require(cudaMemcpyAsync(to, from.data(), from.size(), cudaMemcpyDefault, stream_), "copying GPU memory");
   }
 
   void read(std::span<const std::byte> memory, const Reader& reader) override {
