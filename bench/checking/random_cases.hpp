@@ -1,4 +1,4 @@
-// Random cases for a burn-in, and the shrinking of one that fails.
+// Random cases for a soak, and the shrinking of one that fails.
 #pragma once
 
 #include <functional>

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "bench/flags/flags.hpp"
+#include "bench/qualify/platform.hpp"
 #include "conformance/model/catalog.hpp"
 
 namespace rowbench::suite {
@@ -11,6 +12,7 @@ namespace rowbench::suite {
 struct Program {
   std::string path;  ///< As the user typed it.
   const Catalog& catalog;
+  const Platform& platform = cuda_platform();
 };
 
 /// One subcommand, which owns the values of its flags.

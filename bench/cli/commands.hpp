@@ -5,6 +5,7 @@
 
 namespace rowbench::suite {
 
+std::unique_ptr<Command> qualify_command();
 std::unique_ptr<Command> run_command();
 std::unique_ptr<Command> check_command();
 std::unique_ptr<Command> list_command();
@@ -16,6 +17,7 @@ std::unique_ptr<Command> export_command();
 
 inline std::vector<std::unique_ptr<Command>> make_commands() {
   std::vector<std::unique_ptr<Command>> commands;
+  commands.push_back(qualify_command());
   commands.push_back(run_command());
   commands.push_back(check_command());
   commands.push_back(list_command());

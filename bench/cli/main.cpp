@@ -55,7 +55,7 @@ std::string version_text() {
   return fmt::format("rowbench {} (commit {}, {}, {})", build.version, build.commit, build.compiler, cuda);
 }
 
-int dispatch(int argc, char** argv, const Catalog& catalog) {
+int dispatch(int argc, char** argv, const Catalog& catalog, const Platform& platform) {
   CLI::App app("Checks row-batched GPU primitives, and times them against the memory's limit.", "rowbench");
   app.set_version_flag("--version", version_text(), "Print the version and exit");
   app.require_subcommand(0, 1);
@@ -70,9 +70,10 @@ int dispatch(int argc, char** argv, const Catalog& catalog) {
     names.push_back(help.name);
     first_examples.push_back(help.examples.front());
   }
-  app.footer(
-      examples_text(first_examples) +
-      "\n\nExit codes: 0 all well; 1 a wrong result, a GPU error or a regression; 2 bad usage or input.");
+  app.footer(examples_text(first_examples) +
+             "\n\nExit codes: 0 all well; 1 a wrong result, a GPU error or a regression; 2 bad usage or "
+             "input, or no "
+             "usable GPU.");
 
   if (argc > 1 && argv[1][0] != '-' && !contains(names, argv[1]))
     throw unknown_name("command", argv[1], names);
@@ -85,7 +86,7 @@ int dispatch(int argc, char** argv, const Catalog& catalog) {
     return status == 0 ? 0 : bad_usage;
   }
   for (const auto& command : commands) {
-    if (app.got_subcommand(command->help().name)) return command->execute({argv[0], catalog});
+    if (app.got_subcommand(command->help().name)) return command->execute({argv[0], catalog, platform});
   }
   std::cerr << app.help();
   return bad_usage;
@@ -94,8 +95,12 @@ int dispatch(int argc, char** argv, const Catalog& catalog) {
 }  // namespace
 
 int run_program(int argc, char** argv, const Catalog& catalog) {
+  return run_program(argc, argv, catalog, cuda_platform());
+}
+
+int run_program(int argc, char** argv, const Catalog& catalog, const Platform& platform) {
   try {
-    const int exit_code = dispatch(argc, argv, catalog);
+    const int exit_code = dispatch(argc, argv, catalog, platform);
     if (!std::cout.flush()) throw InputError("cannot write to standard output");
     return exit_code;
   } catch (const Interrupted& interruption) {

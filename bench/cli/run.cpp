@@ -37,9 +37,7 @@ class Run final : public Command {
   void declare(Flags& flags) override {
     declare_selection(flags, selection_);
     declare_session(flags, session_options_, &all_devices_);
-    flags.text({"--out", "DIR", "Where to write report.json and report.html (default: results)"}, out_);
-    flags.add({"--label", "KEY=VALUE", "Stored in the report"}, Flags::Count::many,
-              [this](const std::string& label) { add_label(label); });
+    declare_report(flags, out_, options_.labels);
     flags.number<double>(
         {"--min-bandwidth", "PERCENT", "Fail if a copy reaches less of the theoretical bandwidth"},
         options_.min_bandwidth_percent);
@@ -136,14 +134,6 @@ class Run final : public Command {
     std::cerr << "Page of all GPUs: " << display_text(options_.page_file().string()) << '\n';
     std::cout << '\n' << describe(fleet);
     return machine.exit_code;
-  }
-
-  void add_label(const std::string& label) {
-    const std::size_t equals = label.find('=');
-    if (equals == 0 || equals == std::string::npos) {
-      throw InputError(fmt::format("--label takes KEY=VALUE, not '{}'", label));
-    }
-    options_.labels[label.substr(0, equals)] = label.substr(equals + 1);
   }
 
   Selection selection_;

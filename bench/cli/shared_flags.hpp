@@ -13,7 +13,13 @@ void declare_selection(Flags& flags, Selection& selection);
 /// name, a file stands without its folder.
 std::optional<std::string> selection_as_flags(const Selection& selection);
 
-/// Given `all_devices`, it also takes `--device all`, and sets that.
+/// Given `all_devices`, it also takes `--device all`, which means `all_help`, and sets that.
+void declare_device(Flags& flags, std::optional<int>& device, bool* all_devices, const std::string& all_help);
+void declare_time_limit(Flags& flags, Supervision& supervision, const std::string& help);
+/// `--out` and `--label`.
+void declare_report(Flags& flags, std::string& out, std::map<std::string, std::string>& labels);
+
+/// `all_devices` is as for `declare_device`.
 void declare_session(Flags& flags, SessionOptions& options, bool* all_devices = nullptr);
 
 }  // namespace rowbench::suite

@@ -6,6 +6,7 @@
 
 #include "bench/export/exposition.hpp"
 #include "bench/export/formats.hpp"
+#include "bench/export/health_metrics.hpp"
 #include "bench/report/marks.hpp"
 #include "bench/survey/fleet.hpp"
 #include "bench/survey/origin.hpp"
@@ -36,7 +37,7 @@ constexpr std::array<CaseGauge, 8> case_gauges{{
      [](const Measurement& m) { return m.spread; }},
     {"case_extrapolated", "1 if scaled up from the leading rows.",
      [](const Measurement& m) -> double { return m.extrapolated; }},
-    {"case_throttled", "1 if the GPU's clock was low.",
+    {"case_throttled", "1 if a thermal or hardware slowdown held the clock down.",
      [](const Measurement& m) -> double { return m.throttled; }},
     {"case_noisy", "1 if the samples were scattered.",
      [](const Measurement& m) -> double { return m.noisy; }},
@@ -168,6 +169,7 @@ std::string export_prometheus(std::span<const Report> reports, const PrometheusO
   for (const Report& report : reports) {
     out.set_common_labels(run_labels(report));
     describe_run(report, out);
+    describe_health(report, out);
     describe_primitives(report, out);
     if (!options.summary) describe_cases(report, out);
   }

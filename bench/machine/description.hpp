@@ -12,6 +12,8 @@ Context describe_host(const std::string& executable);
 /// Of the GPU that this process has opened. Only in a build with CUDA, as are those below.
 DeviceInfo describe_gpu();
 int count_sms();
+/// It does not open the GPU.
+std::string uuid_of_gpu(int index);
 
 std::string cub_version();
 

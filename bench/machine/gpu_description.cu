@@ -82,6 +82,12 @@ DeviceInfo describe_gpu() {
           .code_origin = code_origin()};
 }
 
+std::string uuid_of_gpu(int index) {
+  cudaDeviceProp gpu;
+  require(cudaGetDeviceProperties(&gpu, index), "reading the GPU's properties");
+  return uuid_text(gpu.uuid);
+}
+
 int count_sms() { return device_attribute(cudaDevAttrMultiProcessorCount); }
 
 std::string cub_version() {

@@ -1,4 +1,4 @@
-// The files of assets/, which rules.cmake embeds in the program.
+// The files of assets/, which the build embeds in the program.
 #pragma once
 
 #include <string_view>

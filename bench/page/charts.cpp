@@ -111,7 +111,7 @@ std::vector<Key> LineChart::keys() const {
   std::vector<Key> keys;
   keys.reserve(series.size());
   for (const Series& each : series) keys.push_back({each.name, each.style.sample()});
-  if (ceiling) keys.push_back({"ceiling", html(R"(<path class="guide" d="M2 6h21"/>)")});
+  if (ceiling) keys.push_back(guide_key("ceiling"));
   for (const auto& [name, doubt] : {std::pair{"extrapolated", &Datum::extrapolated},
                                     {"throttled", &Datum::throttled},
                                     {"noisy", &Datum::noisy}}) {
@@ -124,10 +124,14 @@ std::vector<Key> LineChart::keys() const {
   return keys;
 }
 
-Html with_legend(const LineChart& chart) {
-  Html keys;
-  for (const Key& key : chart.keys()) keys += html("<li>{}{}</li>", swatch(key.sample), key.name);
-  return chart.draw() + html(R"(<ul class="legend">{}</ul>)", keys);
+Key guide_key(const std::string& name) { return {name, html(R"(<path class="guide" d="M2 6h21"/>)")}; }
+
+Html legend(const std::vector<Key>& keys) {
+  Html all;
+  for (const Key& key : keys) all += html("<li>{}{}</li>", swatch(key.sample), key.name);
+  return html(R"(<ul class="legend">{}</ul>)", all);
 }
+
+Html with_legend(const LineChart& chart) { return chart.draw() + legend(chart.keys()); }
 
 }  // namespace rowbench::suite::page

@@ -49,6 +49,9 @@ struct BarChart {
   Html draw() const;
 };
 
+/// For a dashed line.
+Key guide_key(const std::string& name);
+Html legend(const std::vector<Key>& keys);
 /// The chart above its keys.
 Html with_legend(const LineChart& chart);
 

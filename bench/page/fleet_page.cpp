@@ -23,10 +23,10 @@ Headline headline_of(const Fleet& fleet) {
                                           count_of(fleet.superseded, "earlier one") +
                                               (fleet.superseded == 1 ? " was" : " were"));
   const std::string word = verdict_of(fleet);
-  const Tone tone = word == "Healthy"    ? Tone::good
-                    : word == "Fail"     ? Tone::bad
-                    : word == "CPU only" ? Tone::neutral
-                                         : Tone::warning;
+  const Tone tone = word == "Healthy" || word == "Pass" ? Tone::good
+                    : word == "Fail"                    ? Tone::bad
+                    : word == "CPU only"                ? Tone::neutral
+                                                        : Tone::warning;
   return {tone, word, "Fleet", summarise(fleet) + '.' + superseded};
 }
 
@@ -43,6 +43,23 @@ Html finding_notice(const Fleet& fleet) {
   return notice(headline_of(fleet).tone, count_of(entries.size(), "finding"), entries);
 }
 
+Html warning_notice(const Fleet& fleet) {
+  std::vector<Html> entries;
+  for (const Model& model : fleet.models) {
+    for (const Report* member : model.members) {
+      if (!fleet.qualifications.contains(member)) continue;
+      std::vector<std::string> warnings;
+      for (const Health::Finding& finding : fleet.qualifications.at(member)->health->findings) {
+        if (finding.is_warning()) warnings.push_back(finding.detail);
+      }
+      const Finding about{.host = survey::host_of(*member), .report = member};
+      if (!warnings.empty())
+        entries.push_back(entry(text(about.subject()), fmt::to_string(fmt::join(warnings, "\n"))));
+    }
+  }
+  return notice(Tone::neutral, count_of(entries.size(), "GPU") + " with warnings", entries);
+}
+
 Html fleet_tiles(const Fleet& fleet) {
   const auto tile = [](const char* label, std::size_t count, Tone tone, const std::string& note) {
     return Tile{label, fmt::to_string(count), "", note, std::nullopt, count > 0 ? tone : Tone::neutral};
@@ -51,7 +68,8 @@ Html fleet_tiles(const Fleet& fleet) {
       {tile("Devices", fleet.size(), Tone::neutral, "of " + count_of(fleet.models.size(), "model")),
        tile("Failed", fleet.count(Finding::Kind::failed), Tone::bad, "a wrong result or a GPU error"),
        tile("Slow", fleet.count(Finding::Kind::slow), Tone::warning,
-            fmt::format("{}% or more under their siblings", fleet.options.threshold_percent)),
+            fmt::format("{}% or more under their siblings, or under their baseline",
+                        fleet.options.threshold_percent)),
        tile("Unknown",
             fleet.count(Finding::Kind::missing) + fleet.count(Finding::Kind::incomplete) +
                 fleet.count(Finding::Kind::stale) + fleet.unreadable,
@@ -106,8 +124,9 @@ Html member_table(const Fleet& fleet, const Model& model) {
     for (std::size_t member = 0; member < model.members.size(); ++member) {
       const Report& report = *model.members[member];
       if (badges.contains(&report) != troubled) continue;
-      std::vector<Cell> row{{text(survey::host_of(report))},
-                            {troubled ? badges[&report] : badge(Tone::good, "OK")}};
+      std::vector<Cell> row{
+          {text(survey::host_of(report))},
+          {troubled ? badges[&report] : badge(Tone::good, fleet.is_qualified(report) ? "HEALTHY" : "PASS")}};
       for (const Measure& measure : model.measures) row.push_back(standing_cell(measure, member));
       const DeviceInfo gpu = report.device.value_or(DeviceInfo{});
       row.insert(row.end(), {{text(gpu.uuid)}, {text(gpu.driver)}, {text(survey::time_of(report))}});
@@ -128,8 +147,9 @@ Html model_section(const Fleet& fleet, const Model& model, Style style) {
                      threshold),
                  chart) +
              figure("Devices and software",
-                    model.members.size() == 1 ? "The only one of its model, so its speed is not judged."
-                                              : count_of(model.members.size(), "device") + '.',
+                    model.members.size() == 1
+                        ? "The only one of its model, so it has no sibling to be judged by."
+                        : count_of(model.members.size(), "device") + '.',
                     fact_list(shared_facts(model)))) +
          member_table(fleet, model);
 }
@@ -142,7 +162,8 @@ std::string fleet_page(const Fleet& fleet, const std::vector<std::string>& left_
   for (const Model& model : fleet.models) {
     sections.push_back({model.name, model_section(fleet, model, palette[model.name])});
   }
-  return document(headline_of(fleet), left_out, fleet_tiles(fleet) + finding_notice(fleet), sections);
+  return document(headline_of(fleet), left_out,
+                  fleet_tiles(fleet) + finding_notice(fleet) + warning_notice(fleet), sections);
 }
 
 }  // namespace rowbench::suite::page

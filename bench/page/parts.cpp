@@ -63,6 +63,18 @@ Html entry(const Html& name, std::string_view details) {
   return html("<b>{}</b><pre>{}</pre>", name, details);
 }
 
+Html health_notice(const std::vector<Health::Finding>& findings) {
+  const auto tone_of = [](const Health::Finding& finding) {
+    return finding.severity == "faulty" ? Tone::bad : Tone::warning;
+  };
+  std::vector<Html> entries;
+  entries.reserve(findings.size());
+  for (const Health::Finding& finding : findings)
+    entries.push_back(badge(tone_of(finding), finding.severity) + text(finding.detail));
+  return findings.empty() ? Html{}
+                          : notice(tone_of(findings.front()), count_of(entries.size(), "finding"), entries);
+}
+
 Html tiles(const std::vector<Tile>& tiles) {
   Html all;
   for (const Tile& tile : tiles) {

@@ -32,6 +32,9 @@ Html notice(Tone tone, std::string_view title, const std::vector<Html>& entries)
 /// For a notice: a name, and under it the details.
 Html entry(const Html& name, std::string_view details);
 
+/// Of what `qualify` or the telemetry found, the gravest first.
+Html health_notice(const std::vector<Health::Finding>& findings);
+
 /// One large figure.
 struct Tile {
   std::string label, value, unit, note;

@@ -1,11 +1,15 @@
 #include <algorithm>
 
+#include "bench/page/certificate.hpp"
 #include "bench/page/pages.hpp"
 #include "bench/page/parts.hpp"
 #include "bench/page/run_charts.hpp"
 #include "bench/page/run_tables.hpp"
+#include "bench/page/time_charts.hpp"
 #include "bench/report/marks.hpp"
 #include "bench/survey/figures.hpp"
+#include "bench/survey/health_facts.hpp"
+#include "bench/telemetry/rules.hpp"
 
 namespace rowbench::suite::page {
 namespace {
@@ -27,6 +31,9 @@ Headline headline_of(const Report& report) {
   if (!report.complete) return say(Tone::warning, "Incomplete", "The run had not ended after " + timed + ".");
   if (report.verdict == "cpu_only") return say(Tone::neutral, "CPU only", "No GPU code ran.");
   if (report.verdict != "pass") return say(Tone::bad, "Fail", "No case ran.");
+  if (!findings_of(report).empty())
+    return say(Tone::warning, "Pass",
+               "Every result is right, but the GPU was disturbed or had a hardware error.");
   if (has_slow_memory(report))
     return say(Tone::warning, "Pass", "Every result is right, but the memory is slow.");
   if (report.skipped.empty()) return say(Tone::good, "Pass", "Every result is right.");
@@ -90,16 +97,26 @@ Html run_tiles(const Report& report) {
   return tiles(row);
 }
 
+Html telemetry_section(const Report& report) {
+  if (!report.telemetry) return {};
+  std::vector<survey::Fact> facts = survey::identity_in(*report.telemetry);
+  for (const survey::Fact& fact : survey::condition_in(*report.telemetry)) facts.push_back(fact);
+  return figure("Condition", report.telemetry->unavailable.value_or(""), fact_list(facts)) +
+         time_charts(*report.telemetry);
+}
+
 }  // namespace
 
 std::string run_page(const Report& report, const std::vector<std::string>& left_out) {
+  if (report.health) return certificate_page(report, left_out);
   const Palette palette = palette_of(report);
   const std::vector<Sweeps> primitives = find_sweeps(report.benchmarks);
   std::vector<Section> sections;
-  sections.reserve(primitives.size() + 1);
+  sections.reserve(primitives.size() + 2);
   for (const Sweeps& sweeps : primitives) {
     sections.push_back({sweeps.primitive, grid(RunCharts(report, sweeps, palette).cards())});
   }
+  sections.push_back({"Telemetry", telemetry_section(report)});
   sections.push_back({"All cases", skip_notice(report) + case_table(report, palette)});
 
   const Html speed = figure(
@@ -107,7 +124,8 @@ std::string run_page(const Report& report, const std::vector<std::string>& left_
       scorecard(report, primitives));
   const Html system = figure("Device and software", "", fact_list(survey::facts_of(report)));
   return document(headline_of(report), left_out,
-                  verdict_note(report) + failure_notice(report) + run_tiles(report) + grid(speed + system),
+                  verdict_note(report) + failure_notice(report) + health_notice(findings_of(report)) +
+                      run_tiles(report) + grid(speed + system),
                   sections);
 }
 

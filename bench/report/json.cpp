@@ -69,6 +69,8 @@ std::string to_json_text(const T& value) {
   T copy = value;
   if constexpr (std::same_as<T, Report>) {
     return report_text(copy);
+  } else if constexpr (std::same_as<T, KnownCards>) {
+    return dump(encode(copy), 1) + '\n';
   } else {
     return dump(encode(copy));
   }
@@ -78,5 +80,7 @@ template std::string to_json_text(const Report&);
 template std::string to_json_text(const Measurement&);
 template std::string to_json_text(const Ceilings&);
 template std::string to_json_text(const DeviceInfo&);
+template std::string to_json_text(const Telemetry&);
+template std::string to_json_text(const KnownCards&);
 
 }  // namespace rowbench::suite

@@ -7,7 +7,7 @@
 
 namespace rowbench::suite {
 
-/// For Report, Measurement, Ceilings and DeviceInfo.
+/// For Report, Measurement, Ceilings, DeviceInfo, Telemetry and KnownCards.
 template <class T>
 std::string to_json_text(const T& value);
 template <class T>

@@ -3,6 +3,7 @@
 
 #include <concepts>
 
+#include "bench/report/health_fields.hpp"
 #include "bench/report/report.hpp"
 
 namespace rowbench::suite::json_fields {
@@ -37,12 +38,16 @@ void optional_fields(Measurement& m, Visit field) {
   field("output_in_l2", m.output_in_l2);
   field("pins_l2", m.pins_l2);
   field("has_outlier", m.has_outlier);
+  field("sm_mhz", m.sm_mhz);
+  field("clock_cause", m.clock_cause);
 }
 
 template <class Visit>
 void optional_fields(Report& r, Visit field) {
   field("verdict_line", r.verdict_line);
   field("selection", r.selection);
+  field("telemetry", r.telemetry);
+  field("health", r.health);
 }
 
 template <class Visit>

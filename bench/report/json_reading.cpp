@@ -13,26 +13,6 @@ namespace {
 
 using namespace json_fields;
 
-template <class T>
-void decode(const JsonNode& node, T& value) {
-  if constexpr (Optional<T>) {
-    if (!node.is_null()) decode(node, value.emplace());
-  } else if constexpr (List<T>) {
-    for (const JsonNode& item : node.items()) decode(item, value.emplace_back());
-  } else if constexpr (std::same_as<T, std::map<std::string, std::string>>) {
-    for (const std::string& key : node.keys()) decode(node.at(key), value[key]);
-  } else if constexpr (Structure<T>) {
-    fields(value, [&](const char* name, auto& field) { decode(node.at(name), field); });
-    if constexpr (HasOptionalFields<T>) {
-      optional_fields(value, [&](const char* name, auto& field) {
-        if (const std::optional<JsonNode> found = node.find(name)) decode(*found, field);
-      });
-    }
-  } else {
-    value = node.as<T>();
-  }
-}
-
 /// Far wider than any machine's figures, and narrow enough that their products and ratios stay finite.
 struct Range {
   double least, most;
@@ -49,6 +29,32 @@ template <class Words = std::initializer_list<std::string_view>>
 void require_one_of(const JsonNode& node, const Words& words) {
   if (contains(words, node.as<std::string>())) return;
   node.require(false, fmt::format("\"{}\"", fmt::join(words, "\" or \"")));
+}
+
+/// All the numbers of some structures must lie within a range.
+template <class T>
+void decode(const JsonNode& node, T& value, std::optional<Range> range = {}) {
+  if constexpr (std::same_as<T, Health> || std::same_as<T, Telemetry>) range = figures;
+  if constexpr (std::same_as<T, KnownCards>) range = positive_figures;
+  if constexpr (Optional<T>) {
+    if (!node.is_null()) decode(node, value.emplace(), range);
+  } else if constexpr (List<T>) {
+    for (const JsonNode& item : node.items()) decode(item, value.emplace_back(), range);
+  } else if constexpr (std::same_as<T, std::map<std::string, std::string>>) {
+    for (const std::string& key : node.keys()) decode(node.at(key), value[key]);
+  } else if constexpr (Structure<T>) {
+    fields(value, [&](const char* name, auto& field) { decode(node.at(name), field, range); });
+    if constexpr (HasOptionalFields<T>) {
+      optional_fields(value, [&](const char* name, auto& field) {
+        if (const std::optional<JsonNode> found = node.find(name)) decode(*found, field, range);
+      });
+    }
+  } else {
+    value = node.as<T>();
+    if constexpr (std::is_arithmetic_v<T> && !std::same_as<T, bool>) {
+      if (range) require_within(node, *range);
+    }
+  }
 }
 
 void check_version(const JsonNode& own) {
@@ -69,6 +75,11 @@ void check_summary(const JsonNode& own) {
     const JsonNode ceiling = own.at("ceilings").at(kind);
     if (!ceiling.is_null()) require_within(ceiling, positive_figures);
   }
+  const std::optional<JsonNode> health = own.find("health");
+  if (!health || health->is_null()) return;
+  require_one_of(health->at("verdict"), health_verdicts);
+  for (const JsonNode& finding : health->at("findings").items())
+    require_one_of(finding.at("severity"), severities);
 }
 
 void check_figures(const JsonNode& row) {
@@ -100,6 +111,7 @@ Report report_from(const JsonNode& document) {
     decode(row, measurement);
     check_figures(row);
     if (measurement.enqueue_ns) require_within(row.at("enqueue_ns"), figures);
+    if (measurement.sm_mhz) require_within(row.at("sm_mhz"), figures);
     if (measurement.launch_ns) require_within(row.at("launch_ns"), figures);
     row.at("name").require(names.insert(measurement.name).second, "a name that no earlier row has");
     row.at("impl").require(report.roles.contains(measurement.impl), "a key of rowbench.roles");
@@ -113,6 +125,11 @@ T from_json_text(std::string_view text) {
   if constexpr (std::same_as<T, Report>) {
     return report_from(document);
   } else {
+    if constexpr (std::same_as<T, KnownCards>) {
+      if (!document.find("cards"))
+        throw InputError("it is not a baseline, as `qualify --save-baseline` writes");
+      check_version(document);
+    }
     T value;
     decode(document, value);
     return value;
@@ -123,5 +140,7 @@ template Report from_json_text(std::string_view);
 template Measurement from_json_text(std::string_view);
 template Ceilings from_json_text(std::string_view);
 template DeviceInfo from_json_text(std::string_view);
+template Telemetry from_json_text(std::string_view);
+template KnownCards from_json_text(std::string_view);
 
 }  // namespace rowbench::suite

@@ -7,6 +7,8 @@ namespace rowbench::suite {
 std::vector<std::string> marks_of(const Measurement& m) {
   std::vector<std::string> marks;
   if (m.throttled) marks.emplace_back("throttled");
+  if (m.clock_cause)
+    marks.push_back(*m.clock_cause + (m.sm_mhz ? " at " + format_figure(*m.sm_mhz) + " MHz" : ""));
   if (m.noisy) marks.emplace_back("noisy");
   if (m.has_outlier.value_or(false) && !m.samples_ns.empty()) {
     const auto [fastest, slowest] = std::minmax_element(m.samples_ns.begin(), m.samples_ns.end());

@@ -10,6 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include "bench/report/health.hpp"
+
 namespace rowbench::suite {
 
 inline constexpr int report_schema_version = 1;
@@ -35,6 +37,9 @@ struct Measurement {
   std::optional<double> launch_ns;   ///< Where the time includes a `finish`: the median without it.
   /// Each is true or absent. docs/measuring.md says what they mean.
   std::optional<bool> prepared_each_sample, output_in_l2, pins_l2, has_outlier;
+  std::optional<double> sm_mhz;  ///< The median clock, as an SM counted it just before each sample.
+  std::optional<std::string>
+      clock_cause;  ///< What held it down in most samples, if NVML says that anything did.
 
   std::string workload() const { return primitive + '/' + variant + '/' + type + '/' + shape; }
 };
@@ -104,6 +109,8 @@ struct Report {
   std::vector<Incident> failed, skipped;
   std::optional<std::string> verdict_line;  ///< As printed, with all that qualifies the verdict.
   std::optional<std::string> selection;     ///< The flags that narrowed or changed the suite, if any did.
+  std::optional<Telemetry> telemetry;       ///< Of a `run` on a GPU.
+  std::optional<Health> health;             ///< Of a `qualify`.
 
   bool has_enqueue_times() const {
     return std::any_of(benchmarks.begin(), benchmarks.end(),

@@ -11,9 +11,11 @@
 #include "bench/report/json.hpp"
 #include "bench/report/marks.hpp"
 #include "bench/report/text.hpp"
+#include "bench/runner/monitor.hpp"
 #include "bench/survey/display_text.hpp"
 #include "bench/survey/figures.hpp"
 #include "bench/survey/origin.hpp"
+#include "bench/telemetry/rules.hpp"
 #include "bench/timing/meter.hpp"
 
 namespace rowbench::suite {
@@ -67,7 +69,7 @@ void write_report_and_page(const Report& report, const RunOptions& options) {
   if (!options.copy_file.empty()) write_atomically(options.copy_file, to_json_text(report));
 }
 
-void supersede_report(const RunOptions& options) {
+void keep_earlier_report(const RunOptions& options) {
   if (std::error_code error; std::filesystem::is_regular_file(options.report_file, error)) {
     const std::string kept = options.report_file.string() + ".previous";
     remove_stale(kept);
@@ -75,6 +77,10 @@ void supersede_report(const RunOptions& options) {
     if (error) throw InputError(fmt::format("cannot write {}: {}", kept, error.message()));
     std::cerr << "The earlier report is kept as " << display_text(kept) << '\n';
   }
+}
+
+void supersede_report(const RunOptions& options) {
+  keep_earlier_report(options);
   write_report_and_page(begin_report(options), options);
 }
 
@@ -96,6 +102,11 @@ RunResult run_benchmarks(Session& session, const RunOptions& options) {
   report.roles = roles_of(session.cases());
   write_report_and_page(report, options);
 
+  std::optional<Monitor> monitor;
+  if (session.gpu() && !session.supervision().in_process) {
+    monitor.emplace(session.gpu()->uuid, Clock::now(), std::chrono::milliseconds(500));
+    report.telemetry = monitor->await_look();
+  }
   Clock::time_point saved = Clock::now();
   const auto note = [&](const Tally& tally) {
     report.failed = tally.failed;
@@ -115,6 +126,7 @@ RunResult run_benchmarks(Session& session, const RunOptions& options) {
         if (passed) report.benchmarks.push_back(from_json_text<Measurement>(outcome.detail));
         if (Clock::now() - saved > std::chrono::milliseconds(250)) {
           note(session.tally());
+          if (monitor) report.telemetry = monitor->telemetry();
           write_atomically(options.report_file, to_json_text(report));
           saved = Clock::now();
         }
@@ -123,7 +135,12 @@ RunResult run_benchmarks(Session& session, const RunOptions& options) {
 
   Tally tally = session.tally();
   tally.throttled = std::ranges::count_if(report.benchmarks, &Measurement::throttled);
-  const std::string remark = judge_bandwidth(report.ceilings, options.min_bandwidth_percent, tally);
+  std::string remark = judge_bandwidth(report.ceilings, options.min_bandwidth_percent, tally);
+  if (monitor) report.telemetry = monitor->await_look();
+  for (const Health::Finding& finding : findings_of(report))
+    remark += "; WARNING: " + display_text(finding.detail);
+  if (session.gpu() && (!report.telemetry || !report.telemetry->clock_causes))
+    remark += "; throttling unknown";
   const Verdict verdict = judge(tally, session.gpu(), remark);
   report.complete = !tally.interruption;
   report.verdict = verdict.word;

@@ -37,8 +37,10 @@ RunResult run_benchmarks(Session& session, const RunOptions& options);
 Report begin_report(const RunOptions& options);
 void write_report_and_page(const Report& report, const RunOptions& options);
 
-/// Keeps any earlier report as `report.json.previous`, which a search for reports passes over, and writes an
-/// incomplete one. Whatever then befalls this run, the earlier one does not pass for it.
+/// Copies any earlier report to `report.json.previous`, which a search for reports passes over.
+void keep_earlier_report(const RunOptions& options);
+/// Does that, and writes an incomplete one. Whatever then befalls this run, the earlier one does not pass for
+/// it.
 void supersede_report(const RunOptions& options);
 
 /// Writes the failed report of a GPU that cannot be used. Without one, the GPU would drop out of its fleet

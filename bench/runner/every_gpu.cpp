@@ -18,13 +18,6 @@ std::string gpu_count_as_text() {
   throw GpuError("this program was built without CUDA");
 }
 
-RunOptions options_for(int gpu, RunOptions options) {
-  const std::filesystem::path file = options.report_file;
-  options.report_file = file.parent_path() / fmt::format("gpu{}", gpu) / file.filename();
-  options.labels[survey::gpu_label] = fmt::to_string(gpu);
-  return options;
-}
-
 /// Runs one GPU in a folder of its own, and returns whether to go on.
 bool add_run(int gpu, const RunOptions& options, const RunOnGpu& run_on, MachineResult& machine) {
   const RunOptions own = options_for(gpu, options);
@@ -42,13 +35,26 @@ bool add_run(int gpu, const RunOptions& options, const RunOnGpu& run_on, Machine
   return !result.tally.interruption;
 }
 
-RunResult refuse_lost_gpu(int, const RunOptions& own) {
-  throw InputError(fmt::format(
-      "an earlier run had this GPU, and CUDA no longer sees it; if it is gone on purpose, remove {}",
-      own.report_file.parent_path().string()));
-}
+RunResult refuse_lost_gpu(int, const RunOptions& own) { throw InputError(why_gpu_is_missed(own)); }
 
 }  // namespace
+
+RunOptions options_for(int gpu, RunOptions options) {
+  const std::filesystem::path file = options.report_file;
+  options.report_file = file.parent_path() / fmt::format("gpu{}", gpu) / file.filename();
+  options.labels[survey::gpu_label] = fmt::to_string(gpu);
+  return options;
+}
+
+bool has_report_of(int gpu, const RunOptions& options) {
+  return std::filesystem::exists(options_for(gpu, options).report_file);
+}
+
+std::string why_gpu_is_missed(const RunOptions& own) {
+  return fmt::format(
+      "an earlier run had this GPU, and CUDA no longer sees it; if it is gone on purpose, remove {}",
+      own.report_file.parent_path().string());
+}
 
 int count_gpus_in_worker() {
   const Outcome outcome = supervise_one(gpu_count_as_text, {});
@@ -59,7 +65,7 @@ int count_gpus_in_worker() {
 
 MachineResult run_on_every_gpu(int count, const RunOptions& options, const RunOnGpu& run_on) {
   MachineResult machine;
-  for (int gpu = 0; gpu < count || std::filesystem::exists(options_for(gpu, options).report_file); ++gpu) {
+  for (int gpu = 0; gpu < count || has_report_of(gpu, options); ++gpu) {
     if (!add_run(gpu, options, gpu < count ? run_on : refuse_lost_gpu, machine)) break;
   }
   return machine;

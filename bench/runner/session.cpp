@@ -18,12 +18,6 @@
 namespace rowbench::suite {
 namespace {
 
-/// Start-up is slow on some machines, so a short limit meant for the cases does not apply to it.
-Supervision for_start_up(Supervision supervision) {
-  supervision.time_limit = std::max(supervision.time_limit, Supervision{}.time_limit);
-  return supervision;
-}
-
 /// The number of SMs, and then the JSON.
 std::string gpu_as_text(Device&) {
   if constexpr (ROWBENCH_HAS_CUDA) return fmt::format("{} {}", count_sms(), to_json_text(describe_gpu()));

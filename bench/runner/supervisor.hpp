@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "bench/runner/interruption.hpp"
 #include "bench/runner/worker.hpp"
 
@@ -9,6 +11,12 @@ struct Supervision {
   double time_limit = 300;  ///< Seconds for one job.
   bool in_process = false;  ///< No worker, and so no protection: for debuggers and profilers.
 };
+
+/// Start-up is slow on some machines, so a short limit meant for the cases does not apply to it.
+inline Supervision for_start_up(Supervision supervision) {
+  supervision.time_limit = std::max(supervision.time_limit, Supervision{}.time_limit);
+  return supervision;
+}
 
 /// Does the jobs from `first` on, in order, and gives the sink one outcome for each.
 using Jobs = std::function<void(std::size_t first, const OutcomeSink&)>;

@@ -10,6 +10,7 @@
 #include "bench/report/text.hpp"
 #include "bench/survey/figures.hpp"
 #include "bench/survey/origin.hpp"
+#include "bench/telemetry/rules.hpp"
 
 namespace rowbench::suite::survey {
 namespace {
@@ -59,6 +60,14 @@ std::string gaps_of(const Report& report, const std::set<std::string>& measured_
                      example->reason.substr(0, example->reason.find('\n')));
 }
 
+/// What a report with a fault counts as.
+Kind kind_of(const Report& report) {
+  if (!report.health) return has_failed(report) ? Kind::failed : Kind::incomplete;
+  return report.health->verdict == "FAULTY" ? Kind::failed
+         : report.health->verdict == "SLOW" ? Kind::slow
+                                            : Kind::incomplete;
+}
+
 /// Gives each member its findings.
 class Examiner {
  public:
@@ -76,31 +85,50 @@ class Examiner {
     for (std::size_t member = 0; member < model.members.size(); ++member) {
       const Report& report = *model.members[member];
       const auto find = [&](Kind kind, const std::string& detail) {
-        if (!detail.empty()) fleet_.findings.push_back({kind, host_of(report), detail, &report});
+        std::vector<Finding>& findings = fleet_.findings;
+        if (detail.empty()) return;
+        if (findings.empty() || findings.back().report != &report || findings.back().kind != kind)
+          return findings.push_back({kind, host_of(report), detail, &report});
+        findings.back().detail += '\n' + detail;
       };
       if (const Report* faulty = faulty_run_of(report)) {
         const std::string which =
             faulty == &report ? "" : fmt::format("suite {} at {}: ", suite_of(*faulty), time_of(*faulty));
-        find(has_failed(*faulty) ? Kind::failed : Kind::incomplete, which + fault_of(*faulty));
+        find(kind_of(*faulty), which + fault_of(*faulty));
       } else if (fleet_.has_gpus() && report.verdict == "cpu_only") {
         find(Kind::incomplete, "no GPU code ran");
       } else {
         find(Kind::incomplete, gaps_of(report, measured));
+        for (const Health::Finding& finding : findings_of(report)) {
+          if (!finding.is_warning())
+            find(finding.severity == "faulty" ? Kind::failed : Kind::incomplete, finding.detail);
+        }
       }
       find(Kind::slow, slowness(model, member));
       find(Kind::stale, staleness(report));
+      for (const Report* run : fresh_runs_of(report)) {
+        if (run->health) fleet_.qualifications[&report] = run;
+      }
     }
   }
 
  private:
-  /// A pass of one suite says nothing of the cases that failed in another. A failure outranks an early stop.
-  const Report* faulty_run_of(const Report& latest) const {
-    const Report* faulty = fault_of(latest).empty() ? nullptr : &latest;
+  /// The latest of each suite on the same device.
+  Reports fresh_runs_of(const Report& latest) const {
+    Reports runs;
     const auto [begin, end] = suites_of_device_.equal_range(device_of(latest));
     for (auto entry = begin; entry != end; ++entry) {
-      const Report& other = *entry->second;
-      if (fault_of(other).empty() || !staleness(other).empty()) continue;
-      if (faulty == nullptr || (has_failed(other) && !has_failed(*faulty))) faulty = &other;
+      if (staleness(*entry->second).empty()) runs.push_back(entry->second);
+    }
+    return runs;
+  }
+
+  /// The gravest. A pass of one suite says nothing of the cases that failed in another.
+  const Report* faulty_run_of(const Report& latest) const {
+    const Report* faulty = fault_of(latest).empty() ? nullptr : &latest;
+    for (const Report* other : fresh_runs_of(latest)) {
+      if (!fault_of(*other).empty() && (faulty == nullptr || kind_of(*other) < kind_of(*faulty)))
+        faulty = other;
     }
     return faulty;
   }
@@ -188,6 +216,18 @@ Fleet survey_fleet(const Collection& collection, const FleetOptions& options) {
 bool Fleet::has_gpus() const {
   return std::any_of(models.begin(), models.end(),
                      [](const Model& model) { return is_of_gpu(*model.members.front()); });
+}
+
+bool Fleet::is_qualified(const Report& member) const {
+  return qualifications.contains(&member) && qualifications.at(&member)->health->verdict == "HEALTHY";
+}
+
+std::size_t Fleet::unqualified() const {
+  std::size_t gpus = 0;
+  for (const Model& model : models)
+    gpus += std::ranges::count_if(
+        model.members, [&](const Report* member) { return is_of_gpu(*member) && !is_qualified(*member); });
+  return gpus;
 }
 
 std::size_t Fleet::size() const {

@@ -1,6 +1,8 @@
 // Many devices at one time.
 #pragma once
 
+#include <map>
+
 #include "bench/survey/collection.hpp"
 #include "bench/survey/siblings.hpp"
 
@@ -39,10 +41,16 @@ struct Fleet {
   std::size_t superseded = 0;     ///< Reports not used because their device has a later one.
   std::size_t unreadable = 0;
   std::optional<Instant> newest;  ///< Of the reports in which a device ran.
+  /// For each member that has one that is not stale, its latest report of `qualify`.
+  std::map<const Report*, const Report*> qualifications;
 
   /// A report that cannot be read may be that of a bad GPU.
   bool is_healthy() const { return findings.empty() && unreadable == 0; }
   bool has_gpus() const;
+  /// Whether `qualify` found the member healthy.
+  bool is_qualified(const Report& member) const;
+  /// The GPUs of which it did not.
+  std::size_t unqualified() const;
   std::size_t size() const;
   std::size_t count(Finding::Kind kind) const;
 };
@@ -50,7 +58,7 @@ struct Fleet {
 /// Uses the latest report of each device.
 Fleet survey_fleet(const Collection& collection, const FleetOptions& options);
 
-/// "Fail", "Needs a look", "Outdated", "CPU only" or "Healthy"
+/// "Fail", "Needs a look", "Outdated", "CPU only", "Pass", or if every GPU is qualified "Healthy"
 std::string verdict_of(const Fleet& fleet);
 /// "16 GPUs on 2 hosts: 1 failed, 2 slow", and after it whatever was not checked.
 std::string summarise(const Fleet& fleet);

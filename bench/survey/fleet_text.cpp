@@ -48,13 +48,21 @@ std::string reservations_of(const Fleet& fleet) {
   for (const Finding& finding : fleet.findings) {
     if (finding.kind <= Finding::Kind::incomplete) incomplete.insert(finding.report);
   }
-  std::size_t alone = 0, apart = 0, skipping = 0, throttled = 0;
+  std::size_t alone = 0, apart = 0, skipping = 0, throttled = 0, unqualified = 0, warned = 0;
   for (const Model& model : fleet.models) {
     for (std::size_t member = 0; member < model.members.size(); ++member) {
       const Report& report = *model.members[member];
       if (incomplete.contains(&report)) continue;
-      alone += model.members.size() == 1 ? 1 : 0;
-      apart += model.members.size() > 1 && !model.shares_a_case(member) ? 1 : 0;
+      if (fleet.qualifications.contains(&report)) {
+        warned += std::ranges::any_of(fleet.qualifications.at(&report)->health->findings,
+                                      &Health::Finding::is_warning)
+                      ? 1
+                      : 0;
+      } else {
+        unqualified += is_of_gpu(report) && !fleet.qualifications.empty() ? 1 : 0;
+        alone += model.members.size() == 1 ? 1 : 0;
+        apart += model.members.size() > 1 && !model.shares_a_case(member) ? 1 : 0;
+      }
       skipping += report.skipped.empty() ? 0 : 1;
       throttled += has_throttled_case(report) ? 1 : 0;
     }
@@ -63,7 +71,9 @@ std::string reservations_of(const Fleet& fleet) {
   for (const auto& [count, what] : {std::pair{alone, "not judged for speed, for want of a sibling"},
                                     {apart, "with no case in common with a sibling"},
                                     {skipping, "with skipped cases"},
-                                    {throttled, "throttled"}}) {
+                                    {throttled, "throttled"},
+                                    {warned, "with warnings"},
+                                    {unqualified, "not qualified"}}) {
     if (count > 0) text += fmt::format("; {} {}", count, what);
   }
   const std::string age = staleness_of(fleet.newest, fleet.options.now);
@@ -87,7 +97,8 @@ std::string verdict_of(const Fleet& fleet) {
   if (fleet.count(Finding::Kind::failed) > 0) return "Fail";
   if (!fleet.is_healthy()) return "Needs a look";
   if (!fleet.has_gpus()) return "CPU only";
-  return staleness_of(fleet.newest, fleet.options.now).empty() ? "Healthy" : "Outdated";
+  if (!staleness_of(fleet.newest, fleet.options.now).empty()) return "Outdated";
+  return fleet.unqualified() == 0 ? "Healthy" : "Pass";
 }
 
 std::string summarise(const Fleet& fleet) {

@@ -57,7 +57,7 @@ std::string model_of(const Report& report) {
 
 bool is_of_unusable_gpu(const Report& report) {
   return !report.device && report.labels.contains(gpu_label) && report.benchmarks.empty() &&
-         !report.failed.empty();
+         (report.health || !report.failed.empty());
 }
 
 std::string fault_of(const Report& report) {
@@ -67,6 +67,8 @@ std::string fault_of(const Report& report) {
     return fmt::format("{}: {}{}", name, reason.substr(0, reason.find('\n')),
                        more > 0 ? fmt::format(" (and {} more)", more) : "");
   }
+  if (report.health && report.health->verdict != "HEALTHY")
+    return report.verdict_line.value_or(report.health->verdict);
   if (!report.complete) return "the run stopped after " + count_of(report.benchmarks.size(), "case");
   return report.verdict == "fail" ? "no case ran" : "";
 }

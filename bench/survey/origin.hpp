@@ -31,7 +31,7 @@ std::string device_of(const Report& report);
 /// What reports that ought to be equally fast share.
 std::string model_of(const Report& report);
 
-/// Whether the report only records that a GPU could not be opened.
+/// Whether the report only records that a GPU could not be opened, or that `qualify` has not opened it.
 bool is_of_unusable_gpu(const Report& report);
 inline bool is_of_gpu(const Report& report) { return report.device || is_of_unusable_gpu(report); }
 

@@ -12,6 +12,14 @@ namespace {
 
 using Json = Browser::Json;
 
+/// A real one, with more findings than a certificate shows unfolded.
+Report qualification_with(const std::string& word) {
+  Report report = read_report(ROWBENCH_SOURCE_DIR "/docs/results/h100-qualify.json");
+  report.health->findings.assign(9, {"faulty", word, word + std::string(200, 'x')});
+  report.health->telemetry.serial = word;
+  return report;
+}
+
 /// A page of each kind, with failures, steps and outliers. `word` is in every text that a report can hold.
 std::vector<std::string> pages_with(const std::string& word) {
   survey::Collection history, fleet;
@@ -28,7 +36,8 @@ std::vector<std::string> pages_with(const std::string& word) {
     report.device->uuid += fmt::to_string(day);
     fleet.reports.push_back(report);
   }
-  return {page::run_page(history.reports[1], {word}), page::history_page(trace_history(history, {}), {word}),
+  return {page::run_page(history.reports[1], {word}), page::run_page(qualification_with(word)),
+          page::history_page(trace_history(history, {}), {word}),
           page::history_page(trace_history(history, {.by_commit = true})),
           page::fleet_page(survey_fleet(fleet, {.expected_hosts = {word + '2'}}), {word})};
 }
@@ -94,6 +103,16 @@ TEST_F(InBrowser, TextFromAReportStaysText) {
   EXPECT_EQ(each("parsererror, .banner", "e.textContent"), Json::array({word}));
 }
 
+TEST_F(InBrowser, ACertificatePrintsOnOneSheet) {
+  show(page::run_page(qualification_with("plain")));
+  each("section", "e.remove()");
+  for (const auto& [width, height] : {std::pair{8.27, 11.69}, {8.5, 11}}) {
+    write("sheet",
+          browser_->call("Page.printToPDF", {{"paperWidth", width}, {"paperHeight", height}})["data"]);
+    EXPECT_EQ(shell("base64 -d sheet | grep -ac '/Type /Page$'").out, "1\n");
+  }
+}
+
 TEST_F(InBrowser, TablesSortByValueAndFilterByWords) {
   Report report = made_up_run();
   report.skipped.push_back({"scan/inclusive_sum/f32/9x9/tuned", "too large"});
@@ -132,6 +151,7 @@ TEST_F(InBrowser, OnAPhoneARowShowsItsNameAndItsFiguresTogether) {
                  {{"width", 360}, {"height", 700}, {"deviceScaleFactor", 1}, {"mobile", false}});
   for (const std::string& page : pages_with("a_long_name_without_any_place_at_which_to_break_it")) {
     show(page);
+    if (!each(".certificate", "1").empty()) continue;  // It has no listing.
     const Json edges = each(".listing td", "e.getBoundingClientRect().right");
     ASSERT_GT(edges.size(), 20);
     EXPECT_LE(*std::max_element(edges.begin(), edges.end()), 360);

@@ -156,7 +156,7 @@ TEST(Fleet, SaysWhoseSpeedItCouldNotJudge) {
 TEST(Fleet, DoesNotTrustAnOldReport) {
   Collection collection = fleet_at({1, 1, 1});
   const std::optional<Instant> next_week = parse_date("2026-01-08"), next_year = parse_date("2027-01-01");
-  EXPECT_EQ(verdict_of(survey_fleet(collection, {.now = next_week})), "Healthy");
+  EXPECT_EQ(verdict_of(survey_fleet(collection, {.now = next_week})), "Pass");
   EXPECT_EQ(verdict_of(survey_fleet(collection, {.now = next_year})), "Outdated");
   EXPECT_EQ(findings_in(collection, {.max_age_days = 2, .now = next_week}).size(), 3);
   collection.reports[0].context.date = "2024-01-01T03:00:00+00:00";
@@ -225,6 +225,37 @@ TEST_F(EveryGpu, AfterAnInterruptionIsLeftAloneAndCountedAsMissing) {
   EXPECT_EQ(machine.exit_code, 130);
   EXPECT_FALSE(std::filesystem::exists(path("gpu2")));
   EXPECT_EQ(findings_in(machine.collection, {.gpus_per_host = 3}), Lines{"MISSING n0"});
+}
+
+TEST(Fleet, IsHealthyOnlyIfEveryGpuIsQualified) {
+  const auto qualification = [](const std::string& host, const std::string& verdict, int day = 1) {
+    Report report = made_up_run(host, day);
+    report.suite = "qualify";
+    report.health = {.verdict = verdict};
+    if (verdict != "HEALTHY") report.failed = {{"kind", "the reason"}};
+    return report;
+  };
+  const auto fleet_of = [](const Collection& collection) {
+    const Fleet fleet = survey_fleet(collection, {});
+    return verdict_of(fleet) + "; " + summarise(fleet);
+  };
+  Collection collection{{qualification("a", "HEALTHY"), made_up_run("a", 2), made_up_run("b", 2)}};
+  EXPECT_EQ(fleet_of(collection),
+            "Pass; 2 GPUs on 2 hosts: none failed, and none is slower than its siblings; 1 not qualified");
+  for (const auto& [verdict, expected] : {std::pair{"HEALTHY", "Healthy; 2 GPUs on 2 hosts: none failed"},
+                                          {"FAULTY", "Fail; 2 GPUs on 2 hosts: 1 failed"},
+                                          {"SLOW", "Needs a look; 2 GPUs on 2 hosts: 1 slow"},
+                                          {"UNTESTED", "Needs a look; 2 GPUs on 2 hosts: 1 incomplete"}}) {
+    collection.reports.push_back(qualification("b", verdict, 3));
+    EXPECT_THAT(fleet_of(collection), testing::StartsWith(expected));
+  }
+}
+
+TEST(Fleet, CarriesAHardwareErrorOfARunThatPassed) {
+  Collection collection{{made_up_run("a"), made_up_run("b")}};
+  collection.reports[1].telemetry = {.xids = {{48}}};
+  EXPECT_THAT(describe(survey_fleet(collection, {})),
+              testing::HasSubstr("FAILED b GPU-b (Model A)\n  the driver reported Xid 48"));
 }
 
 }  // namespace

@@ -36,6 +36,8 @@ TEST_F(OnGpu, ARunDescribesTheDeviceAndItsCeilings) {
   EXPECT_EQ(report.verdict, "pass");
   ASSERT_TRUE(report.device && report.ceilings.copy && report.ceilings.read);
   EXPECT_THAT(report.device->uuid, testing::StartsWith("GPU-"));
+  EXPECT_GT(report.benchmarks.front().sm_mhz, 100);
+  EXPECT_THAT(report.telemetry.value().other_processes.value(), testing::IsEmpty());
   EXPECT_GE(*report.ceilings.read, *report.ceilings.copy);
   EXPECT_EQ(rowbench("run --shape 4x5 --impl tuned --min-bandwidth 101").exit_code, 1);
 }
@@ -47,6 +49,17 @@ TEST_F(OnGpu, TimesWhatTheGpuMakesInEachPlacement) {
   ASSERT_EQ(run.exit_code, 0) << run.out << run.err;
   for (const Measurement& m : from_json_text<Report>(read("results/report.json")).benchmarks) {
     EXPECT_GT(m.enqueue_ns.value_or(0), 0) << m.name;
+  }
+}
+
+TEST_F(OnGpu, QualifyCoversItAndNamesEachPlantedFault) {
+  const Finished sound = rowbench("qualify --seconds 3");
+  EXPECT_EQ(sound.exit_code, 0) << sound.out << sound.err;
+  for (const auto& [fault, name] : {std::pair{"address", "FAULTY: bad address: offset 0x2a41230"},
+                                    {"sm", "FAULTY: bad SM: SM 5 "},
+                                    {"sm@1500", "FAULTY: bad SM: SM 5 "},
+                                    {"upset@1500", "FAULTY: passing upset"}}) {
+    EXPECT_THAT(rowbench(std::string("qualify --seconds 3 --plant ") + fault).out, HasSubstr(name));
   }
 }
 

@@ -50,10 +50,16 @@ store failed twice '.rowbench += {verdict: "fail", failed: [{name: "a/case", rea
 jq --null-input '{context: {date: (now | todate), host_name: "box", executable: "./sets"},
                   benchmarks: [{name: "insert/8", real_time: 250}]}' >plain.json
 
+mkdir unfit
+jq '.context += {host_name: "unfit", date: (now | todate)} |
+  .rowbench.health += {verdict: "FAULTY", findings: [{severity: "faulty", kind: "xid", detail: "Xid 79"},
+                                                     {severity: "warning", kind: "ecc", detail: "1 corrected"}]}' \
+  "$root/docs/results/h100-qualify.json" >unfit/unfit.json
+
 mkdir textfiles
 {
   "$program" export fleet --format prometheus --summary --expect-host gone >textfiles/fleet.prom
-  for source in passed/twice.json failed/twice.json plain.json; do
+  for source in passed/twice.json failed/twice.json unfit/unfit.json plain.json; do
     "$program" export "$source" --format prometheus >"textfiles/${source%%[/.]*}.prom"
   done
 } 2>export.log
@@ -72,7 +78,7 @@ prometheus --web.listen-address=127.0.0.1:9090 --config.file=prometheus.yml --st
 
 echo "Each fault fires its alert"
 wanted="CasesSkipped:full FleetFinding:blind FleetFinding:full FleetFinding:gone FleetFinding:old FleetFinding:slow \
-NoGpuCode:blind ReportUnreadable: RunFailed:twice RunStale:old SlowMemory:slow"
+GpuFaulty:unfit GpuFinding:unfit NoGpuCode:blind ReportUnreadable: RunFailed:twice RunStale:old SlowMemory:slow"
 for _ in {1..100}; do
   firing=$(ask 'ALERTS{alertstate="firing"}' '.metric | .alertname[8:] + ":" + .host' 2>/dev/null) || true
   [[ $firing == "$wanted" ]] && break
@@ -101,6 +107,6 @@ expect "Findings in all fleets" "${answers["Findings in all fleets"]}" 6
 read -r metric label < <(jq --raw-output \
   '.templating.list[].query | capture("label_values\\((?<m>.+), (?<l>.+)\\)") | "\(.m) \(.l)"' "$monitoring/dashboard.json")
 expect "The list of hosts" "$(api "label/$label/values" --data-urlencode "match[]=$metric" | jq --raw-output '.data | join(" ")')" \
-  "blind box fine full good old slow twice"
+  "blind box fine full good old slow twice unfit"
 
 echo "${#answers[@]} panels and the alerts work under Prometheus $(prometheus --version | awk 'NR == 1 { print $3 }')"

@@ -5,6 +5,7 @@
 
 #include "bench/runner/benchmark_run.hpp"
 #include "bench/runner/progress.hpp"
+#include "bench/tests/support/program.hpp"
 #include "bench/timing/meter.hpp"
 #include "bench/timing/sampler.hpp"
 #include "bench/timing/statistics.hpp"
@@ -28,15 +29,17 @@ TEST(Statistics, InterpolatesBetweenSortedValues) {
 /// Each sample takes a step longer than the last.
 class ScriptedStopwatch : public Stopwatch {
  public:
-  ScriptedStopwatch(double step_ns, double clock_share) : step_ns_(step_ns), clock_share_(clock_share) {}
+  ScriptedStopwatch(double step_ns, double clock_share, std::uint64_t reasons = 0)
+      : step_ns_(step_ns), clock_share_(clock_share), reasons_(reasons) {}
 
   Sample time(const std::function<void()>& work) override {
     work();
-    return {++count_ * step_ns_, clock_share_};
+    return {.nanoseconds = ++count_ * step_ns_, .clock_share = clock_share_, .clock_reasons = reasons_};
   }
 
  private:
   double step_ns_, clock_share_;
+  std::uint64_t reasons_;
   int count_ = 0;
 };
 
@@ -46,12 +49,33 @@ TEST(Sampler, LeavesOutTheWarmUpAndTakesFewSamplesOfSlowWork) {
   EXPECT_EQ(take_samples("fast", fast, [] {}).samples_ns.size(), 21);
 }
 
-TEST(Sampler, FlagsALowClockAndKeepsTheSamples) {
-  ScriptedStopwatch throttled(1e9, 0.8), healthy(1e9, 0.95);
-  const Timing timing = take_samples("throttled", throttled, [] {});
-  EXPECT_TRUE(timing.throttled);
-  EXPECT_EQ(timing.samples_ns.size(), 3);
-  EXPECT_FALSE(take_samples("healthy", healthy, [] {}).throttled);
+TEST(Sampler, FlagsASlowdownButNotAPowerCapAndKeepsTheSamples) {
+  ScriptedStopwatch hot(1e9, 0.95, 0x24), capped(1e9, 0.6, 0x4);
+  const Timing slowed = take_samples("hot", hot, [] {}), normal = take_samples("capped", capped, [] {});
+  EXPECT_TRUE(slowed.throttled);
+  EXPECT_EQ(slowed.clock_cause, "power cap and thermal slowdown");
+  EXPECT_EQ(slowed.samples_ns.size(), 3);
+  EXPECT_FALSE(normal.throttled);
+  EXPECT_EQ(normal.clock_cause, "power cap");
+  EXPECT_EQ(normal.clock_share, 0.6);
+}
+
+TEST(Lane, RunsAheadOfItsReaderAndGoesOnAfterACrash) {
+  const test::Sandbox folder;
+  Lane lane(
+      3,
+      [&](std::size_t first, const OutcomeSink& sink) {
+        for (std::size_t job = first; job < 3; ++job) {
+          folder.write(std::to_string(job), "");
+          if (job == 1) std::abort();
+          sink({.detail = std::to_string(job), .seconds = 2});
+        }
+      },
+      60);
+  while (!std::filesystem::exists(folder.path("1"))) usleep(1000);
+  EXPECT_EQ(lane.next().seconds, 2);
+  EXPECT_THAT(lane.next().detail, HasSubstr("crashed"));
+  EXPECT_EQ(lane.next().detail, "2");
 }
 
 TEST(Sampler, RethrowsAnErrorInTheFirstRepetition) {

@@ -1,5 +1,7 @@
 #include <chrono>
 
+#include "bench/machine/description.hpp"
+#include "bench/telemetry/nvml.hpp"
 #include "bench/timing/stopwatch.hpp"
 #include "conformance/device/cuda.cuh"
 
@@ -65,8 +67,10 @@ class GpuStopwatch final : public Stopwatch {
     gpu_.synchronize();
     return {time_to(stop_), kilohertz / rated_kilohertz(),
             std::chrono::duration<double, std::nano>(returned - called).count(),
-            is_split_ ? std::optional(time_to(split_)) : std::nullopt};
+            is_split_ ? std::optional(time_to(split_)) : std::nullopt, nvml().clock_reasons().value_or(0)};
   }
+
+  std::optional<double> rated_mhz() const override { return rated_kilohertz() / 1e3; }
 
   void split() override {
     require(cudaEventRecord(split_, gpu_.stream()), "splitting the time");
@@ -84,6 +88,11 @@ class GpuStopwatch final : public Stopwatch {
   static int rated_kilohertz() {
     static const int kilohertz = device_attribute(cudaDevAttrClockRate);
     return kilohertz;
+  }
+
+  static const Nvml& nvml() {
+    static const Nvml of_this_process(describe_gpu().uuid);
+    return of_this_process;
   }
 
   Device& gpu_;

@@ -11,7 +11,7 @@
 namespace rowbench::suite {
 namespace {
 
-constexpr double noisy_spread = 0.05, notable_cached_share = 0.1, outlier_factor = 1.5;
+constexpr double notable_cached_share = 0.1, outlier_factor = 1.5;
 
 double ceiling_of(const Case& subject, const Ceilings& ceilings) {
   if (subject.implementation->processor == Processor::cpu) return ceilings.cpu_copy.value();
@@ -78,6 +78,7 @@ class TimedLaunches {
   }
 
   bool pins_cache() const { return pins_cache_; }
+  std::optional<double> rated_mhz() const { return stopwatch_->rated_mhz(); }
 
  private:
   const Case& subject_;
@@ -99,6 +100,7 @@ Measurement measure(const Case& subject, Checker& checker, const Ceilings& ceili
   Timing timing;
   std::int64_t written = 0, cached = 0;
   bool pins_cache = false;
+  std::optional<double> rated_mhz;
   const bool afresh = checker.check_launches(subject, [&](const Checker::NextLaunch& next, Device& device) {
     written = trials.bytes_written(device);
     cached = std::min(written, device.cache_bytes());
@@ -114,6 +116,7 @@ Measurement measure(const Case& subject, Checker& checker, const Ceilings& ceili
     };
     timing = take_samples(subject.name(), take, affordable_samples(workload, device), samples);
     pins_cache = launches.pins_cache();
+    rated_mhz = launches.rated_mhz();
   });
 
   std::int64_t items = 0;
@@ -147,7 +150,9 @@ Measurement measure(const Case& subject, Checker& checker, const Ceilings& ceili
           .prepared_each_sample = mark_if(afresh),
           .output_in_l2 = mark_if(static_cast<double>(cached) > notable_cached_share * bytes),
           .pins_l2 = mark_if(pins_cache),
-          .has_outlier = mark_if(slowest > outlier_factor * time || outlier_factor * fastest < time)};
+          .has_outlier = mark_if(slowest > outlier_factor * time || outlier_factor * fastest < time),
+          .sm_mhz = rated_mhz ? std::optional(std::round(timing.clock_share * *rated_mhz)) : std::nullopt,
+          .clock_cause = timing.clock_cause};
 }
 
 }  // namespace rowbench::suite

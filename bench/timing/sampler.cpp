@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 
+#include "bench/telemetry/nvml.hpp"
 #include "bench/timing/statistics.hpp"
 
 namespace rowbench::suite {
@@ -65,12 +67,17 @@ Timing take_samples(const std::string& name, const TakeSample& take, int most, s
   // Errors go round Google Benchmark: 1.7 crashes if only some repetitions report one.
   std::exception_ptr error;
   std::vector<double> clock_shares, enqueue_times, split_times;
+  std::map<std::string, int> samples_held_by;
+  int slowed = 0;
   const auto body = [&](benchmark::State& state) {
     while (state.KeepRunning()) {
       try {
         const Sample sample = error ? Sample{} : take(static_cast<int>(clock_shares.size()) + 1, count);
         state.SetIterationTime(sample.nanoseconds / 1e9);
         clock_shares.push_back(sample.clock_share);
+        const std::vector<Telemetry::ClockCause> causes = clock_causes_in(sample.clock_reasons);
+        for (const Telemetry::ClockCause& cause : causes) ++samples_held_by[cause.name];
+        slowed += std::ranges::any_of(causes, &Telemetry::ClockCause::is_slowdown) ? 1 : 0;
         if (sample.enqueue_ns) enqueue_times.push_back(*sample.enqueue_ns);
         if (sample.split_ns) split_times.push_back(*sample.split_ns);
       } catch (...) {
@@ -90,7 +97,12 @@ Timing take_samples(const std::string& name, const TakeSample& take, int most, s
   benchmark::ClearRegisteredBenchmarks();
   if (error) std::rethrow_exception(error);
   if (timing.samples_ns.empty()) throw std::runtime_error("Google Benchmark ran nothing");
-  timing.throttled = median(clock_shares) < 0.9;
+  timing.throttled = 2 * slowed > count;
+  timing.clock_share = median(clock_shares);
+  for (const auto& [cause, samples] : samples_held_by) {
+    if (2 * samples > count)
+      timing.clock_cause = timing.clock_cause ? *timing.clock_cause + " and " + cause : cause;
+  }
   if (!enqueue_times.empty()) timing.enqueue_ns = median(enqueue_times);
   if (!split_times.empty()) timing.split_ns = median(split_times);
   return timing;

@@ -9,8 +9,10 @@ namespace rowbench::suite {
 
 struct Timing {
   std::vector<double> samples_ns;
-  bool throttled = false;  ///< The clock was under 90% of its rated peak for most of the samples.
+  bool throttled = false;  ///< A thermal or hardware slowdown held in most of the samples.
   std::optional<double> enqueue_ns, split_ns;  ///< The medians, if the samples have them.
+  double clock_share = 1;                      ///< The median.
+  std::optional<std::string> clock_cause;      ///< All that held the clock down in most of the samples.
 };
 
 inline constexpr int most_samples = 21;

@@ -14,4 +14,7 @@ inline double spread(const std::vector<double>& values) {
   return (quantile(values, 0.75) - quantile(values, 0.25)) / median(values);
 }
 
+/// Samples with more are marked as noisy.
+inline constexpr double noisy_spread = 0.05;
+
 }  // namespace rowbench::suite

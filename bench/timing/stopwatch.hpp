@@ -13,6 +13,7 @@ struct Sample {
   double clock_share = 1;            ///< The processor's clock at the time, as a fraction of its rated peak.
   std::optional<double> enqueue_ns;  ///< On a GPU: how long the work kept the calling thread.
   std::optional<double> split_ns;    ///< Up to the work's call of `Stopwatch::split`.
+  std::uint64_t clock_reasons = 0;   ///< NVML's mask, just afterwards.
 };
 
 class Stopwatch {
@@ -22,6 +23,8 @@ class Stopwatch {
   virtual Sample time(const std::function<void()>& work) = 0;
   /// For the work to call, at most once.
   virtual void split() {}
+  /// Of a GPU's SMs.
+  virtual std::optional<double> rated_mhz() const { return std::nullopt; }
 
   /// Called just before the start and just after the stop, so what they enqueue is ordered likewise.
   std::function<void()> before_start = [] {}, after_stop = [] {};

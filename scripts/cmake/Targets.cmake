@@ -56,6 +56,21 @@ function(rowbench_compile_together list name pattern)
   set(${name} ${file} PARENT_SCOPE)
 endfunction()
 
+# Embeds each file in the target as a string named for it: page.css becomes `namespace`::page_css.
+function(rowbench_embed target namespace)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  set(definitions "")
+  foreach(file IN LISTS ARGN)
+    cmake_path(GET file FILENAME name)
+    string(MAKE_C_IDENTIFIER ${name} name)
+    file(READ ${file} contents)
+    string(APPEND definitions "extern const std::string_view ${name} = R\"asset(${contents})asset\";\n")
+  endforeach()
+  string(MAKE_C_IDENTIFIER ${namespace} source)
+  file(CONFIGURE OUTPUT generated/${source}.cpp @ONLY CONTENT "#include <string_view>\nnamespace @namespace@ {\n@definitions@}\n")
+  target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated/${source}.cpp)
+endfunction()
+
 # A GoogleTest program made of tests/*_test.cpp, linked to the libraries that follow its name.
 function(rowbench_add_tests target)
   file(GLOB sources CONFIGURE_DEPENDS tests/*_test.cpp)

@@ -9,6 +9,18 @@ groups:
         annotations:
           summary: "Suite {{ $labels.suite }} on {{ $labels.host }} failed, stopped early or ran no case."
 
+      - alert: RowbenchGpuFaulty
+        expr: rowbench_gpu_findings{level="faulty"} > 0
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.gpu_uuid }} on {{ $labels.host }} is faulty: {{ $labels.kind }}."
+
+      - alert: RowbenchGpuFinding
+        expr: rowbench_gpu_findings{level!="faulty"} > 0
+        labels: { severity: warning }
+        annotations:
+          summary: "A GPU on {{ $labels.host }} has a finding: {{ $labels.level }}, {{ $labels.kind }}."
+
       - alert: RowbenchNoGpuCode
         expr: rowbench_run_info{verdict="cpu_only"} == 1
         labels: { severity: warning }

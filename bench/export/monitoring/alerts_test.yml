@@ -26,6 +26,21 @@ tests:
           - exp_labels: { severity: warning, host: b, suite: quick, status: skipped }
             exp_annotations: { summary: Suite quick on b skipped 238 of its cases. }
 
+  - name: A fault is critical, and any other finding a warning
+    interval: 1h
+    input_series:
+      - { series: 'rowbench_gpu_findings{host="a", gpu_uuid="GPU-1", level="faulty", kind="xid"}', values: "1" }
+      - { series: 'rowbench_gpu_findings{host="b", level="slow", kind="speed"}', values: "2" }
+    alert_rule_test:
+      - alertname: RowbenchGpuFaulty
+        exp_alerts:
+          - exp_labels: { severity: critical, host: a, gpu_uuid: GPU-1, level: faulty, kind: xid }
+            exp_annotations: { summary: "GPU-1 on a is faulty: xid." }
+      - alertname: RowbenchGpuFinding
+        exp_alerts:
+          - exp_labels: { severity: warning, host: b, level: slow, kind: speed }
+            exp_annotations: { summary: "A GPU on b has a finding: slow, speed." }
+
   - name: A job stops, and a file vanishes
     interval: 1h
     input_series:

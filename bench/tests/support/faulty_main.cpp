@@ -3,6 +3,7 @@
 #include <csignal>
 
 #include "bench/cli/main.hpp"
+#include "bench/tests/support/stand_in_gpus.hpp"
 #include "conformance/errors.hpp"
 #include "reference/scan.hpp"
 
@@ -55,5 +56,5 @@ int main(int argc, char** argv) {
     kill(getppid(), SIGINT);
     sleep(600);
   });
-  return run_program(argc, argv, catalog);
+  return run_program(argc, argv, catalog, test::StandInGpus());
 }

@@ -1,0 +1,188 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <sys/mman.h>
+
+#include <iostream>
+#include <sstream>
+
+#include "bench/cli/command.hpp"
+#include "bench/cli/shared_flags.hpp"
+#include "bench/page/pages.hpp"
+#include "bench/qualify/candidate.hpp"
+#include "bench/report/files.hpp"
+#include "bench/runner/every_gpu.hpp"
+#include "bench/runner/folder_claim.hpp"
+#include "bench/survey/display_text.hpp"
+#include "bench/survey/origin.hpp"
+#include "conformance/model/names.hpp"
+
+namespace rowbench::suite {
+namespace {
+
+stress::PlantedFault parse_fault(const std::string& text) {
+  const std::vector<std::string> kinds{"address", "sm", "upset"};
+  const std::size_t at = text.find('@');
+  const auto kind = std::ranges::find(kinds, text.substr(0, at));
+  if (kind == kinds.end()) throw unknown_name("fault", text.substr(0, at), kinds);
+  const int usual_onset = *kind == "upset" ? 10'000 : 0;
+  return {static_cast<stress::PlantedFault::Kind>(kind - kinds.begin()),
+          at == std::string::npos ? usual_onset
+                                  : Flags::parse_number<int>("--plant, after '@',", text.substr(at + 1))};
+}
+
+/// The GPUs' UUIDs, or why there are none.
+struct Census {
+  std::vector<std::string> uuids;
+  std::optional<std::string> failure;
+
+  Census(const Platform& platform, const Supervision& supervision) {
+    const Outcome outcome = supervise_one([&] { return fmt::to_string(fmt::join(platform.uuids(), " ")); },
+                                          for_start_up(supervision));
+    if (outcome.status != Outcome::Status::passed) failure = "no GPU can be used: " + outcome.detail;
+    std::istringstream words(failure ? "" : outcome.detail);
+    for (std::string uuid; words >> uuid;) uuids.push_back(uuid);
+  }
+
+  int count() const { return static_cast<int>(uuids.size()); }
+};
+
+class Qualify final : public Command {
+ public:
+  Help help() const override {
+    return {"qualify",
+            "Load all of a GPU, check every launch, and say if it is healthy",
+            {"qualify", "qualify --device all --seconds 10", "qualify --seconds 3600 --out burn-in",
+             "qualify --device all --save-baseline site.json"}};
+  }
+
+  void declare(Flags& flags) override {
+    flags.number<double>({"--seconds", "N", fmt::format("How long to load it (default: {})", seconds_)},
+                         seconds_);
+    declare_device(flags, device_, &all_devices_, "all at once");
+    flags.add({"--baseline", "FILE", "Hold the speed to these cards, not to the built-in ones"},
+              Flags::Count::one, [this](const std::string& file) { baseline_ = file; });
+    flags.add({"--save-baseline", "FILE", "Add this GPU's figures to that file"}, Flags::Count::one,
+              [this](const std::string& file) { saved_baseline_ = file; });
+    declare_report(flags, out_, files_.labels);
+    flags.number<std::uint64_t>({"--seed", "N", "Every input follows from it (default: 1)"}, files_.seed);
+    declare_time_limit(flags, supervision_, "A GPU that does not answer for longer has hung");
+    flags.add({"--plant", "FAULT[@N]", "Rehearse a fault: address, sm or upset, after N launches"},
+              Flags::Count::one, [this](const std::string& text) {
+                fault_ = parse_fault(text), files_.labels[planted_label] = text;
+              });
+  }
+
+  int execute(const Program& program) override {
+    constexpr double a_year = 365 * 86400;
+    if (seconds_ == 0 || seconds_ > a_year)
+      throw InputError("--seconds must be more than 0, and at most a year");
+    files_.report_file = std::filesystem::path(out_) / "report.json";
+    files_.program = program.path;
+    require_writable(files_.report_file);
+    require_writable(files_.page_file());
+    if (saved_baseline_) require_savable(*saved_baseline_);
+    const Baselines baselines = baseline_ ? Baselines(*baseline_) : Baselines();
+    const Examination examination{program.platform,
+                                  program.catalog,
+                                  seconds_,
+                                  files_.seed,
+                                  fault_,
+                                  Monitor::Clock::now(),
+                                  memfd_create("turn", MFD_CLOEXEC)};
+
+    claims_.emplace_back(out_);
+    std::deque<Candidate> candidates;
+    all_devices_ ? enlist_all(candidates, examination, baselines)
+                 : enlist_one(candidates, examination, baselines);
+    const InterruptionTrap trap;
+    const std::optional<int> signal = qualify_together(candidates, seconds_, supervision_.time_limit);
+    const int exit_code = conclude(candidates);
+    return signal ? 128 + *signal : exit_code;
+  }
+
+ private:
+  void enlist_one(std::deque<Candidate>& candidates, const Examination& examination,
+                  const Baselines& baselines) {
+    const int gpu = device_.value_or(0);
+    files_.labels.try_emplace(survey::gpu_label, fmt::to_string(gpu));
+    Candidate& candidate = candidates.emplace_back(gpu, files_, examination, baselines);
+    const Census census(examination.platform, supervision_);
+    if (gpu < census.count()) return candidate.watch(census.uuids[gpu]);
+    candidate.refuse(
+        census.failure.value_or(fmt::format("there is no GPU {}: CUDA sees {}", gpu, census.count())));
+  }
+
+  /// Earlier reports are replaced before CUDA starts, which may hang.
+  void enlist_all(std::deque<Candidate>& candidates, const Examination& examination,
+                  const Baselines& baselines) {
+    const auto enlist_up_to = [&](int count) {
+      for (auto gpu = static_cast<int>(candidates.size()); gpu < count || has_report_of(gpu, files_); ++gpu) {
+        const RunOptions own = options_for(gpu, files_);
+        claims_.emplace_back(own.report_file.parent_path());
+        candidates.emplace_back(gpu, own, examination, baselines);
+      }
+    };
+    remove_stale(files_.page_file());
+    enlist_up_to(1);
+    const Census census(examination.platform, supervision_);
+    enlist_up_to(census.count());
+    for (Candidate& candidate : candidates) {
+      if (candidate.gpu() < census.count()) {
+        candidate.watch(census.uuids[candidate.gpu()]);
+      } else {
+        candidate.refuse(census.failure.value_or(why_gpu_is_missed(candidate.files())));
+      }
+    }
+  }
+
+  int conclude(std::deque<Candidate>& candidates) const {
+    survey::Collection machine;
+    for (Candidate& candidate : candidates) machine.reports.push_back(candidate.conclude());
+    int exit_code = 0;
+    for (std::size_t i = 0; i < candidates.size(); ++i) {
+      const Report& report = machine.reports[i];
+      const RunOptions& files = candidates[i].files();
+      std::cerr << fmt::format("Report: {}\nCertificate: {}\n", display_text(files.report_file.string()),
+                               display_text(files.page_file().string()));
+      if (saved_baseline_) save(report);
+      std::cout << (all_devices_ ? fmt::format("GPU {}\n", i) : "") << describe_health(report) << std::flush;
+      exit_code = std::max(exit_code, exit_code_of(*report.health));
+    }
+    if (!all_devices_) return exit_code;
+    const survey::Fleet fleet = survey_fleet(machine, {});
+    write_atomically(files_.page_file(), page::fleet_page(fleet));
+    std::cerr << "Page of all GPUs: " << display_text(files_.page_file().string()) << '\n';
+    std::cout << '\n' << describe(fleet);
+    return exit_code;
+  }
+
+  /// A site's cards may rightly be slower than the built-in ones, as under a lower power limit.
+  void save(const Report& report) const {
+    const auto stands_in_the_way = [](const Health::Finding& finding) {
+      return finding.kind == "planted" ||
+             (!finding.is_warning() && finding.kind != "speed" && finding.kind != "baseline");
+    };
+    if (std::ranges::any_of(report.health->findings, stands_in_the_way)) {
+      std::cerr << "Its figures are not saved, since they may not be a sound GPU's.\n";
+      return;
+    }
+    save_card(report, *saved_baseline_);
+    std::cerr << "Baseline: " << display_text(*saved_baseline_) << '\n';
+  }
+
+  double seconds_ = 60;
+  std::optional<int> device_;
+  bool all_devices_ = false;
+  std::optional<std::string> baseline_, saved_baseline_;
+  std::string out_ = "results";
+  RunOptions files_{.suite = "qualify", .seed = 1};
+  Supervision supervision_;
+  std::optional<stress::PlantedFault> fault_;
+  std::deque<FolderClaim> claims_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> qualify_command() { return std::make_unique<Qualify>(); }
+
+}  // namespace rowbench::suite

@@ -1,0 +1,111 @@
+#include "bench/qualify/baseline.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "bench/report/files.hpp"
+#include "bench/report/json.hpp"
+#include "bench/report/report_files.hpp"
+#include "bench/survey/figures.hpp"
+#include "bench/timing/statistics.hpp"
+
+namespace rowbench::suite {
+
+namespace assets {
+extern const std::string_view baselines_json;
+}
+
+namespace {
+
+bool is_transfer(std::string_view figure) { return figure == "to_gpu" || figure == "to_host"; }
+
+/// The memory's clock is fixed. The SMs' differs from chip to chip under the power cap, and transfers depend
+/// on the host.
+double tolerance_of(std::string_view figure) {
+  return figure == "copy" || figure == "read" ? 0.05 : is_transfer(figure) ? 0.25 : 0.10;
+}
+
+KnownCards read_cards(const std::filesystem::path& file) {
+  KnownCards known;
+  parse_report_file(file, [&](std::string_view text) { known = from_json_text<KnownCards>(text); });
+  return known;
+}
+
+KnownCards cards_or_none(const std::filesystem::path& file) {
+  return std::filesystem::exists(file) ? read_cards(file) : KnownCards{};
+}
+
+}  // namespace
+
+Baselines::Baselines() : known_(from_json_text<KnownCards>(assets::baselines_json)) {}
+
+Baselines::Baselines(const std::filesystem::path& file) : known_(read_cards(file)), file_(file.string()) {}
+
+Health::Baseline Baselines::for_model(const std::string& model, const Ceilings& ceilings) const {
+  Health::Baseline baseline{.file = file_};
+  std::map<std::string, std::vector<double>> rates;
+  for (const KnownCards::Card& card : known_.cards) {
+    if (card.model != model) continue;
+    ++baseline.cards;
+    for (const Health::Figure& figure : card.figures) rates[figure.name].push_back(figure.bytes_per_second);
+  }
+  for (const auto& [name, of_cards] : rates)
+    baseline.figures.push_back(
+        {name, median(of_cards), spread(of_cards), std::min(tolerance_of(name) + spread(of_cards), 0.5)});
+  if (!rates.empty()) {
+    baseline.source = file_ ? "file" : "built_in";
+  } else if (!file_ && ceilings.theoretical) {
+    baseline.source = "theoretical";
+    for (const char* name : {"copy", "read"})
+      baseline.figures.push_back(
+          {name, *ceilings.theoretical, 0, 1 - survey::healthy_bandwidth_percent / 100});
+  }
+  return baseline;
+}
+
+std::vector<Health::Finding> judge_speed(const std::vector<Health::Figure>& figures,
+                                         const Health::Baseline& baseline) {
+  if (baseline.source == "none") {
+    if (baseline.file) return {{"untested", "baseline", *baseline.file + " has no figures for this model"}};
+    return {
+        {"warning", "unknown", "speed not judged: this model has no baseline, nor a theoretical bandwidth"}};
+  }
+  std::vector<Health::Finding> findings;
+  std::vector<std::string> not_judged;
+  for (const auto& [name, rate] : figures) {
+    const Health::Baseline::Expectation* expected = baseline.find(name);
+    if (expected == nullptr) not_judged.push_back(name);
+    if (!baseline.finds_slow({name, rate})) continue;
+    const bool is_another_hosts = is_transfer(name) && baseline.source == "built_in";
+    findings.push_back(
+        {is_another_hosts ? "warning" : "slow", "speed",
+         fmt::format("{} runs at {} against {} {} ({}, where {:.0f}% is allowed)", name,
+                     survey::format_rate(rate),
+                     baseline.source == "theoretical" ? "the theoretical" : "the baseline's",
+                     survey::format_rate(expected->bytes_per_second),
+                     survey::format_change(rate / expected->bytes_per_second), 100 * expected->tolerance)});
+  }
+  if (baseline.source == "theoretical") {
+    findings.push_back(
+        {"warning", "unknown",
+         "this model has no baseline, so only its memory's speed was judged, by the theoretical bandwidth"});
+  } else if (!not_judged.empty()) {
+    findings.push_back(
+        {"warning", "unknown", fmt::format("the baseline lacks {}", fmt::join(not_judged, ", "))});
+  }
+  return findings;
+}
+
+void require_savable(const std::filesystem::path& file) {
+  require_writable(file);
+  cards_or_none(file);
+}
+
+void save_card(const Report& report, const std::filesystem::path& file) {
+  KnownCards known = cards_or_none(file);
+  std::erase_if(known.cards, [&](const KnownCards::Card& card) { return card.uuid == report.device->uuid; });
+  known.cards.push_back({report.device->name, report.device->uuid, report.health->figures});
+  write_atomically(file, to_json_text(known));
+}
+
+}  // namespace rowbench::suite

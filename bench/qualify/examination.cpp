@@ -1,0 +1,99 @@
+#include "bench/qualify/examination.hpp"
+
+#include <unistd.h>
+
+#include "bench/report/series.hpp"
+#include "bench/runner/monitor.hpp"
+#include "bench/timing/statistics.hpp"
+
+namespace rowbench::suite {
+namespace {
+
+using stress::Clock;
+using stress::Evidence;
+
+Health::Finding finding_of(const stress::Fault& fault) {
+  constexpr std::array kinds{"address", "sm", "upset", "recurring"},
+      headings{"bad address: ", "bad SM: ", "passing upset: ", "recurring fault: "};
+  const auto kind = static_cast<std::size_t>(fault.kind);
+  Health::Finding finding{"faulty", kinds.at(kind), headings.at(kind) + fault.detail, fault.offset,
+                          fault.bits};
+  if (!fault.sms.empty()) finding.sms = fault.sms;
+  return finding;
+}
+
+Measurement measurement_of(const Evidence::Speed& speed, const Ceilings& ceilings) {
+  const Workload& workload = speed.subject.workload;
+  const double time = median(speed.launch_ns), rate = static_cast<double>(speed.bytes) / time * 1e9;
+  return {
+      .name = speed.subject.name(),
+      .primitive = workload.primitive->name,
+      .variant = workload.variant->name,
+      .type = std::string(name_of(workload.type)),
+      .shape = workload.shape.name,
+      .impl = speed.subject.implementation->name,
+      .real_time = time,
+      .samples_ns = speed.launch_ns,
+      .spread = spread(speed.launch_ns),
+      .bytes_per_second = rate,
+      .items_per_second = static_cast<double>(speed.items) / time * 1e9,
+      .percent_of_ceiling =
+          100 * rate / (workload.primitive->ceiling == Ceiling::read ? ceilings.read : ceilings.copy).value(),
+      .noisy = spread(speed.launch_ns) > noisy_spread};
+}
+
+Report with_evidence(Report report, const Evidence& evidence, Clock::time_point origin) {
+  Health& health = *report.health;
+  health.memory_covered =
+      static_cast<double>(evidence.bytes_covered) / static_cast<double>(report.device->memory_bytes);
+  health.sms_covered = static_cast<double>(evidence.sms_covered) / health.sms;
+  health.launches_verified = evidence.launches_verified;
+  for (const stress::Fault& fault : evidence.faults) health.findings.push_back(finding_of(fault));
+  for (const Evidence::Phase& phase : evidence.phases)
+    health.phases.push_back(
+        {phase.name, seconds_between(origin, phase.start), seconds_between(origin, phase.end)});
+  for (const Evidence::Speed& speed : evidence.speeds) {
+    if (speed.launch_ns.empty()) continue;
+    const Measurement& m = report.benchmarks.emplace_back(measurement_of(speed, report.ceilings));
+    report.roles[m.impl] = role_names.at(static_cast<std::size_t>(speed.subject.implementation->role));
+    health.figures.push_back({m.primitive, m.bytes_per_second});
+  }
+  return report;
+}
+
+}  // namespace
+
+Report Examination::run(int gpu, Report report, const std::function<void(const Report&)>& tell) const {
+  const Platform::Gpu opened = platform.open(gpu, fault);
+  const auto deadline =
+      Clock::now() + std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
+  report.device = opened.info;
+  Health& health = report.health.emplace(Health{.sms = opened.sms});
+  tell(report);
+
+  {
+    const std::unique_ptr<Device> workshop = opened.rig->open_workshop();
+    report.ceilings = platform.measure_ceilings(*workshop);
+    const bool has_turn = lockf(turn_file, F_LOCK, 0) == 0;
+    const auto [to_gpu, to_host] = platform.measure_transfers(*workshop);
+    if (has_turn && lockf(turn_file, F_ULOCK, 0) != 0) close(turn_file);
+    health.figures = {{"copy", report.ceilings.copy.value()},
+                      {"read", report.ceilings.read.value()},
+                      {"to_gpu", to_gpu},
+                      {"to_host", to_host}};
+  }
+
+  Clock::time_point told;
+  std::size_t faults_told = 0;
+  const Evidence evidence =
+      stress::run_load(*opened.rig, catalog, {deadline, seed}, [&](const Evidence& so_far) {
+        extend_series(health.traffic, {seconds_between(origin), static_cast<double>(so_far.bytes_moved)});
+        if (Clock::now() - told < std::chrono::seconds(1) && so_far.faults.size() == faults_told) return;
+        tell(with_evidence(report, so_far, origin));
+        told = Clock::now();
+        faults_told = so_far.faults.size();
+      });
+  return with_evidence(report, evidence, origin);
+}
+
+}  // namespace rowbench::suite

@@ -1,0 +1,87 @@
+// What `qualify` adds to a report. docs/report.md describes each field.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "bench/report/telemetry.hpp"
+
+namespace rowbench::suite {
+
+/// The gravest first, each with the verdict that it leads to. A GPU that others use looks slow, so `untested`
+/// comes before `slow`.
+inline constexpr std::array<std::string_view, 4> severities{"faulty", "untested", "slow", "warning"},
+    health_verdicts{"FAULTY", "UNTESTED", "SLOW", "HEALTHY"};
+
+struct Health {
+  struct Finding {
+    std::string severity, kind, detail;
+    std::optional<std::int64_t> offset, bits;
+    std::optional<std::vector<int>> sms;
+
+    bool is_warning() const { return severity == "warning"; }
+  };
+  struct Figure {
+    std::string name;
+    double bytes_per_second = 0;
+  };
+  struct Baseline {
+    struct Expectation {
+      std::string name;
+      double bytes_per_second = 0;
+      double spread = 0;     ///< Between the cards.
+      double tolerance = 0;  ///< The share by which a GPU may fall short.
+    };
+
+    std::string source = "none";  ///< Or "built_in", "theoretical" or "file".
+    std::optional<std::string> file;
+    int cards = 0;
+    std::vector<Expectation> figures;
+
+    const Expectation* find(std::string_view name) const {
+      for (const Expectation& figure : figures) {
+        if (figure.name == name) return &figure;
+      }
+      return nullptr;
+    }
+    bool finds_slow(const Figure& figure) const {
+      const Expectation* expected = find(figure.name);
+      return expected != nullptr &&
+             figure.bytes_per_second < expected->bytes_per_second * (1 - expected->tolerance);
+    }
+  };
+  struct Phase {
+    std::string name;
+    double start = 0, end = 0;  ///< In seconds since the run began.
+  };
+  struct Traffic {
+    double seconds = 0;
+    double bytes = 0;  ///< Moved up to then.
+  };
+
+  std::string verdict = "UNTESTED";
+  std::vector<Finding> findings;  ///< The gravest first.
+  double seconds = 0;
+  double memory_covered = 0, sms_covered = 0;
+  int sms = 0;
+  std::int64_t launches_verified = 0;
+  std::optional<double> power_watts, power_limit_watts, gigabytes_per_joule;
+  std::vector<Figure> figures;
+  Baseline baseline;
+  Telemetry telemetry;
+  std::vector<Phase> phases;
+  std::vector<Traffic> traffic;
+};
+
+/// The contents of a baseline file.
+struct KnownCards {
+  struct Card {
+    std::string model, uuid;
+    std::vector<Health::Figure> figures;
+  };
+
+  int schema_version = 1;
+  std::vector<Card> cards;
+};
+
+}  // namespace rowbench::suite

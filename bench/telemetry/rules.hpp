@@ -1,0 +1,16 @@
+#pragma once
+
+#include "bench/report/report.hpp"
+
+namespace rowbench::suite {
+
+/// What is amiss or unknown in the telemetry of a GPU under load. docs/qualify.md gives each rule's reason.
+std::vector<Health::Finding> findings_in(const Telemetry& telemetry);
+
+/// Those of a qualification; or of another run, the hardware errors and the other processes.
+std::vector<Health::Finding> findings_of(const Report& report);
+
+/// "python (pid 4021, 1.5 GiB)"
+std::string describe(const Telemetry::Process& process);
+
+}  // namespace rowbench::suite
