@@ -10,6 +10,7 @@
 # Runs rowbench on every GPU of every node of the allocation, then makes the fleet's page.
 #
 #   sbatch --nodes=16 --gpus-per-node=8 scripts/fleet.sbatch [flags of `rowbench run`]
+#   sbatch --nodes=16 --gpus-per-node=8 scripts/fleet.sbatch qualify [its flags]
 #
 # ROWBENCH (default: build/rowbench) and ROWBENCH_OUT (default: results/fleet-JOB) must lie where all nodes
 # see them. The job fails if a GPU is wrong, slow or missing. docs/fleet.md has the rest.
@@ -28,6 +29,12 @@ command -v "$rowbench" >/dev/null || refuse "there is no program $rowbench; buil
 [[ -z $(ls -A "$out" 2>/dev/null) ]] || refuse "$out is not empty; set ROWBENCH_OUT to a new folder"
 mkdir -p "$out"
 
+command=run
+if [[ ${1:-} == run || ${1:-} == qualify ]]; then
+  command=$1
+  shift
+fi
+
 devices=(--device all)
 gpus_per_node=${SLURM_GPUS_PER_NODE:-0}
 gpus_per_node=${gpus_per_node##*:} # It may be "h100:8".
@@ -43,7 +50,7 @@ mapfile -t nodes < <(scontrol show hostnames "$SLURM_JOB_NODELIST")
 steps=()
 for node in "${nodes[@]}"; do
   srun --nodes=1 --ntasks=1 --nodelist="$node" --cpu-bind=none \
-    "$rowbench" run "${devices[@]}" "$@" --label "node=$node" --out "$out/$node" >"$out/$node.log" 2>&1 &
+    "$rowbench" "$command" "${devices[@]}" "$@" --label "node=$node" --out "$out/$node" >"$out/$node.log" 2>&1 &
   steps+=($!)
 done
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Tests scripts/fleet.sbatch with the given rowbench, on a Slurm cluster of three nodes that are all this
-# machine. The cluster lives in namespaces of its own: it has only loopback, and ends when this script does.
+# Tests scripts/fleet.sbatch and scripts/qualify-node with the given rowbench and the test programs of its build,
+# on a Slurm cluster of three nodes that are all this machine. The cluster lives in namespaces of its own: it has only loopback, and ends when this script does.
 set -euo pipefail
 
 if (($$ != 1)); then
@@ -11,6 +11,7 @@ fi
 
 program=$1
 script=$(realpath "$(dirname "$0")/../../scripts/fleet.sbatch")
+support=$(dirname "$program")/bench/tests/support
 cluster=$(mktemp -d)
 trap 'rm -rf "$cluster"' EXIT
 cd "$cluster"
@@ -22,9 +23,9 @@ fail() {
   exit 1
 }
 
-# Waits up to half a minute for a command to succeed.
+# Waits up to a minute for a command to succeed.
 await() {
-  for _ in {1..150}; do
+  for _ in {1..300}; do
     "$@" && return
     sleep 0.2
   done
@@ -51,10 +52,14 @@ SelectType=select/cons_tres
 SchedulerParameters=batch_sched_delay=0
 SlurmdParameters=config_overrides
 GresTypes=gpu
+Prolog=$cluster/check-node
 NodeName=node[1-3] NodeHostname=localhost NodeAddr=127.0.0.1 Port=[17001-17003] CPUs=2 RealMemory=1000 Gres=gpu:toy:2
 PartitionName=all Nodes=ALL Default=YES
 CONF
   printf 'Name=gpu Type=toy File=/dev/%s\n' null zero >gres.conf # Slurm takes any device file for a GPU.
+  # It stands for /etc/default/rowbench, and does nothing until there are settings.
+  printf '#!/bin/bash\nset -a\nsource %q/settings 2>/dev/null || exit 0\nexec %q\n' "$cluster" "${script%/*}/qualify-node" >check-node
+  chmod +x check-node
   mungekey --keyfile munge.key
   munged --foreground --force --key-file munge.key --socket "$cluster/munge.socket" --pid-file munged.pid \
     --seed-file munged.seed 2>munged.log &
@@ -113,4 +118,43 @@ expect troubled.log "MISSING node3"
 expect troubled.log "1 host on which no GPU code ran: 2 missing"
 expect troubled/fleet.html "it gave no report"
 
-echo "fleet.sbatch works under $(sinfo --version)"
+echo "A fleet that is qualified"
+stand_ins() {
+  printf '%s=%q\n' ROWBENCH "$support/rowbench_faulty" LD_LIBRARY_PATH "$support" STAND_IN_GPUS "$1" STAND_IN_NVML "${2:-}" \
+    ROWBENCH_STATE "$cluster/qualified" ROWBENCH_FLAGS "--seconds 0.1" SLURM_CONF "$SLURM_CONF" OMP_WAIT_POLICY passive
+}
+(set -a && eval "$(stand_ins sound)" && ROWBENCH_OUT=fit sbatch --quiet --wait --output=fit.log "$script" qualify --seconds 0.1) ||
+  fail "the job failed"
+expect fit/fleet.html '<p class="verdict">Healthy</p>'
+
+reason_of() { sinfo --noheader --nodes="$1" --format=%E; }
+job_on() { sbatch --quiet --nodelist="$1" --output=/dev/null "${@:3}" --wrap="touch $2"; }
+
+echo "The prolog lets a job on to a sound GPU, passes over a busy one, and over a job without GPUs"
+stand_ins sound >settings
+job_on node1 ran --gpus=1 --wait
+expect qualified/gpus-0.log "HEALTHY: Stand-in"
+stand_ins faults processes=1 >settings
+job_on node1 ran-beside --gpus=1 --wait
+expect qualified/gpus-0.log "UNTESTED: train.py"
+stand_ins faults >settings
+job_on node1 ran-without --wait
+[[ -e ran && -e ran-beside && -e ran-without && $(reason_of node1) == none ]] || fail "a job was held back"
+
+echo "It drains a node with the reason, and keeps the job off it"
+stand_ins "sound faults" >settings
+job_on node2 misplaced --gpus=2 --job-name=misplaced
+is_held() { [[ $(squeue --noheader --name=misplaced --format=%T/%r) == PENDING/*held* ]]; }
+await is_held
+[[ $(reason_of node2) == "rowbench: GPU 1 faulty: work on the GPU failed"* ]] || fail "node2's reason is '$(reason_of node2)'"
+[[ ! -e misplaced ]] || fail "the job ran"
+
+echo "As a health check, it drains a node whose GPUs cannot be used, or whose program is gone"
+stand_ins closed >settings
+SLURMD_NODENAME=node3 ./check-node && fail "the check passed"
+[[ $(reason_of node3) == "rowbench: GPU 0 untested: opening the GPU failed"* ]] || fail "node3's reason is '$(reason_of node3)'"
+echo ROWBENCH=absent >>settings
+SLURMD_NODENAME=node1 ./check-node && fail "the check passed"
+[[ $(reason_of node1) == "rowbench: it did not run: "*"not found" ]] || fail "node1's reason is '$(reason_of node1)'"
+
+echo "The scripts work under $(sinfo --version)"

@@ -27,6 +27,7 @@ function(rowbench_install_program)
     list(APPEND search_path ${CUDAToolkit_LIBRARY_DIR} /usr/local/cuda/lib64)
   endif()
   set_target_properties(rowbench PROPERTIES INSTALL_RPATH "${search_path}")
+  install(PROGRAMS scripts/fleet.sbatch scripts/qualify-node DESTINATION ${CMAKE_INSTALL_DATADIR}/rowbench)
   install(TARGETS rowbench RUNTIME_DEPENDENCY_SET program_needs)
   install(RUNTIME_DEPENDENCY_SET program_needs DESTINATION ${private_dir}
           PRE_INCLUDE_REGEXES ${bundled} PRE_EXCLUDE_REGEXES .)
