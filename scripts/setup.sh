@@ -23,8 +23,10 @@ install_packages() {
     as_root=(sudo)
     [[ -t 0 ]] || as_root+=(-n)
   fi
-  if ! { "${as_root[@]}" apt-get update -qq &&
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"; } >&2; then
+  # Two scripts that run side by side take turns, since apt would refuse the second.
+  if ! { flock 9 && "${as_root[@]}" apt-get update -qq &&
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" 9<&-; } \
+    9<"$root/scripts/setup.sh" >&2; then
     say "could not install them; as root, run: apt-get install ${missing[*]}"
     return 2
   fi
@@ -41,16 +43,20 @@ has_nvidia_gpu() {
 
 has_gpu_code() { grep -q '^CMAKE_CUDA_COMPILER:' "$build/CMakeCache.txt"; }
 
-# Configures build/, keeping any options that it already has. CMAKE_ARGS may hold more.
-configure() {
-  local packages=(libgtest-dev libgmock-dev libbenchmark-dev nlohmann-json3-dev libcli11-dev libfmt-dev zlib1g-dev) more
+install_dependencies() {
+  local packages=(libgtest-dev libgmock-dev libbenchmark-dev nlohmann-json3-dev libcli11-dev libfmt-dev zlib1g-dev)
   command -v c++ >/dev/null || packages+=(g++)
   command -v cmake >/dev/null || packages+=(cmake)
   command -v ninja >/dev/null || packages+=(ninja-build)
   install_packages "${packages[@]}"
   # Optional, so it is tried for a new build folder only: with no network, each try would cost a wait.
   [[ -e $build/CMakeCache.txt ]] || install_packages libzip-dev || say "going on without libzip, so .npz files will be refused"
+}
 
+# Configures build/, keeping any options that it already has. CMAKE_ARGS may hold more.
+configure() {
+  local more
+  install_dependencies
   read -ra more <<<"${CMAKE_ARGS:-}"
   [[ -e $build/CMakeCache.txt ]] || more+=(-G Ninja)
   cmake -S "$root" -B "$build" "$@" "${more[@]}" >&2 || return 2
