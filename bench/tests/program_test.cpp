@@ -51,7 +51,7 @@ TEST_F(Program, ListsOneCaseALine) {
 }
 
 TEST_F(Program, NamesTheCauseOfBadUsage) {
-  expect_refusal("rnu", "the choices are run, check, list");
+  expect_refusal("rnu", "the choices are qualify, run, check, list");
   expect_refusal("run --primitive scna", "the choices are scan, tuple_scan");
   expect_refusal("check --shape 12y3", "'12y3' is not a shape");
   expect_refusal("run --filter nothing_like_this", "matches no case");
