@@ -5,7 +5,8 @@ rowbench_set_warnings(rowbench_faulty)
 
 add_library(stand_in_nvml SHARED stand_in_nvml.cpp)
 set_target_properties(stand_in_nvml PROPERTIES OUTPUT_NAME nvidia-ml SOVERSION 1)
-target_compile_options(stand_in_nvml PRIVATE -O0)
+# Its callers have their own names for NVML's structures, which a sanitizer would take for other types.
+target_compile_options(stand_in_nvml PRIVATE -O0 -fno-sanitize=all)
 rowbench_set_warnings(stand_in_nvml)
 
 add_library(rowbench_test_support STATIC program.cpp)
