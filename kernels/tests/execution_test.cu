@@ -10,17 +10,6 @@
 namespace rowbench::test {
 namespace {
 
-class Stream {
- public:
-  Stream() { cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking); }
-  Stream(const Stream&) = delete;
-  ~Stream() { cudaStreamDestroy(stream_); }
-  cudaStream_t get() const { return stream_; }
-
- private:
-  cudaStream_t stream_ = nullptr;
-};
-
 /// Whole numbers, so that sums are exact.
 std::vector<float> digits(int count, unsigned seed) {
   return random_vector(
@@ -74,23 +63,17 @@ TEST_F(Calls, TakeDirtyScratchAtAnyAddress) {
 TEST_F(Calls, ReplayFromAGraphOnNewInputs) {
   const auto check = [](const Layout& rows) {
     const Buffer<float> in(rows.items()), out(rows.items()), totals(rows.count());
-    const Stream stream;
-    cudaGraph_t graph;
-    cudaGraphExec_t executable;
-    ASSERT_CUDA(cudaStreamBeginCapture(stream.get(), cudaStreamCaptureModeGlobal));
-    EXPECT_EQ(inclusive_scan(in.get(), out.get(), rows, Plus{}, stream.get()), cudaSuccess);
-    EXPECT_EQ(rowbench::reduce(in.get(), totals.get(), rows, 0.0F, Plus{}, stream.get()), cudaSuccess);
-    ASSERT_CUDA(cudaStreamEndCapture(stream.get(), &graph));
-    ASSERT_CUDA(cudaGraphInstantiate(&executable, graph));
+    const Graph graph([&](cudaStream_t stream) {
+      EXPECT_EQ(inclusive_scan(in.get(), out.get(), rows, Plus{}, stream), cudaSuccess);
+      EXPECT_EQ(rowbench::reduce(in.get(), totals.get(), rows, 0.0F, Plus{}, stream), cudaSuccess);
+    });
     for (const unsigned seed : {1, 2, 3}) {
       const std::vector<float> values = digits(rows.items(), seed);
       in.write(values);
-      ASSERT_CUDA(cudaGraphLaunch(executable, stream.get()));
+      ASSERT_CUDA(graph.launch());
       EXPECT_TRUE(same(out.read(), inclusive_on_host(values, rows, Plus{})));
       EXPECT_TRUE(same(totals.read(), reduce_on_host(values, rows, 0.0F, Plus{})));
     }
-    cudaGraphExecDestroy(executable);
-    cudaGraphDestroy(graph);
   };
   for_each_layout(check);
 }

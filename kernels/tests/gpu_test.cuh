@@ -139,4 +139,36 @@ testing::AssertionResult same(const std::vector<T>& actual, const std::vector<T>
   return testing::AssertionFailure() << "they differ at " << a - actual.begin() << " of " << expected.size();
 }
 
+class Stream {
+ public:
+  Stream() { cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking); }
+  Stream(const Stream&) = delete;
+  ~Stream() { cudaStreamDestroy(stream_); }
+  cudaStream_t get() const { return stream_; }
+
+ private:
+  cudaStream_t stream_ = nullptr;
+};
+
+/// What `enqueue(stream)` puts on a stream.
+class Graph {
+ public:
+  explicit Graph(auto enqueue) {
+    cudaGraph_t graph = nullptr;
+    EXPECT_EQ(cudaStreamBeginCapture(stream_.get(), cudaStreamCaptureModeGlobal), cudaSuccess);
+    enqueue(stream_.get());
+    EXPECT_EQ(cudaStreamEndCapture(stream_.get(), &graph), cudaSuccess);
+    EXPECT_EQ(cudaGraphInstantiate(&executable_, graph), cudaSuccess);
+    cudaGraphDestroy(graph);
+  }
+  Graph(const Graph&) = delete;
+  ~Graph() { cudaGraphExecDestroy(executable_); }
+
+  cudaError_t launch() const { return cudaGraphLaunch(executable_, stream_.get()); }
+
+ private:
+  Stream stream_;
+  cudaGraphExec_t executable_ = nullptr;
+};
+
 }  // namespace rowbench::test

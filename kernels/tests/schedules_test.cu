@@ -54,6 +54,20 @@ TEST_F(Schedules, AllScanAndReduceAlike) {
   });
 }
 
+TEST_F(Schedules, AllCanBeCapturedInAGraphThoughACooperativeLaunchIsRefused) {
+  const Layout rows(1, 9'000'001);
+  const std::vector<int> values = any_ints(rows.items());
+  const Buffer<int> in(values);
+  for_each_device([&](const DeviceLimits& device) {
+    const Buffer<int> out(rows.items());
+    const Graph graph([&](cudaStream_t stream) {
+      EXPECT_EQ(detail::scan(in.get(), out.get(), rows, 7, Plus{}, stream, device), cudaSuccess);
+    });
+    ASSERT_CUDA(graph.launch());
+    EXPECT_TRUE(same(out.read(), exclusive_on_host(values, rows, 7, Plus{})));
+  });
+}
+
 TEST_F(Schedules, AllFindTheFirstOfEqualMaxima) {
   for_more_layouts([](const Layout& rows) {
     const auto values =

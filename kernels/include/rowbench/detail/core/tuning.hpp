@@ -12,15 +12,24 @@ struct Tuning {
   int blocks_per_sm;          ///< What the register count must allow for, if their tiles fit.
   int prefetch_share;         ///< If not 0, tiles that wait for each other prefetch 1/this of L2 ahead.
   bool read_once;             ///< Whether loads ask L2 to evict their lines first.
+  int ragged_prefetch_share = prefetch_share;  ///< The same for ragged rows, which also prefetch offsets.
+  bool loops = false;  ///< Whether blocks stay for tile after tile of a large ragged input.
 };
 
 /// The shared memory of an SM that is left for tiles.
 inline constexpr int sm_tile_bytes = 215 << 10;
 
-/// Larger tiles hide the wait for a carry. Prefetching pays best at 2 to 3 MiB, and costs from 6 on.
-inline constexpr Tuning scan_tuning{256, 42 << 10, 63, 6, 20, false};
+/// Prefetching pays best at 3 to 4 MiB, and costs from 6 on, however large L2 is.
+inline constexpr int most_prefetch_bytes = 4 << 20;
+
+/// Larger tiles hide the wait for a carry.
+inline constexpr Tuning scan_tuning{256, 42 << 10, 63, 6, 12, false, 20};
+/// An SM's loads queue behind its stores, and one late load holds up all later tiles. So a large scan of
+/// regular rows stores a tile in pieces. Ragged rows, and inputs of under so many times L2, lose more by that
+/// than they gain.
+inline constexpr int store_piece_bytes = 8 << 10, least_l2s_for_pieces = 4;
 /// Any prefetch costs more than the few waits do. Evicting the input first gains up to 7 points.
-inline constexpr Tuning reduce_tuning{256, 42 << 10, 63, 6, 0, true};
+inline constexpr Tuning reduce_tuning{256, 42 << 10, 63, 6, 0, true, 0, true};
 /// Nothing waits, and tiles from 3 to 12 KiB are equally fast.
 inline constexpr Tuning transform_tuning{256, 6 << 10, 16, 8, 0, false};
 /// A thread holds its slice in registers. More blocks with shorter slices are slower.

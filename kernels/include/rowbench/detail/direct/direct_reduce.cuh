@@ -57,7 +57,8 @@ __global__ __launch_bounds__(DirectPlan::threads, DirectPlan::resident_blocks) v
   const bool has_span = !has_rows && index < plan.spans;
   const ItemRange row = has_rows ? rows.items_of(index) : ItemRange{};
 
-  // A span's team clears its own mailbox, so only the rows that read it need wait at the grid's barrier.
+  // A span's team clears its own mailbox, so only the rows that read it need wait at the grid's barrier
+  // before their work. The others wait last, since a block that has arrived may not leave without.
   if (has_span && member == 0) span_totals[index].clear();
   auto arrival = together ? cooperative_groups::this_grid().barrier_arrive() : Arrival{};
 
@@ -65,7 +66,8 @@ __global__ __launch_bounds__(DirectPlan::threads, DirectPlan::resident_blocks) v
                                   : plan.own_part(row);
   auto own = job.fold(plan, part, member);
   int active = part.length();
-  if (has_rows && __syncthreads_or(part.end != row.end)) {
+  const bool reads_spans = has_rows && __syncthreads_or(part.end != row.end);
+  if (reads_spans) {
     if (together) cooperative_groups::this_grid().barrier_wait(cuda::std::move(arrival));
     const int first = plan.first_span_from(part.end), end = plan.first_span_from(row.end);
     active = greater(active, end - first);
@@ -77,6 +79,7 @@ __global__ __launch_bounds__(DirectPlan::threads, DirectPlan::resident_blocks) v
   const auto total = job.across_team(own.value, plan.team(), member, active);
   if (member == 0 && has_span && active > 0) span_totals[index].fill(total);
   if (member == 0 && has_rows && index < plan.rows) job.write(index, row, total);
+  if (together && !reads_spans) cooperative_groups::this_grid().barrier_wait(cuda::std::move(arrival));
 }
 
 template <class Job>
@@ -87,16 +90,17 @@ cudaError_t launch_direct(const Job& job, const DirectRows& rows, const DeviceLi
   return with_scratch(execution, plan.spans * sizeof(SpanTotal), [&](void* scratch) {
     if (plan.spans == 0)
       return launch(reduce_short_rows<Job>, {plan.row_blocks, plan.threads, execution.stream}, job, rows);
-    const auto run = [&](int first_block, int blocks, bool together) {
-      return launch(reduce_long_rows<Job>, {blocks, plan.threads, execution.stream, together}, job, rows,
-                    static_cast<SpanTotal*>(scratch), first_block, together);
-    };
+    auto* const totals = static_cast<SpanTotal*>(scratch);
+    const auto grid = [&](int blocks) { return Grid{blocks, plan.threads, execution.stream}; };
     if (device.cooperative) {
-      const cudaError_t status = run(0, plan.row_blocks + plan.span_blocks, true);
+      const cudaError_t status = launch_cooperatively(
+          reduce_long_rows<Job>, grid(plan.row_blocks + plan.span_blocks), job, rows, totals, 0, true);
       if (!was_too_large(status)) return status;
     }
-    if (const cudaError_t status = run(plan.row_blocks, plan.span_blocks, false)) return status;
-    return run(0, plan.row_blocks, false);
+    if (const cudaError_t status =
+            launch(reduce_long_rows<Job>, grid(plan.span_blocks), job, rows, totals, plan.row_blocks, false))
+      return status;
+    return launch(reduce_long_rows<Job>, grid(plan.row_blocks), job, rows, totals, 0, false);
   });
 }
 

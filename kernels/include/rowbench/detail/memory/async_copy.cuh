@@ -1,5 +1,5 @@
-// Asynchronous copies of 16-byte-aligned ranges between global and shared memory. This is the only file with
-// Hopper's instructions: there one thread issues a TMA bulk copy that completes on an mbarrier, and elsewhere
+// Asynchronous copies of 16-byte-aligned ranges between global and shared memory. On Hopper
+// one thread issues a TMA bulk copy that completes on an mbarrier, and elsewhere
 // all threads issue cp.async. Defining ROWBENCH_PORTABLE forces the second way. The whole block calls every
 // function.
 #pragma once
@@ -10,6 +10,7 @@
 #include <cstdint>
 
 #if __CUDA_ARCH__ >= 900 && !defined(ROWBENCH_PORTABLE)
+#include <cuda/ptx>
 #define ROWBENCH_BULK_COPY 1
 #else
 #define ROWBENCH_BULK_COPY 0
@@ -26,77 +27,85 @@ struct Barrier {
 
 #if ROWBENCH_BULK_COPY
 
-__device__ inline unsigned shared_address(const void* pointer) {
-  return static_cast<unsigned>(__cvta_generic_to_shared(pointer));
-}
+namespace ptx = cuda::ptx;
 
-__device__ inline std::uint64_t evict_first() {
+// For `.shared::cluster`, which is all that PTX had before 8.6, sm_120 calls a routine of the driver.
+#if __cccl_ptx_isa >= 860
+#define ROWBENCH_OWN_SHARED ".shared::cta"
+using OwnShared = ptx::space_shared_t;
+#else
+#define ROWBENCH_OWN_SHARED ".shared::cluster"
+using OwnShared = ptx::space_cluster_t;
+#endif
+
+/// cuda::ptx has no cache hints.
+__device__ inline void load_evicting_first(void* shared, const void* global, int bytes, Barrier& barrier) {
+  const auto address = [](const void* pointer) {
+    return static_cast<unsigned>(__cvta_generic_to_shared(pointer));
+  };
   std::uint64_t policy;
   asm("createpolicy.fractional.L2::evict_first.b64 %0;" : "=l"(policy));
-  return policy;
+  asm volatile(
+      "cp.async.bulk" ROWBENCH_OWN_SHARED
+      ".global.mbarrier::complete_tx::bytes.L2::cache_hint [%0], [%1], %2, [%3], %4;" ::"r"(address(shared)),
+      "l"(global), "r"(bytes), "r"(address(&barrier)), "l"(policy)
+      : "memory");
 }
+
+#undef ROWBENCH_OWN_SHARED
 
 /// Whether this thread's warp has anything to do in `load`, `store` and `prefetch`.
 __device__ inline bool takes_part() { return threadIdx.x < 32; }
 
 __device__ inline void begin_loads(Barrier& barrier) {
   if (threadIdx.x != 0) return;
-  asm volatile("mbarrier.init.shared.b64 [%0], 1;" ::"r"(shared_address(&barrier)) : "memory");
-  asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
+  ptx::mbarrier_init(&barrier.state, 1);
+  ptx::fence_proxy_async(ptx::space_shared);
 }
 
 /// With `read_once`, L2 gives up these lines before any others.
 __device__ inline void load(std::byte* shared, const std::byte* global, int bytes, Barrier& barrier,
                             bool read_once) {
   if (threadIdx.x != 0 || bytes == 0) return;
-  asm volatile("mbarrier.expect_tx.shared.b64 [%0], %1;" ::"r"(shared_address(&barrier)), "r"(bytes)
-               : "memory");
-  if (read_once) {
-    asm volatile(
-        "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes.L2::cache_hint [%0], [%1], %2, "
-        "[%3], %4;" ::"r"(shared_address(shared)),
-        "l"(global), "r"(bytes), "r"(shared_address(&barrier)), "l"(evict_first())
-        : "memory");
-  } else {
-    asm volatile(
-        "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];" ::"r"(
-            shared_address(shared)),
-        "l"(global), "r"(bytes), "r"(shared_address(&barrier))
-        : "memory");
-  }
+  ptx::mbarrier_expect_tx(ptx::sem_relaxed, ptx::scope_cta, ptx::space_shared, &barrier.state, bytes);
+  if (read_once) return load_evicting_first(shared, global, bytes, barrier);
+  ptx::cp_async_bulk(OwnShared{}, ptx::space_global, shared, global, bytes, &barrier.state);
 }
 
 /// Also a block barrier.
 __device__ inline void await_loads(Barrier& barrier, int batch) {
-  const unsigned address = shared_address(&barrier);
-  if (threadIdx.x == 0) asm volatile("mbarrier.arrive.shared.b64 _, [%0];" ::"r"(address) : "memory");
+  if (threadIdx.x == 0) ptx::mbarrier_arrive(&barrier.state);
   __syncthreads();
-  for (int done = 0; done == 0;) {
-    asm volatile("{ .reg .pred p; mbarrier.try_wait.parity.shared.b64 p, [%1], %2; selp.b32 %0, 1, 0, p; }"
-                 : "=r"(done)
-                 : "r"(address), "r"(batch & 1)
-                 : "memory");
+  while (!ptx::mbarrier_try_wait_parity(&barrier.state, batch & 1)) {
   }
 }
 
 /// A block barrier, after which `store` sees what the block wrote to shared memory, and `load` may replace
 /// it.
 __device__ inline void fence_and_sync() {
-  asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
+  ptx::fence_proxy_async(ptx::space_shared);
   __syncthreads();
-}
-
-__device__ inline void store(std::byte* global, const std::byte* shared, int bytes) {
-  if (threadIdx.x != 0 || bytes == 0) return;
-  asm volatile("cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], %2;" ::"l"(global),
-               "r"(shared_address(shared)), "r"(bytes)
-               : "memory");
 }
 
 /// Keeps the block, and so its shared memory, alive until the stores have read it.
 __device__ inline void await_stores() {
-  if (threadIdx.x == 0)
-    asm volatile("cp.async.bulk.commit_group; cp.async.bulk.wait_group.read 0;" ::: "memory");
+  if (threadIdx.x != 0) return;
+  ptx::cp_async_bulk_commit_group();
+  ptx::cp_async_bulk_wait_group_read(ptx::n32_t<0>{});
+}
+
+/// Given `piece`, a power of two, it has only so many bytes under way at a time.
+__device__ inline void store(std::byte* global, const std::byte* shared, int bytes, int piece) {
+  if (threadIdx.x != 0 || bytes == 0) return;
+  constexpr int line = 128;
+#pragma unroll 1
+  for (int part = piece - reinterpret_cast<std::uintptr_t>(global) % line; piece > 0 && part < bytes;
+       part = piece) {
+    ptx::cp_async_bulk(ptx::space_global, ptx::space_shared, global, shared, part);
+    await_stores();
+    global += part, shared += part, bytes -= part;
+  }
+  ptx::cp_async_bulk(ptx::space_global, ptx::space_shared, global, shared, bytes);
 }
 
 __device__ inline void prefetch(const std::byte* global, int bytes) {
@@ -125,7 +134,7 @@ __device__ inline void await_loads(Barrier&, int) {
 
 __device__ inline void fence_and_sync() { __syncthreads(); }
 
-__device__ inline void store(std::byte* global, const std::byte* shared, int bytes) {
+__device__ inline void store(std::byte* global, const std::byte* shared, int bytes, int) {
 #pragma unroll 4
   for (int at = threadIdx.x * granule; at < bytes; at += blockDim.x * granule) {
     *reinterpret_cast<uint4*>(global + at) = *reinterpret_cast<const uint4*>(shared + at);

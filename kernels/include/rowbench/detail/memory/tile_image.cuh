@@ -55,10 +55,10 @@ class TileImage {
     }
   }
 
-  __device__ void store(int count) const {
+  __device__ void store(int count, int piece = 0) const {
     if constexpr (is_pointer) {
       if (misalignment(origin_, async_copy::granule) == misalignment(items_, async_copy::granule)) {
-        return store_bytes(origin_, items_, count * item_bytes);
+        return store_bytes(origin_, items_, count * item_bytes, piece);
       }
     }
     // Each warp writes to whole lines, wherever the array begins.
@@ -120,8 +120,8 @@ class TileImage<Zip<Its...>, cuda::std::tuple<Vs...>> {
   __device__ void load(int count, Loads& loads) const {
     cuda::std::apply([&](const auto&... part) { (part.load(count, loads), ...); }, parts_);
   }
-  __device__ void store(int count) const {
-    cuda::std::apply([&](const auto&... part) { (part.store(count), ...); }, parts_);
+  __device__ void store(int count, int piece = 0) const {
+    cuda::std::apply([&](const auto&... part) { (part.store(count, piece), ...); }, parts_);
   }
   __device__ void prefetch(std::int64_t ahead, int count) const {
     cuda::std::apply([&](const auto&... part) { (part.prefetch(ahead, count), ...); }, parts_);

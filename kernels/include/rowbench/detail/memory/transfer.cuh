@@ -58,14 +58,14 @@ class Loads {
   int batches_ = 0;
 };
 
-/// Between `async_copy::fence_and_sync` and `await_stores`.
-__device__ inline void store_bytes(void* global, const void* shared, int bytes) {
+/// Between `async_copy::fence_and_sync` and `await_stores`. `piece` is as for `async_copy::store`.
+__device__ inline void store_bytes(void* global, const void* shared, int bytes, int piece) {
   const bool has_ends = threadIdx.x >= blockDim.x - warp_size;
   if (!has_ends && !async_copy::takes_part()) return;
   auto* to = static_cast<std::byte*>(global);
   const auto* from = static_cast<const std::byte*>(shared);
   const Granules range(to, bytes);
-  async_copy::store(to + range.head, from + range.head, range.middle);
+  async_copy::store(to + range.head, from + range.head, range.middle, piece);
   if (has_ends) range.copy_ends(to, from);
 }
 

@@ -13,7 +13,7 @@ template <class T>
 class CarryTree {
  public:
   struct Shared {
-    Words<T> level_total[carry_index::max_levels];
+    Words<T> part_total[carry_index::LookBack::most_parts];
   };
 
   __host__ __device__ static std::int64_t entries_for(int tiles) {
@@ -52,24 +52,23 @@ class CarryTree {
     const int owed = levels_owed(link);
     if (!link.takes_carry() || !(wanted || owed > 0)) return {};
 
-    // One warp gathers each level. The level 1 entry is published before the block barrier, because later
+    // One warp gathers each part. The level 1 entry is published before the block barrier, because later
     // tiles are already spinning on it.
-    const int levels = carry_index::levels_between(link.open_since, link.index);
+    const carry_index::LookBack look_back(link.open_since, link.index);
+    const int parts = look_back.parts();
 #pragma unroll 1
-    for (int level = warp_index(); level < levels; level += blockDim.x / warp_size) {
-      const T sum = gather(level, carry_index::span_of(link.open_since, link.index, level), op);
-      if (lane_index() == 0) shared.level_total[level] = Words<T>::of(sum);
-      if (threadIdx.x == 0 && level == 0 && owed > 0) publish(1, link.index, op(sum, given));
+    for (int part = warp_index(); part < parts; part += blockDim.x / warp_size) {
+      const T sum = gather(look_back.level(part), look_back.span(part), op);
+      if (lane_index() == 0) shared.part_total[part] = Words<T>::of(sum);
+      if (threadIdx.x == 0 && part == 0 && owed > 0) publish(1, link.index, op(sum, given));
     }
     __syncthreads();
 
     Partial<T> carry;
 #pragma unroll 1
-    for (int level = 0; level < greater(levels, owed); ++level) {
-      if (carry_index::span_of(link.open_since, link.index, level).count > 0) {
-        carry = carry.after(shared.level_total[level].value(), op);
-      }
-      if (threadIdx.x == 0 && level > 0 && level < owed)
+    for (int part = 0; part < greater(parts, look_back.parts_through(owed)); ++part) {
+      if (look_back.span(part).count > 0) carry = carry.after(shared.part_total[part].value(), op);
+      if (const int level = look_back.level(part); threadIdx.x == 0 && level > 0 && level < owed)
         publish(level + 1, link.index, op(carry.value, given));
     }
     return carry;
@@ -86,9 +85,9 @@ class CarryTree {
   template <class Op>
   __device__ static Partial<T> take_within_block(Shared& shared, TileLink link, const T& given, Op op) {
     Partial<T> carry;
-    if (link.takes_carry()) carry = {shared.level_total[link.index % 2].value(), true};
+    if (link.takes_carry()) carry = {shared.part_total[link.index % 2].value(), true};
     if (threadIdx.x == 0 && link.gives_carry())
-      shared.level_total[1 - link.index % 2] = Words<T>::of(carry.then(given, op).value);
+      shared.part_total[1 - link.index % 2] = Words<T>::of(carry.then(given, op).value);
     return carry;
   }
 

@@ -24,20 +24,47 @@ struct Grid {
   int threads;
   cudaStream_t stream;
   bool cooperative = false;
+  bool starts_early = false;  ///< See early_launch.cuh. It excludes `cooperative`.
 };
 
 template <class... Parameters, class... Arguments>
 cudaError_t launch(void (*kernel)(Parameters...), Grid grid, const Arguments&... arguments) {
   if (grid.blocks == 0) return cudaSuccess;
   if (grid.blocks >= INT_MAX) return cudaErrorInvalidValue;
-  cudaLaunchAttribute cooperative{.id = cudaLaunchAttributeCooperative};
-  cooperative.val.cooperative = 1;
+  cudaLaunchAttribute manner{.id = grid.cooperative ? cudaLaunchAttributeCooperative
+                                                    : cudaLaunchAttributeProgrammaticStreamSerialization};
+  (grid.cooperative ? manner.val.cooperative : manner.val.programmaticStreamSerializationAllowed) = 1;
   const cudaLaunchConfig_t config{.gridDim = static_cast<unsigned>(grid.blocks),
                                   .blockDim = static_cast<unsigned>(grid.threads),
                                   .stream = grid.stream,
-                                  .attrs = &cooperative,
-                                  .numAttrs = grid.cooperative ? 1U : 0U};
+                                  .attrs = &manner,
+                                  .numAttrs = grid.cooperative || grid.starts_early ? 1U : 0U};
   return cudaLaunchKernelEx(&config, kernel, arguments...);
+}
+
+/// A refused launch would spoil a graph's capture, so there it is first tried in a capture of its own.
+inline cudaError_t rehearse_if_capturing(cudaStream_t stream, auto launch_on) {
+  cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+  cudaError_t status = cudaStreamIsCapturing(stream, &capture);
+  if (status != cudaSuccess || capture != cudaStreamCaptureStatusActive) return status;
+  cudaStream_t own = nullptr;
+  if ((status = cudaStreamCreateWithFlags(&own, cudaStreamNonBlocking)) != cudaSuccess) return status;
+  if ((status = cudaStreamBeginCapture(own, cudaStreamCaptureModeRelaxed)) == cudaSuccess) {
+    status = launch_on(own);
+    if (cudaGraph_t graph = nullptr; cudaStreamEndCapture(own, &graph) == cudaSuccess)
+      cudaGraphDestroy(graph);
+  }
+  cudaStreamDestroy(own);
+  return status;
+}
+
+template <class... Parameters, class... Arguments>
+cudaError_t launch_cooperatively(void (*kernel)(Parameters...), Grid grid, const Arguments&... arguments) {
+  const auto launch_on = [&](cudaStream_t stream) {
+    return launch(kernel, {grid.blocks, grid.threads, stream, true}, arguments...);
+  };
+  const cudaError_t status = rehearse_if_capturing(grid.stream, launch_on);
+  return status == cudaSuccess ? launch_on(grid.stream) : status;
 }
 
 /// Whether a cooperative launch was refused, as it is to a process with only a share of the device's SMs.
@@ -66,7 +93,7 @@ cudaError_t launch_tiles(const Job& job, const Plan& plan, const DeviceLimits& d
                          const Execution& execution) {
   using Carried = typename Job::Carried;
   using Tiles = Tiling<Plan, Carried>;
-  if (plan.tiles() >= INT_MAX) return cudaErrorInvalidValue;
+  if (plan.tiles() >= INT_MAX / 2) return cudaErrorInvalidValue;
   const auto tiles = static_cast<int>(plan.tiles());
   const Grid grid{tiles / plan.tiles_per_block(), Job::shape.threads, execution.stream};
   Tiles tiling{plan};
@@ -81,18 +108,24 @@ cudaError_t launch_tiles(const Job& job, const Plan& plan, const DeviceLimits& d
     tiling.counter = static_cast<int*>(scratch);
     tiling.tree = {reinterpret_cast<Mailbox<Carried>*>(tree), tiles};
     tiling.cuts = reinterpret_cast<typename Plan::Cut*>(tree + tree_bytes);
-    if (device.cooperative && tiles <= device.resident_blocks<Kernel, Job::shape.threads>()) {
+    const int resident = device.resident_blocks<Kernel, Job::shape.threads>();
+    if (device.cooperative && tiles <= resident) {
       tiling.schedule = Schedule::resident;
-      const cudaError_t status = launch(Kernel, {grid.blocks, grid.threads, grid.stream, true}, job, tiling);
+      const cudaError_t status = launch_cooperatively(Kernel, grid, job, tiling);
       if (!was_too_large(status)) return status;
     }
     // A tile that waits for a carry waits for the slowest load before it. Loads from L2 vary far less than
     // loads from busy DRAM, so such kernels prefetch.
-    tiling.schedule = Schedule::queued;
-    if constexpr (constexpr int share = Job::tuning.prefetch_share; share > 0)
-      tiling.prefetch_bytes = device.l2_bytes / share;
+    const bool loops = Job::tuning.loops && plan.has_cuts() && resident > 0;
+    tiling.schedule = loops ? Schedule::looping : Schedule::queued;
+    if (const int share = plan.has_cuts() ? +Job::tuning.ragged_prefetch_share : +Job::tuning.prefetch_share;
+        share > 0)
+      tiling.prefetch_bytes = lesser(device.l2_bytes / share, +most_prefetch_bytes);
     if (const cudaError_t status = launch_preparation(tiling, device, grid.stream)) return status;
-    return launch(Kernel, grid, job, tiling);
+    return launch(Kernel,
+                  {loops ? lesser(tiles, resident) : tiles, grid.threads, grid.stream, false,
+                   can_start_early<Kernel>(device.index)},
+                  job, tiling);
   });
 }
 

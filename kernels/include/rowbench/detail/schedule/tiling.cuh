@@ -5,6 +5,7 @@
 
 #include <rowbench/detail/core/search.hpp>
 #include <rowbench/detail/schedule/carry_tree.cuh>
+#include <rowbench/detail/schedule/early_launch.cuh>
 
 namespace rowbench::detail {
 
@@ -15,6 +16,7 @@ enum class Schedule {
   independent,  ///< No block waits for another.
   resident,     ///< A cooperative launch, in which all blocks are resident and clear the tree themselves.
   queued,       ///< After `prepare_tiles`, blocks take tile indices from an atomic counter.
+  looping,      ///< As that, but each block takes one after another until none is left.
 };
 
 /// What a tiled kernel is given besides its job.
@@ -34,18 +36,24 @@ struct Tiling {
   CarryTree<Carried> tree;
   int prefetch_bytes = 0;  ///< How far ahead of its own input a tile should prefetch; 0 for not at all.
 
+  /// Puts the next index of the queue in `shared`, with the cuts around it, to be read after a barrier. It
+  /// may lie past the last tile. A block's indices rise, so the earliest unfinished tile is always being
+  /// worked on.
+  __device__ void draw(Shared& shared) const {
+    if (threadIdx.x != 0) return;
+    const int index = shared.index = atomicAdd(counter, 1);
+    if (!plan.has_cuts() || (schedule == Schedule::looping && index >= plan.tiles())) return;
+    const Cut from = cuts[index], to = cuts[index + 1];
+    shared.around[0] = from;
+    shared.around[1] = to;
+  }
+
   /// The number of the block's first tile. The cuts around it are then in `shared`. Called by the whole
   /// block.
   __device__ int take_index(Shared& shared) const {
-    if (schedule == Schedule::queued) {
-      if (threadIdx.x == 0) {
-        const int index = shared.index = atomicAdd(counter, 1);
-        if (plan.has_cuts()) {
-          const Cut from = cuts[index], to = cuts[index + 1];
-          shared.around[0] = from;
-          shared.around[1] = to;
-        }
-      }
+    if (schedule >= Schedule::queued) {
+      await_previous_kernel();
+      draw(shared);
       __syncthreads();
       return shared.index;
     }
@@ -78,6 +86,7 @@ struct Tiling {
 /// Empties the counter and the tree, and finds each cut with a team of lanes.
 template <class Plan, class Carried>
 __global__ void prepare_tiles(const __grid_constant__ Tiling<Plan, Carried> tiling, Lanes team) {
+  let_next_kernel_start();
   tiling.tree.clear();
   const std::int64_t index = (std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x) >> team.width_bits;
   if (index == 0) *tiling.counter = 0;

@@ -28,11 +28,18 @@ struct ReduceJob : Reduction {
     typename CarryTree<Carried>::Shared tree;
   };
 
+  /// Only a tile's first row can have begun in another, and the wait for that carry needs no shared memory.
+  struct Rest {
+    TileLink link{0, 0, 1};
+    std::int64_t row = -1;          ///< That row, if it ends here.
+    Words<Carried> given{}, own{};  ///< In thread 0: what the tile passed on, and its part of that row.
+  };
+
   In in;
   Out out;
 
   template <class RowsOfTile>
-  __device__ void fold(Shared& shared, std::byte* slots, const Image& image, const Tile& tile,
+  __device__ Rest fold(Shared& shared, std::byte* slots, const Image& image, const Tile& tile,
                        const RowsOfTile& rows, const CarryTree<Carried>& tree) const {
     // Total each row's items in each slice, then add the slices before to the row that ends there first.
     auto* const totals = reinterpret_cast<RowTotal*>(slots);
@@ -41,19 +48,24 @@ struct ReduceJob : Reduction {
     const Prefix prefix(shared.prefix, walk(image, tile, slice, own_totals), slice.heads != 0,
                         ceil_div(tile.count, shape.items_per_thread), this->op);
     const Carried given = tree.give(tile.link, [&] { return this->carried(prefix.total(), tile.begin); });
-    if (tile.ended_rows > 0) {
-      if (slice.ends != 0 && !has_bit(slice.heads, 0))
-        *own_totals = RowTotal::of(prefix.before({}).then(own_totals->value(), this->op).value);
-      __syncthreads();
-      write_own_rows(rows, totals, out + tile.first_row);
-    }
+    Rest rest{.link = tile.link, .given = Words<Carried>::of(given)};
+    if (tile.ended_rows == 0) return rest;
+    if (slice.ends != 0 && !has_bit(slice.heads, 0))
+      *own_totals = RowTotal::of(prefix.before({}).then(own_totals->value(), this->op).value);
+    __syncthreads();
+    write_own_rows(rows, totals, out + tile.first_row);
+    rest.row = tile.first_row;
+    if (threadIdx.x == 0 && tile.link.takes_carry())
+      rest.own = Words<Carried>::of(this->carried(totals->value(), tile.begin));
+    return rest;
+  }
 
-    // Only the first row can have begun in another tile, and it is written last.
-    const Partial<Carried> carry = tree.take(shared.tree, tile.link, given, tile.ended_rows > 0, this->op);
-    if (threadIdx.x == 0 && carry.present && tile.ended_rows > 0) {
-      const Carried total = this->op(carry.value, this->carried(totals->value(), tile.begin));
-      write_item(out, tile.first_row, this->close(total, rows.first_row_begin()));
-    }
+  __device__ void finish(Shared& shared, const Rest& rest, const Rows& rows,
+                         const CarryTree<Carried>& tree) const {
+    const Partial<Carried> carry =
+        tree.take(shared.tree, rest.link, rest.given.value(), rest.row >= 0, this->op);
+    if (threadIdx.x == 0 && carry.present && rest.row >= 0)
+      write_item(out, rest.row, this->close(this->op(carry.value, rest.own.value()), rows.begin(rest.row)));
   }
 
   /// Stores the slice's total for each row that ends in it, and returns that since its last row start.

@@ -48,8 +48,10 @@ concept RowJob = TiledJob<Job> &&
   job.in + tile.begin;
   // The shared memory that it needs for each row that ends in a tile.
   { Job::slot_bytes } -> std::convertible_to<int>;
-  // Everything after the load. Called by the whole block.
-  job.fold(shared, slots, image, tile, rows, tree);
+  // Called by the whole block: all that needs the tile's memory, and then the rest, once the next tile's
+  // loads are under way. A default Rest asks for nothing.
+  { job.fold(shared, slots, image, tile, rows, tree) } -> std::same_as<typename Job::Rest>;
+  job.finish(shared, typename Job::Rest{}, Rows{0, 0}, tree);
 };
 
 template <class Job>
@@ -66,20 +68,26 @@ __global__ __launch_bounds__(Job::shape.threads, Job::shape.resident_blocks()) v
   Loads loads(barrier, Job::tuning.read_once);
   if (tiling.schedule == Schedule::resident && plan.has_cuts()) prefetch_offsets(plan.rows());
   const auto arrival = tiling.begin_preparing();
-  for (int index = tiling.take_index(tiling_shared);; ++index) {
+  const bool loops = Job::tuning.loops && tiling.schedule == Schedule::looping;
+  typename Job::Rest rest;
+  for (int index = tiling.take_index(tiling_shared); !loops || index < plan.tiles();
+       index = loops ? tiling_shared.index : index + 1) {
     const Tile tile = plan.tile(index, tiling_shared.around);
     const typename Job::Image image = memory.image(job.in + tile.begin);
     const RowsOfTile rows(rows_shared, plan, tile, memory, loads);
     image.load(tile.count, loads);
     prefetch_ahead(image, tile, plan.rows(), tiling.prefetch_bytes);
+    job.finish(job_shared, rest, plan.rows(), tiling.tree);
     tiling.finish_preparing(arrival);
     loads.await();
 
     rows.mark();
-    job.fold(job_shared, memory.slots(tile), image, tile, rows, tiling.tree);
-    if (plan.tiles_per_block() == 1 || !tile.link.gives_carry()) return;
+    rest = job.fold(job_shared, memory.slots(tile), image, tile, rows, tiling.tree);
+    if (!loops && (plan.tiles_per_block() == 1 || !tile.link.gives_carry())) break;
+    if (loops) tiling.draw(tiling_shared);
     async_copy::fence_and_sync();
   }
+  job.finish(job_shared, rest, plan.rows(), tiling.tree);
 }
 
 template <RowJob Job>

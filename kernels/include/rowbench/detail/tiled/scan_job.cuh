@@ -61,14 +61,17 @@ struct ScanJob {
     typename CarryTree<Total>::Shared tree;
   };
 
+  struct Rest {};
+
   In in;
   Out out;
   ClosedOp<Total, Op> op;
   Init init;
+  int store_piece;  ///< In bytes, or 0 to store a tile whole.
 
   /// Totals each slice, then the slices before it, then the tiles before those, and walks the slice again.
   template <class RowsOfTile>
-  __device__ void fold(Shared& shared, std::byte*, const Image& image, const Tile& tile,
+  __device__ Rest fold(Shared& shared, std::byte*, const Image& image, const Tile& tile,
                        const RowsOfTile& rows, const CarryTree<Total>& tree) const {
     const OwnSlice slice = rows.own_slice();
     const Prefix prefix(shared.prefix, tail_total(image, slice), slice.heads != 0,
@@ -80,7 +83,10 @@ struct ScanJob {
     if (slice.items != 0)
       scan_slice(image, results, slice, has_bit(slice.heads, 0) ? Partial<Total>{} : prefix.before(carry));
     store(results, tile);
+    return {};
   }
+
+  __device__ void finish(Shared&, Rest, const Rows&, const CarryTree<Total>&) const {}
 
   /// The total of a slice's items since its last row start.
   __device__ Total tail_total(const Image& image, const OwnSlice& slice) const {
@@ -125,7 +131,7 @@ struct ScanJob {
         write_item(out + tile.begin, i, results.get(i));
     } else {
       async_copy::fence_and_sync();
-      results.store(tile.count);
+      results.store(tile.count, store_piece);
       async_copy::await_stores();
     }
   }
@@ -145,7 +151,11 @@ template <class In, class Out, class Op, class Init>
 cudaError_t scan(In in, Out out, const Rows& rows, Init init, Op op, const Execution& execution,
                  const DeviceLimits& device = DeviceLimits::current()) {
   using Job = ScanJob<Unwrapped<In>, Unwrapped<Out>, Op, Init>;
-  return launch_rows(Job{unwrap(in), unwrap(out), {op}, init}, rows, device, execution);
+  const bool is_large =
+      rows.items() > std::int64_t{least_l2s_for_pieces} * device.l2_bytes / Job::OutImage::item_bytes;
+  return launch_rows(
+      Job{unwrap(in), unwrap(out), {op}, init, is_large && !rows.ragged() ? store_piece_bytes : 0}, rows,
+      device, execution);
 }
 
 }  // namespace rowbench::detail

@@ -82,9 +82,6 @@ class TileRows {
     }
   }
 
-  /// In the whole input.
-  __device__ std::int64_t first_row_begin() const { return plan_.rows().begin(tile_.first_row); }
-
   /// How many rows that have items end at or before a position.
   __device__ int ends_up_to(int position) const {
     if (tile_.ended_rows == 0) return 0;
