@@ -10,15 +10,16 @@ namespace {
 using namespace detail;
 
 /// A scan's tile. A reduction's is the same size or a few percent smaller.
-TileShape tile_for(const Variant& variant, Type type) {
+TileShape tile_for(const Variant& variant, Type type, int architecture) {
   std::int64_t item_bytes = 0;
   for (const std::optional<Type>& input : variant.inputs) item_bytes += size_of(input.value_or(type));
-  return TileShape::choose(scan_tuning, static_cast<int>(item_bytes), static_cast<int>(size_of(type)), 4);
+  return TileNeeds{scan_tuning, static_cast<int>(item_bytes), static_cast<int>(size_of(type)), 4}.shape_on(
+      architecture);
 }
 
 }  // namespace
 
-std::vector<SuiteEntry> schedule_entries(const Primitive& primitive, int sms) {
+std::vector<SuiteEntry> schedule_entries(const Primitive& primitive, int sms, int architecture) {
   if (primitive.swept_lengths == SweptLengths::none) return {};
   // Up to these, a reduction goes without tiles.
   const std::int64_t direct_threads = std::int64_t{sms} * direct_tuning.blocks_per_sm * direct_tuning.threads;
@@ -28,10 +29,10 @@ std::vector<SuiteEntry> schedule_entries(const Primitive& primitive, int sms) {
 
   const auto queued_ragged = [=](const Variant& variant, Type type) {
     return fmt::format("uniform16@{}:gpu",
-                       std::int64_t{most_blocks + 1} * tile_for(variant, type).capacity());
+                       std::int64_t{most_blocks + 1} * tile_for(variant, type, architecture).capacity());
   };
   const auto tiles_in_turn = [=](const Variant& variant, Type type) {
-    const std::int64_t columns = tile_for(variant, type).capacity() / 2 * 3 + 1;
+    const std::int64_t columns = tile_for(variant, type, architecture).capacity() / 2 * 3 + 1;
     return fmt::format("{}x{}:gpu",
                        std::max<std::int64_t>(rounds_per_part * most_blocks, direct_items / columns) + 1,
                        columns);

@@ -45,7 +45,8 @@ void require_known_names(const Catalog& catalog, const Selection& selection) {
 }
 
 std::vector<SuiteEntry> entries_of(const Primitive& primitive, const Selection& selection, Purpose purpose) {
-  std::vector<SuiteEntry> entries = suite_entries(selection.suite, purpose, primitive, selection.sms);
+  std::vector<SuiteEntry> entries =
+      suite_entries(selection.suite, purpose, primitive, selection.sms, selection.architecture);
   if (selection.shapes.empty()) return entries;
   entries.clear();
   const auto breadth =

@@ -15,9 +15,10 @@ struct Selection {
   std::vector<std::string> types;
   std::vector<std::string> shapes;  ///< Any shapes, in place of the suite's.
   std::vector<std::string> implementations;
-  std::string filter;   ///< A regular expression to find in the case's name.
-  InputPaths files;     ///< The user's own data, in place of any shape.
-  int sms = usual_sms;  ///< Of the GPU, on which some checked shapes depend.
+  std::string filter;                     ///< A regular expression to find in the case's name.
+  InputPaths files;                       ///< The user's own data, in place of any shape.
+  int sms = usual_sms;                    ///< Of the GPU, on which some checked shapes depend.
+  int architecture = usual_architecture;  ///< Likewise: that for which the code that it runs was compiled.
 };
 
 /// The selected cases, those of one workload together. Throws InputError for an unknown name, a bad shape,

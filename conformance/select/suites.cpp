@@ -47,7 +47,16 @@ Entries small_entries() {
   return entries;
 }
 
-Entries checked_entries(const std::string& suite, const Primitive& primitive, int sms) {
+/// A batch of a language model's vocabularies or sequences: over L2, but too short to hide a launch's start
+/// and end.
+Entries middle_entries() {
+  Entries entries;
+  add(entries, Breadth::headline, {"64x128256", "256x151936", "1024x32000", "8192x4096", "1x16777216"});
+  add(entries, Breadth::headline, {"uniform1000@16777216"});
+  return entries;
+}
+
+Entries checked_entries(const std::string& suite, const Primitive& primitive, int sms, int architecture) {
   Entries entries;
   if (suite == "headline") {
     add(entries, Breadth::headline, primitive.headline_shapes);
@@ -59,7 +68,7 @@ Entries checked_entries(const std::string& suite, const Primitive& primitive, in
   // pages.
   add(entries, Breadth::all, {"64x4", "62x4+8"});
   if (suite == "quick") return entries;
-  for (const SuiteEntry& entry : schedule_entries(primitive, sms)) entries.push_back(entry);
+  for (const SuiteEntry& entry : schedule_entries(primitive, sms, architecture)) entries.push_back(entry);
 
   const bool full = suite == "full";
   const Breadth wide = full ? Breadth::all : Breadth::cross;
@@ -92,16 +101,19 @@ Entries checked_entries(const std::string& suite, const Primitive& primitive, in
 }  // namespace
 
 const std::vector<std::string>& suite_names() {
-  static const std::vector<std::string> names{"quick", "standard", "headline", "full", "sweep", "small"};
+  static const std::vector<std::string> names{"quick", "standard", "headline", "full",
+                                              "sweep", "small",    "middle"};
   return names;
 }
 
-Entries suite_entries(const std::string& suite, Purpose purpose, const Primitive& primitive, int sms) {
+Entries suite_entries(const std::string& suite, Purpose purpose, const Primitive& primitive, int sms,
+                      int architecture) {
   if (!contains(suite_names(), suite)) throw unknown_name("suite", suite, suite_names());
   if (suite == "sweep") return sweep_entries(primitive);
   if (suite == "small") return small_entries();
+  if (suite == "middle") return middle_entries();
   return purpose == Purpose::timing ? timed_entries(suite, primitive)
-                                    : checked_entries(suite, primitive, sms);
+                                    : checked_entries(suite, primitive, sms, architecture);
 }
 
 }  // namespace rowbench::suite

@@ -10,8 +10,8 @@ namespace rowbench::suite {
 /// A suite has large shapes to time, and awkward ones to check.
 enum class Purpose { timing, checking };
 
-/// The SMs that shapes are chosen for where there is no GPU to ask: an H100's.
-inline constexpr int usual_sms = 132;
+/// What shapes are chosen for where there is no GPU to ask: an H100.
+inline constexpr int usual_sms = 132, usual_architecture = 90;
 
 const std::vector<std::string>& suite_names();
 
@@ -32,6 +32,6 @@ struct SuiteEntry {
 
 /// Throws InputError for an unknown suite.
 std::vector<SuiteEntry> suite_entries(const std::string& suite, Purpose purpose, const Primitive& primitive,
-                                      int sms = usual_sms);
+                                      int sms = usual_sms, int architecture = usual_architecture);
 
 }  // namespace rowbench::suite

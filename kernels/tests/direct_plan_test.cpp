@@ -17,6 +17,7 @@ void expect_sound_plan(const DirectPlan& plan, const Rows& rows) {
   if (plan.spans > 0) {
     EXPECT_LE(plan.row_blocks + plan.span_blocks, blocks);
     EXPECT_GE(plan.team(), warp_size);
+    EXPECT_LE(plan.spans, DirectPlan::most_spans(rows, blocks));
   }
   for (int index = 0; index < plan.rows; ++index) {
     const ItemRange row{static_cast<int>(rows.begin(index)), static_cast<int>(rows.begin(index + 1))};

@@ -35,6 +35,29 @@ TEST(Scratch, IsUnderOnePercentOfALargeInput) {
   EXPECT_EQ(bytes, 0);
 }
 
+TEST(Scratch, CanBeMeasuredForAllSmallerInputs) {
+  float* const values = nullptr;
+  const std::int64_t offsets = 0;
+  const auto scan = [&](const Rows& rows, const Execution& execution) {
+    return inclusive_scan(values, values, rows, Plus{}, execution);
+  };
+  const auto sum = [&](const Rows& rows, const Execution& execution) {
+    return rowbench::reduce(values, values, rows, 0.0F, Plus{}, execution);
+  };
+  const auto check = [&](auto call) {
+    std::size_t bound = 0, bytes = 0;
+    ASSERT_CUDA(call(Rows{2000, 20000}, Execution::measure_scratch_up_to(bound)));
+    EXPECT_LT(bound, 2000 * 20000 * sizeof(float) / 100);
+    for (const Rows rows : {Rows{1000, 20000}, Rows{1, 40'000'000}, Rows{3, 900'000}, Rows{2000, 10500},
+                            Rows{&offsets, 2000, 40'000'000}, Rows{&offsets, 90, 2'000'000}}) {
+      ASSERT_CUDA(call(rows, Execution::measure_scratch(bytes)));
+      EXPECT_LE(bytes, bound) << rows.count() << " rows, " << rows.items() << " items";
+    }
+  };
+  check(scan);
+  check(sum);
+}
+
 TEST(Arguments, AreRefusedBeforeAnythingRuns) {
   float* const values = nullptr;
   char scratch = 0;

@@ -132,11 +132,41 @@ TEST(Rows, KnowsAnImpossibleSize) {
   EXPECT_FALSE((Rows{static_cast<const int*>(nullptr), 2, 3}.valid()));
 }
 
+TEST(TilePlan, BoundsTheTilesOfEverySmallerInput) {
+  constexpr TileRoom room{3072, 3, 20, 4};
+  const std::int64_t offsets = 0;
+  for (std::int64_t count = 1; count < 100'000; count += count / 2 + 1) {
+    for (std::int64_t items = count; items < 100'000'000; items += items / 7 + 1) {
+      const std::int64_t bound = TilePlan::most_tiles({&offsets, count, items}, room);
+      ASSERT_LE(TilePlan({&offsets, count, items}, room).tiles(), bound);
+      const TilePlan regular({count, items / count}, room);
+      ASSERT_LE(regular.carries() ? regular.tiles() : 0, bound) << count << " rows, " << items << " items";
+      ASSERT_LE(bound, TilePlan::most_tiles({&offsets, count + 1, items}, room));
+      ASSERT_LE(bound, TilePlan::most_tiles({&offsets, count, items + 1}, room));
+    }
+  }
+}
+
+constexpr std::array architectures{75, 80, 86, 87, 88, 89, 90, 100, 103, 110, 120, 121};
+
 TEST(TileShape, SpreadsSlicesOverTheBanksAndFitsItsMemory) {
-  for (const int bytes : {1, 2, 4, 8, 32, 1000}) {
-    const TileShape shape = TileShape::choose(scan_tuning, bytes, bytes, bytes);
-    EXPECT_EQ(shape.items_per_thread * std::min(bytes, 4) % 8, 4) << bytes;
-    EXPECT_LE(shape.capacity() * bytes, scan_tuning.tile_bytes);
+  for (const int architecture : architectures) {
+    for (const int bytes : {1, 2, 4, 8, 32, 400}) {
+      const TileShape shape = TileNeeds{scan_tuning, bytes, bytes, bytes}.shape_on(architecture);
+      EXPECT_EQ(shape.items_per_thread * std::min(bytes, 4) % 8, 4) << bytes;
+      EXPECT_LE(shape.capacity() * bytes, room_on(architecture).tile_kib << 10);
+    }
+  }
+}
+
+TEST(TileShape, LeavesRoomForThreeBlocksOnEveryArchitecture) {
+  constexpr int bytes_beside_the_items = 3 << 10;
+  for (const int architecture : architectures) {
+    const TileShape shape = TileNeeds{scan_tuning, 4, 4, 4}.shape_on(architecture);
+    const SmRoom sm = room_on(architecture);
+    EXPECT_GE(shape.blocks_per_sm, 3) << architecture;
+    EXPECT_LE(shape.blocks_per_sm * shape.threads, sm.threads) << architecture;
+    EXPECT_LE(shape.blocks_per_sm * (4 * shape.capacity() + bytes_beside_the_items), sm.shared_kib << 10);
   }
 }
 

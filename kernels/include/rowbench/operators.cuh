@@ -51,6 +51,20 @@ struct Maximum {
   }
 };
 
+/// Multiplies by a factor. It is a function of one item, as for an operand of `sparse_sum`.
+template <class Factor>
+struct Scale {
+  Factor factor;
+
+  template <class T>
+  __host__ __device__ constexpr auto operator()(T item) const {
+    using Product = cuda::std::common_type_t<Factor, T>;
+    return Times{}(static_cast<Product>(factor), static_cast<Product>(item));
+  }
+};
+template <class Factor>
+Scale(Factor) -> Scale<Factor>;
+
 /// Applies an operator to each field of two tuples.
 template <class Op>
 struct Fieldwise {
@@ -72,9 +86,9 @@ struct Affine {
   __host__ __device__ constexpr cuda::std::tuple<A, B> operator()(
       const cuda::std::tuple<A, B>& earlier,
       const cuda::std::type_identity_t<cuda::std::tuple<A, B>>& later) const {
-    using cuda::std::get;
-    return {Times{}(get<0>(later), get<0>(earlier)),
-            Plus{}(Times{}(static_cast<B>(get<0>(later)), get<1>(earlier)), get<1>(later))};
+    return {Times{}(cuda::std::get<0>(later), cuda::std::get<0>(earlier)),
+            Plus{}(Times{}(static_cast<B>(cuda::std::get<0>(later)), cuda::std::get<1>(earlier)),
+                   cuda::std::get<1>(later))};
   }
 };
 

@@ -1,5 +1,9 @@
 #pragma once
 
+#ifdef __CUDACC__
+#include <thrust/type_traits/unwrap_contiguous_iterator.h>
+#endif
+
 #include <concepts>
 #include <cstdint>
 #include <type_traits>
@@ -11,6 +15,12 @@ namespace rowbench {
 template <class T>
 concept OffsetType = std::integral<T> &&(sizeof(T) == 4 || sizeof(T) == 8);
 
+#ifdef __CUDACC__
+/// As a `thrust::device_vector` of offsets has.
+template <class It>
+concept OffsetIterator = std::is_class_v<It> && thrust::is_contiguous_iterator_v<It>;
+#endif
+
 /// Offsets in device memory, of a width that is known at run time, so that one kernel serves every width.
 template <class Void>
 class Offsets {
@@ -19,6 +29,9 @@ class Offsets {
   template <class T>
   requires OffsetType<std::remove_const_t<T>> ROWBENCH_HOST_DEVICE Offsets(T* offsets)
       : data_(offsets), wide_(sizeof(T) == 8) {}
+#ifdef __CUDACC__
+  Offsets(OffsetIterator auto offsets) : Offsets(thrust::unwrap_contiguous_iterator(offsets)) {}
+#endif
 
   ROWBENCH_HOST_DEVICE explicit operator bool() const { return data_ != nullptr; }
   ROWBENCH_HOST_DEVICE Void* data() const { return data_; }

@@ -2,8 +2,8 @@
 //
 // `op` is any associative operator. It is applied left to right, and only ever to items and their partial
 // results. Numbers accumulate in the common type of the input, the output and the initial value, 16-bit
-// floats in float. Results are bit-identical from run to run. `out` may be `in`, but must not overlap it in
-// any other way.
+// floats in float; accumulator.cuh can change that. Results are bit-identical from run to run. `out` may be
+// `in`, but must not overlap it in any other way.
 #pragma once
 
 #include <cuda/std/functional>
@@ -27,6 +27,16 @@ template <DeviceIterator In, DeviceIterator Out, class Init, class Op = Plus>
 [[nodiscard]] cudaError_t exclusive_scan(In in, Out out, const Rows& rows, Init init, Op op = {},
                                          const Execution& execution = {}) {
   return detail::scan(in, out, rows, init, op, execution);
+}
+
+template <DeviceIterator It, class... Rest>
+requires detail::lacks<Rows, Rest...> cudaError_t inclusive_scan(It, It, Rest...) {
+  return detail::refuse_thrust_order<It>();
+}
+
+template <DeviceIterator It, class... Rest>
+requires detail::lacks<Rows, Rest...> cudaError_t exclusive_scan(It, It, Rest...) {
+  return detail::refuse_thrust_order<It>();
 }
 
 }  // namespace rowbench

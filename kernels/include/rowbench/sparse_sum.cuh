@@ -6,6 +6,7 @@
 // operand. Columns that are not as `Order` says give a wrong result, but no access out of bounds.
 #pragma once
 
+#include <rowbench/detail/core/misuse.cuh>
 #include <rowbench/detail/merge/merge_writers.cuh>
 #include <rowbench/detail/merge/sparse_validation.cuh>
 #include <rowbench/execution.cuh>
@@ -14,23 +15,48 @@
 
 namespace rowbench {
 
-/// Adds two batches with the same number of rows. With repeating columns, `op` must be associative.
+/// Adds two batches with the same number of rows, after putting each value of `a` through `of_a` and each of
+/// `b` through `of_b`: with `Scale`, that is αA + βB. A function may be called more than once for a value.
+/// With repeating columns, `op` must be associative.
+template <Columns Order = Columns::increasing, class Index, class Value, class Op, class OfA, class OfB>
+[[nodiscard]] cudaError_t sparse_sum(const SparseRows<Index, Value>& a, const SparseRows<Index, Value>& b,
+                                     ResultOffsets offsets, const SparseBuffers<Index, Value>& result,
+                                     SparseStatus* status, Op op, OfA of_a, OfB of_b,
+                                     const Execution& execution = {}) {
+  if constexpr (detail::has_no_stream<Op, OfA, OfB>()) {
+    using Functions = detail::OperandFunctions<OfA, OfB>;
+    using Writer = cuda::std::conditional_t<Order == Columns::increasing,
+                                            detail::PairWriter<Index, Value, Op, Functions>,
+                                            detail::RepeatWriter<Index, Value, Op, Functions>>;
+    return detail::launch_merge(Writer{{a.values, b.values, result, {op}, {of_a, of_b}}}, a.rows, a.columns,
+                                b.rows, b.columns, offsets, status, execution);
+  } else {
+    return cudaErrorInvalidValue;
+  }
+}
+
+/// Adds two batches as they are. `op` sees only matching columns, so `minus` would not give A - B.
 template <Columns Order = Columns::increasing, class Index, class Value, class Op = Plus>
 [[nodiscard]] cudaError_t sparse_sum(const SparseRows<Index, Value>& a, const SparseRows<Index, Value>& b,
                                      ResultOffsets offsets, const SparseBuffers<Index, Value>& result,
                                      SparseStatus* status, Op op = {}, const Execution& execution = {}) {
-  using Writer = cuda::std::conditional_t<Order == Columns::increasing, detail::PairWriter<Index, Value, Op>,
-                                          detail::RepeatWriter<Index, Value, Op>>;
-  return detail::launch_merge(Writer{{a.values, b.values, result, {op}}}, a.rows, a.columns, b.rows,
-                              b.columns, offsets, status, execution);
+  return rowbench::sparse_sum<Order>(a, b, offsets, result, status, op, cuda::std::identity{},
+                                     cuda::std::identity{}, execution);
 }
 
-/// Adds two vectors.
+/// The same two, for one pair of vectors.
+template <Columns Order = Columns::increasing, class Index, class Value, class Op, class OfA, class OfB>
+[[nodiscard]] cudaError_t sparse_sum(const SparseVector<Index, Value>& a, const SparseVector<Index, Value>& b,
+                                     const SparseBuffers<Index, Value>& result, SparseStatus* status, Op op,
+                                     OfA of_a, OfB of_b, const Execution& execution = {}) {
+  return rowbench::sparse_sum<Order>(a.as_row(), b.as_row(), {}, result, status, op, of_a, of_b, execution);
+}
+
 template <Columns Order = Columns::increasing, class Index, class Value, class Op = Plus>
 [[nodiscard]] cudaError_t sparse_sum(const SparseVector<Index, Value>& a, const SparseVector<Index, Value>& b,
                                      const SparseBuffers<Index, Value>& result, SparseStatus* status,
                                      Op op = {}, const Execution& execution = {}) {
-  return sparse_sum<Order>(a.as_row(), b.as_row(), {}, result, status, op, execution);
+  return rowbench::sparse_sum<Order>(a.as_row(), b.as_row(), {}, result, status, op, execution);
 }
 
 /// Writes the offsets and the count that `sparse_sum` would, and reads no values. Columns may repeat.
@@ -46,7 +72,7 @@ template <class Index, class Value>
 [[nodiscard]] cudaError_t sparse_sum_count(const SparseVector<Index, Value>& a,
                                            const SparseVector<Index, Value>& b, SparseStatus* status,
                                            const Execution& execution = {}) {
-  return sparse_sum_count(a.as_row(), b.as_row(), {}, status, execution);
+  return rowbench::sparse_sum_count(a.as_row(), b.as_row(), {}, status, execution);
 }
 
 /// Examines an operand's offsets and columns, whatever they hold, and writes what it finds to device memory.

@@ -37,6 +37,9 @@ struct ResultOffsets {
   ResultOffsets() = default;
   template <OffsetType T>
   ResultOffsets(T* to) : offsets(to), limit(sizeof(T) == 8 ? INT64_MAX : std::numeric_limits<T>::max()) {}
+#ifdef __CUDACC__
+  ResultOffsets(OffsetIterator auto to) : ResultOffsets(thrust::unwrap_contiguous_iterator(to)) {}
+#endif
 };
 
 /// Where a result's entries go. The operands' counts together are always enough.

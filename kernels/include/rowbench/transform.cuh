@@ -1,5 +1,6 @@
 #pragma once
 
+#include <rowbench/detail/core/misuse.cuh>
 #include <rowbench/detail/tiled/transform_kernel.cuh>
 #include <rowbench/execution.cuh>
 #include <rowbench/operators.cuh>
@@ -16,12 +17,19 @@ namespace rowbench {
 ///     void operator()(A a, B b, X& x, Y& y)       writes the outputs, which it may also read or leave alone
 ///     void operator()(tuple<A&, B&, X&, Y&> all)  as for thrust::for_each over one zip
 ///
-/// The inputs that it sees are copies. A generic lambda of the last form must say `-> void`.
+/// A `thrust::zip_function` may wrap the first or the third. The inputs that it sees are copies.
+/// A generic lambda of the last form must say `-> void`.
 template <DeviceIterator In, DeviceIterator Out, class Function>
 [[nodiscard]] cudaError_t transform(In in, Out out, std::int64_t count, Function function,
                                     const Execution& execution = {}) {
-  return detail::transform(detail::as_zip(detail::unwrap(in)), detail::as_zip(detail::unwrap(out)), count,
-                           function, execution);
+  const auto inputs = detail::as_zip(detail::unwrap(in));
+  return detail::transform(inputs, detail::as_zip(detail::unwrap(out)), count,
+                           detail::without_adaptor(inputs, function), execution);
+}
+
+template <DeviceIterator It, class... Rest>
+requires detail::lacks<std::int64_t, Rest...> cudaError_t transform(It, It, Rest...) {
+  return detail::refuse_thrust_order<It>();
 }
 
 }  // namespace rowbench

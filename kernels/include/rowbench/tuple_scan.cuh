@@ -12,14 +12,14 @@ template <class... Ins, DeviceIterator Out, class Op = Fieldwise<Plus>>
 [[nodiscard]] cudaError_t inclusive_tuple_scan(thrust::zip_iterator<cuda::std::tuple<Ins...>> in, Out out,
                                                const Rows& rows, Op op = {},
                                                const Execution& execution = {}) {
-  return inclusive_scan(in, out, rows, op, execution);
+  return rowbench::inclusive_scan(in, out, rows, op, execution);
 }
 
 template <class... Ins, DeviceIterator Out, class... Inits, class Op = Fieldwise<Plus>>
 requires(sizeof...(Ins) == sizeof...(Inits)) [[nodiscard]] cudaError_t
     exclusive_tuple_scan(thrust::zip_iterator<cuda::std::tuple<Ins...>> in, Out out, const Rows& rows,
                          cuda::std::tuple<Inits...> init, Op op = {}, const Execution& execution = {}) {
-  return exclusive_scan(in, out, rows, init, op, execution);
+  return rowbench::exclusive_scan(in, out, rows, init, op, execution);
 }
 
 }  // namespace rowbench

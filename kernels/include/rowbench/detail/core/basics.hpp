@@ -1,6 +1,10 @@
 // Integer helpers for code that is compiled for the GPU and tested on the CPU.
 #pragma once
 
+#if __cplusplus < 202002L
+#error "rowbench needs C++20: compile with -std=c++20"
+#endif
+
 #include <cstdint>
 
 #ifdef __CUDACC__

@@ -25,10 +25,10 @@ class BlockPrefix {
           thread < active ? lane - highest_bit((restarting_lanes_ & all_lanes >> (31 - lane)) | 1) : 0;
 #pragma unroll
       for (int distance = 1; distance < warp_size; distance *= 2) {
-        const T earlier = shuffle(value, lane - distance);
+        const T earlier = detail::shuffle(value, lane - distance);
         if (distance <= reach) value = op(earlier, value);
       }
-      lanes_before_ = shuffle(value, lane - 1);
+      lanes_before_ = detail::shuffle(value, lane - 1);
       if (thread == lesser(thread | (warp_size - 1), active - 1)) {
         shared.warp_total[warp_index()] = Words<T>::of(value);
         shared.warp_restarts[warp_index()] = restarting_lanes_ != 0;

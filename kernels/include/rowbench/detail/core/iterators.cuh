@@ -39,12 +39,12 @@ auto unwrap(It it) {
 template <class... Its>
 auto unwrap(thrust::zip_iterator<cuda::std::tuple<Its...>> zip) {
   return cuda::std::apply(
-      [](const Its&... part) { return Zip<decltype(unwrap(part))...>{{unwrap(part)...}}; },
+      [](const Its&... part) { return Zip<decltype(detail::unwrap(part))...>{{detail::unwrap(part)...}}; },
       zip.get_iterator_tuple());
 }
 
 template <class It>
-using Unwrapped = decltype(unwrap(cuda::std::declval<It>()));
+using Unwrapped = decltype(detail::unwrap(cuda::std::declval<It>()));
 
 template <class It>
 struct ValueOfIterator {
@@ -67,7 +67,7 @@ __device__ ValueOf<In> read_item(In in) {
 
 template <class... Ins>
 __device__ ValueOf<Zip<Ins...>> read_item(Zip<Ins...> in) {
-  return cuda::std::apply([](const Ins&... part) { return ValueOf<Zip<Ins...>>(read_item(part)...); },
+  return cuda::std::apply([](const Ins&... part) { return ValueOf<Zip<Ins...>>(detail::read_item(part)...); },
                           in.parts);
 }
 
@@ -87,20 +87,30 @@ __device__ void write_whole(T* to, const T& value) {
   *to = value;
 }
 
+/// An output iterator need not have a value type, and is given the value as it is if it takes that.
+template <class Out, class Index, class T>
+__device__ void assign_item(Out out, Index i, const T& value) {
+  if constexpr (requires { out[i] = value; }) {
+    out[i] = value;
+  } else {
+    out[i] = detail::convert<ValueOf<Out>>(value);
+  }
+}
+
 /// Writes one item of an unwrapped iterator.
 template <class Out, class T>
 __device__ void write_item(Out out, std::int64_t i, const T& value) {
   if constexpr (cuda::std::is_pointer_v<Out>) {
-    write_whole(out + i, convert<ValueOf<Out>>(value));
+    detail::write_whole(out + i, detail::convert<ValueOf<Out>>(value));
   } else {
-    out[i] = value;
+    detail::assign_item(out, i, value);
   }
 }
 
 template <class... Outs, class T>
 __device__ void write_item(Zip<Outs...> out, std::int64_t i, const T& value) {
   [&]<std::size_t... I>(cuda::std::index_sequence<I...>) {
-    (write_item(cuda::std::get<I>(out.parts), i, cuda::std::get<I>(value)), ...);
+    (detail::write_item(cuda::std::get<I>(out.parts), i, cuda::std::get<I>(value)), ...);
   }
   (cuda::std::index_sequence_for<Outs...>{});
 }

@@ -52,8 +52,8 @@ struct PositionFree {
 };
 
 template <class Init, class Op, class Function>
-struct TransformReduction : PositionFree<Widened<Init>> {
-  using Total = Widened<Init>;
+struct TransformReduction : PositionFree<typename Accumulation<Op, Widened<Init>>::Total> {
+  using Total = typename Accumulation<Op, Widened<Init>>::Total;
 
   Init init;
   ClosedOp<Total, Op> op;
@@ -61,19 +61,19 @@ struct TransformReduction : PositionFree<Widened<Init>> {
 
   template <class Value>
   __device__ Total term(const Value& value, int) const {
-    const auto wide = convert<Widened<Value>>(value);
+    const auto wide = detail::convert<Widened<Value>>(value);
     if constexpr (is_tuple<Value> && !cuda::std::is_invocable_v<Function&, decltype(wide)&>) {
-      return convert<Total>(cuda::std::apply(function, wide));
+      return detail::convert<Total>(cuda::std::apply(function, wide));
     } else {
-      return convert<Total>(function(wide));
+      return detail::convert<Total>(function(wide));
     }
   }
 
-  static constexpr bool commutes = Commutes<Op, Total>;
+  static constexpr bool commutes = Commutes<typename Accumulation<Op, Total>::Operator, Total>;
   __device__ Total merge(const Total& a, const Total& b) const { return op(a, b); }
 
   __device__ Total close(const Total& total, std::int64_t) const { return op(empty(), total); }
-  __device__ Total empty() const { return convert<Total>(init); }
+  __device__ Total empty() const { return detail::convert<Total>(init); }
 };
 
 template <class T>
@@ -105,7 +105,7 @@ struct ArgmaxReduction {
 
   template <class Value>
   __device__ static Total term(const Value& value, int position) {
-    return {static_cast<T>(value), position};
+    return {detail::convert<T>(value), position};
   }
   __device__ static Carried carried(const Total& total, std::int64_t begin) {
     return {total.value, begin + total.position};
@@ -152,7 +152,7 @@ struct LogSumExpReduction : PositionFree<ScaledSum<T>> {
 
   template <class Value>
   __host__ __device__ static Total term(const Value& value, int) {
-    return {static_cast<T>(value), 1};
+    return {detail::convert<T>(value), 1};
   }
 
   __host__ __device__ static T close(const Total& total, std::int64_t = 0) {

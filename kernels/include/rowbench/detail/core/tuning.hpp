@@ -7,17 +7,15 @@ namespace rowbench::detail {
 
 struct Tuning {
   int threads;
-  int tile_bytes;             ///< Shared memory for a tile's items.
+  int tile_bytes;             ///< Shared memory for a tile's items, where the architecture has so much.
   int most_items_per_thread;  ///< 31 or 63 at most, for a 32- or a 64-bit mask.
   int blocks_per_sm;          ///< What the register count must allow for, if their tiles fit.
   int prefetch_share;         ///< If not 0, tiles that wait for each other prefetch 1/this of L2 ahead.
   bool read_once;             ///< Whether loads ask L2 to evict their lines first.
-  int ragged_prefetch_share = prefetch_share;  ///< The same for ragged rows, which also prefetch offsets.
-  bool loops = false;  ///< Whether blocks stay for tile after tile of a large ragged input.
+  int ragged_prefetch_share = prefetch_share;  ///< For ragged rows, which also prefetch offsets.
+  bool loops = false;                  ///< Whether blocks stay for tile after tile of a large ragged input.
+  bool needs_only_two_blocks = false;  ///< Whether a tile may take up to half of an SM's room.
 };
-
-/// The shared memory of an SM that is left for tiles.
-inline constexpr int sm_tile_bytes = 215 << 10;
 
 /// Prefetching pays best at 3 to 4 MiB, and costs from 6 on, however large L2 is.
 inline constexpr int most_prefetch_bytes = 4 << 20;
@@ -33,7 +31,7 @@ inline constexpr Tuning reduce_tuning{256, 42 << 10, 63, 6, 0, true, 0, true};
 /// Nothing waits, and tiles from 3 to 12 KiB are equally fast.
 inline constexpr Tuning transform_tuning{256, 6 << 10, 16, 8, 0, false};
 /// A thread holds its slice in registers. More blocks with shorter slices are slower.
-inline constexpr Tuning sparse_tuning{256, 42 << 10, 31, 4, 16, false};
+inline constexpr Tuning sparse_tuning{256, 42 << 10, 31, 4, 16, false, 16, false, true};
 
 /// A smaller transform goes without tiles.
 inline constexpr int untiled_transform_items_per_sm = 4096;

@@ -1,16 +1,11 @@
 // Handling values of any trivially copyable type, which need not have a default constructor.
 #pragma once
 
-#include <cuda/std/tuple>
-#include <cuda/std/type_traits>
-
 #include <cstddef>
 #include <cstring>
 
 #include <rowbench/detail/core/bits.hpp>
-
-struct __half;
-struct __nv_bfloat16;
+#include <rowbench/detail/core/conversion.cuh>
 
 namespace rowbench::detail {
 
@@ -90,51 +85,6 @@ struct Partial {
   __device__ Partial after(const T& earlier, Op op) const {
     return {present ? op(earlier, value) : earlier, true};
   }
-};
-
-template <class T>
-inline constexpr bool is_tuple = false;
-template <class... Ts>
-inline constexpr bool is_tuple<cuda::std::tuple<Ts...>> = true;
-
-template <class T>
-struct Widen {
-  using Type = T;
-};
-template <>
-struct Widen<__half> : Widen<float> {};
-template <>
-struct Widen<__nv_bfloat16> : Widen<float> {};
-template <class... Ts>
-struct Widen<cuda::std::tuple<Ts...>> {
-  using Type = cuda::std::tuple<typename Widen<Ts>::Type...>;
-};
-
-/// T, with float in place of each 16-bit float.
-template <class T>
-using Widened = typename Widen<T>::Type;
-
-/// A static_cast that also takes a tuple field by field, to another tuple or to a plain struct.
-template <class To, class From>
-__host__ __device__ To convert(const From& from) {
-  if constexpr (is_tuple<From> && is_tuple<To>) {
-    return [&]<std::size_t... I>(cuda::std::index_sequence<I...>) {
-      return To(convert<cuda::std::tuple_element_t<I, To>>(cuda::std::get<I>(from))...);
-    }
-    (cuda::std::make_index_sequence<cuda::std::tuple_size_v<To>>{});
-  } else if constexpr (is_tuple<From> && cuda::std::is_aggregate_v<To>) {
-    return cuda::std::apply([](const auto&... fields) { return To{fields...}; }, from);
-  } else {
-    return static_cast<To>(from);
-  }
-}
-
-/// A user's operator with its result converted back to T, since adding two shorts, for one, gives an int.
-template <class T, class Op>
-struct ClosedOp {
-  mutable Op op;
-
-  __device__ T operator()(const T& a, const T& b) const { return convert<T>(op(a, b)); }
 };
 
 }  // namespace rowbench::detail

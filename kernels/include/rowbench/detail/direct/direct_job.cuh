@@ -36,7 +36,7 @@ struct DirectJob : Reduction {
     const In at = in + first;
 #pragma unroll
     for (int j = 0; j < Most; ++j) {
-      if (j == 0 || j < count) values[j] = Words<Value>::of(read_item(at + std::int64_t{j} * stride));
+      if (j == 0 || j < count) values[j] = Words<Value>::of(detail::read_item(at + std::int64_t{j} * stride));
     }
     total = total.then(this->term(values[0].value(), first), this->op);
 #pragma unroll
@@ -59,14 +59,14 @@ struct DirectJob : Reduction {
   }
 
   __device__ void write(int row, ItemRange items, const Total& total) const {
-    write_item(out, row, items.length() > 0 ? this->close(total, items.begin) : this->empty());
+    detail::write_item(out, row, items.length() > 0 ? this->close(total, items.begin) : this->empty());
   }
 
   /// The total of `onward` lanes from this one on.
   __device__ Total across_lanes(Total total, int onward) const {
 #pragma unroll
     for (int distance = 1; distance < warp_size; distance *= 2) {
-      const Total later = shuffle(total, lane_index() + distance);
+      const Total later = detail::shuffle(total, lane_index() + distance);
       if (distance < onward) total = this->merge(total, later);
     }
     return total;

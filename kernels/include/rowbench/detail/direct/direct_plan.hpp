@@ -20,7 +20,8 @@ struct ItemRange {
 /// that row's items in it. The row's team takes the items before the first such span, and then those totals.
 struct DirectPlan {
   static constexpr int threads = direct_tuning.threads, batch = 1 << direct_tuning.batch_bits;
-  static constexpr int resident_blocks = within_sm(direct_tuning.blocks_per_sm, threads);
+  static constexpr int resident_blocks =
+      lesser(direct_tuning.blocks_per_sm, room_on(compiled_architecture).threads / threads);
 
   int rows = 0;
   int columns = 0;
@@ -53,6 +54,11 @@ struct DirectPlan {
       if (plan.spans == 0 || plan.row_blocks + plan.span_blocks <= blocks) return plan;
     }
     return {};
+  }
+
+  /// Of any input of no more items. A span's team is a warp or more.
+  static std::int64_t most_spans(const Rows& rows, int blocks) {
+    return clamped<std::int64_t>(rows.items() / (warp_size * batch) + 1, 0, blocks * threads / warp_size);
   }
 
   ROWBENCH_HOST_DEVICE int team() const { return 1 << team_bits; }

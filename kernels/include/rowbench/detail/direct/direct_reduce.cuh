@@ -5,7 +5,7 @@
 #include <cooperative_groups.h>
 
 #include <rowbench/detail/direct/direct_job.cuh>
-#include <rowbench/detail/schedule/launch.cuh>
+#include <rowbench/detail/schedule/launch_tiles.cuh>
 
 namespace rowbench::detail {
 
@@ -89,18 +89,19 @@ cudaError_t launch_direct(const Job& job, const DirectRows& rows, const DeviceLi
   const DirectPlan& plan = rows.plan;
   return with_scratch(execution, plan.spans * sizeof(SpanTotal), [&](void* scratch) {
     if (plan.spans == 0)
-      return launch(reduce_short_rows<Job>, {plan.row_blocks, plan.threads, execution.stream}, job, rows);
+      return detail::launch(reduce_short_rows<Job>, {plan.row_blocks, plan.threads, execution.stream}, job,
+                            rows);
     auto* const totals = static_cast<SpanTotal*>(scratch);
     const auto grid = [&](int blocks) { return Grid{blocks, plan.threads, execution.stream}; };
     if (device.cooperative) {
-      const cudaError_t status = launch_cooperatively(
+      const cudaError_t status = detail::launch_cooperatively(
           reduce_long_rows<Job>, grid(plan.row_blocks + plan.span_blocks), job, rows, totals, 0, true);
       if (!was_too_large(status)) return status;
     }
-    if (const cudaError_t status =
-            launch(reduce_long_rows<Job>, grid(plan.span_blocks), job, rows, totals, plan.row_blocks, false))
+    if (const cudaError_t status = detail::launch(reduce_long_rows<Job>, grid(plan.span_blocks), job, rows,
+                                                  totals, plan.row_blocks, false))
       return status;
-    return launch(reduce_long_rows<Job>, grid(plan.row_blocks), job, rows, totals, 0, false);
+    return detail::launch(reduce_long_rows<Job>, grid(plan.row_blocks), job, rows, totals, 0, false);
   });
 }
 

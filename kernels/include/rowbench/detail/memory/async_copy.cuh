@@ -1,7 +1,6 @@
-// Asynchronous copies of 16-byte-aligned ranges between global and shared memory. On Hopper
-// one thread issues a TMA bulk copy that completes on an mbarrier, and elsewhere
-// all threads issue cp.async. Defining ROWBENCH_PORTABLE forces the second way. The whole block calls every
-// function.
+// Asynchronous copies of 16-byte-aligned ranges between global and shared memory. From Hopper on, one thread
+// issues a TMA bulk copy that completes on an mbarrier, and elsewhere all threads issue cp.async. Defining
+// ROWBENCH_PORTABLE forces the second way. The whole block calls every function.
 #pragma once
 
 #include <cuda_pipeline_primitives.h>

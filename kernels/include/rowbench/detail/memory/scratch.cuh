@@ -39,21 +39,29 @@ inline cudaError_t allocate_pooled(void*& memory, std::size_t bytes, cudaStream_
   return cudaMallocFromPoolAsync(&memory, bytes, pool, stream);
 }
 
+inline constexpr std::uintptr_t scratch_alignment = 128;
+
+constexpr std::size_t with_room_to_align(std::size_t bytes) {
+  return bytes == 0 ? 0 : bytes + scratch_alignment - 1;
+}
+
+/// Tells a caller who is measuring.
+inline cudaError_t note_scratch(const Execution& execution, std::size_t bytes) {
+  *execution.needed_bytes =
+      greater(with_room_to_align(bytes), execution.covers_smaller ? *execution.needed_bytes : 0);
+  return cudaSuccess;
+}
+
 /// Calls `enqueue(scratch)` with `bytes` of aligned scratch, or null for none, unless the caller is only
 /// measuring.
 template <class Enqueue>
 cudaError_t with_scratch(const Execution& execution, std::size_t bytes, Enqueue enqueue) {
-  constexpr std::uintptr_t alignment = 128;
-  const std::size_t needed = bytes == 0 ? 0 : bytes + alignment - 1;
-  if (execution.needed_bytes != nullptr) {
-    *execution.needed_bytes = needed;
-    return cudaSuccess;
-  }
+  if (execution.needed_bytes != nullptr) return note_scratch(execution, bytes);
   if (bytes == 0) return enqueue(nullptr);
   if (execution.has_scratch) {
-    if (execution.scratch == nullptr || execution.scratch_bytes < needed) return cudaErrorInvalidValue;
-    return enqueue(
-        reinterpret_cast<void*>(round_up(reinterpret_cast<std::uintptr_t>(execution.scratch), alignment)));
+    const auto address = reinterpret_cast<std::uintptr_t>(execution.scratch);
+    if (address == 0 || execution.scratch_bytes < with_room_to_align(bytes)) return cudaErrorInvalidValue;
+    return enqueue(reinterpret_cast<void*>(round_up(address, scratch_alignment)));
   }
   void* memory = nullptr;
   if (const cudaError_t status = allocate_pooled(memory, bytes, execution.stream)) return status;

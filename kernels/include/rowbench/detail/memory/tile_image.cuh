@@ -30,7 +30,7 @@ class TileImage {
 
   /// In `bytes_for(capacity)` bytes of aligned shared memory, for the tile that starts at `origin`.
   __device__ TileImage(std::byte* memory, int /*capacity*/, It origin) : origin_(origin) {
-    if constexpr (is_pointer) memory += misalignment(origin, image_alignment);
+    if constexpr (is_pointer) memory += detail::misalignment(origin, image_alignment);
     items_ = reinterpret_cast<Value*>(memory);
   }
 
@@ -43,7 +43,7 @@ class TileImage {
 
   template <class From>
   __device__ void set(int i, const From& value) const {
-    items_[i] = convert<Value>(value);
+    items_[i] = detail::convert<Value>(value);
   }
 
   __device__ void load(int count, Loads& loads) const {
@@ -57,21 +57,22 @@ class TileImage {
 
   __device__ void store(int count, int piece = 0) const {
     if constexpr (is_pointer) {
-      if (misalignment(origin_, async_copy::granule) == misalignment(items_, async_copy::granule)) {
-        return store_bytes(origin_, items_, count * item_bytes, piece);
+      if (detail::misalignment(origin_, async_copy::granule) ==
+          detail::misalignment(items_, async_copy::granule)) {
+        return detail::store_bytes(origin_, items_, count * item_bytes, piece);
       }
     }
     // Each warp writes to whole lines, wherever the array begins.
     int i = threadIdx.x;
-    if constexpr (is_pointer) i -= misalignment(origin_, image_alignment) / item_bytes % warp_size;
+    if constexpr (is_pointer) i -= detail::misalignment(origin_, image_alignment) / item_bytes % warp_size;
     if (i < 0) i += blockDim.x;
 #pragma unroll 4
-    for (; i < count; i += blockDim.x) origin_[i] = items_[i];
+    for (; i < count; i += blockDim.x) detail::assign_item(origin_, i, items_[i]);
   }
 
   /// Asks L2 for the items that lie `ahead` of the tile's first.
   __device__ void prefetch(std::int64_t ahead, int count) const {
-    if constexpr (is_pointer) prefetch_bytes(origin_ + ahead, count * item_bytes);
+    if constexpr (is_pointer) detail::prefetch_bytes(origin_ + ahead, count * item_bytes);
   }
 
  private:

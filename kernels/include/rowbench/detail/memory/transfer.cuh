@@ -17,7 +17,7 @@ struct Granules {
 
   __device__ Granules(const void* start, int length) : bytes(length) {
     constexpr int granule = async_copy::granule;
-    head = lesser((granule - misalignment(start, granule)) % granule, bytes);
+    head = lesser((granule - detail::misalignment(start, granule)) % granule, bytes);
     middle = (bytes - head) & -granule;
   }
 

@@ -8,7 +8,7 @@
 #include <rowbench/detail/core/block_prefix.cuh>
 #include <rowbench/detail/memory/tile_image.cuh>
 #include <rowbench/detail/merge/merge_walk.hpp>
-#include <rowbench/detail/schedule/launch.cuh>
+#include <rowbench/detail/schedule/launch_tiles.cuh>
 #include <rowbench/sparse_types.hpp>
 
 namespace rowbench::detail {
@@ -104,7 +104,7 @@ struct OffsetWriter {
 };
 
 template <class Job>
-__global__ __launch_bounds__(Job::shape.threads, Job::shape.resident_blocks()) void merge_rows(
+__global__ __launch_bounds__(Job::shape.threads, Job::shape.blocks_per_sm) void merge_rows(
     const __grid_constant__ Job job,
     const __grid_constant__ Tiling<MergePlan<typename Job::Index>, typename Job::Carried> tiling) {
   using Index = typename Job::Index;
@@ -152,14 +152,22 @@ template <class Writer, class Index>
 cudaError_t launch_merge(const Writer& writer, const Rows& a_rows, const Index* a_columns, const Rows& b_rows,
                          const Index* b_columns, ResultOffsets offsets, SparseStatus* status,
                          const Execution& execution, const DeviceLimits& device = DeviceLimits::current()) {
+  constexpr TileShape largest = Writer::needs.shape_on(hopper);
+  constexpr int shared_bytes = WindowPair<Index>::bytes_for(largest.capacity()) + Writer::value_bytes +
+                               sizeof(typename Writer::Shared) + sizeof(OffsetWriter<largest.threads, 1>);
+  static_assert(shared_bytes < 48 << 10, "the value type is too large for a sparse sum's shared memory");
   const bool has_status = status != nullptr || execution.needed_bytes != nullptr;
   if (!a_rows.valid() || !b_rows.valid() || a_rows.count() != b_rows.count() || writer.capacity() < 0 ||
       !has_status) {
     return cudaErrorInvalidValue;
   }
-  const MergePlan<Index> plan{a_rows, b_rows, a_columns, b_columns, Writer::shape.capacity()};
-  return launch_tiles<merge_rows<MergeJob<Writer>>>(MergeJob<Writer>{writer, offsets, status}, plan, device,
-                                                    execution);
+  using Job = MergeJob<Writer>;
+  const TileShape shape = Job::needs.shape_on(device.architecture_of<merge_rows<Job>>());
+  const MergePlan<Index> plan{a_rows, b_rows, a_columns, b_columns, shape.capacity()};
+  if (execution.covers_smaller)
+    return measure_up_to<MergePlan<Index>, typename Job::Carried>(plan.tiles(), execution);
+  return detail::launch_tiles<merge_rows<Job>>(Job{writer, offsets, status}, plan, shape.threads, device,
+                                               execution);
 }
 
 }  // namespace rowbench::detail

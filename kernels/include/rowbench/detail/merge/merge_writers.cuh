@@ -1,6 +1,8 @@
 // The three ways in which merge_rows places a result.
 #pragma once
 
+#include <cuda/std/functional>
+
 #include <rowbench/detail/merge/merge_kernel.cuh>
 #include <rowbench/operators.cuh>
 
@@ -50,7 +52,8 @@ struct CountingWriter {
   using Carried = std::int64_t;
   static constexpr Tuning tuning = sparse_tuning;
   static constexpr int entry_bytes = sizeof(Index);
-  static constexpr TileShape shape = TileShape::choose(tuning, entry_bytes, entry_bytes, entry_bytes);
+  static constexpr TileNeeds needs{tuning, entry_bytes, entry_bytes, entry_bytes};
+  static constexpr TileShape shape = needs.shape_on(compiled_architecture);
   static constexpr int value_bytes = 0;
   using Counter = HeadCounter<shape.threads>;
   using Shared = typename Counter::Shared;
@@ -66,23 +69,44 @@ struct CountingWriter {
   }
 };
 
+/// The functions that each operand's values go through.
+template <class Left, class Right>
+struct OperandFunctions {
+  mutable Left left;
+  mutable Right right;
+};
+
+using AsTheyAre = OperandFunctions<cuda::std::identity, cuda::std::identity>;
+
 /// What the writers of entries share.
-template <class IndexType, class Value, class Op>
+template <class IndexType, class Value, class Op, class Functions>
 struct EntryWriter {
   using Index = IndexType;
-  using Total = Widened<Value>;
+  using Total = typename Accumulation<Op, Widened<Value>>::Total;
   static constexpr Tuning tuning = sparse_tuning;
   static constexpr int entry_bytes = sizeof(Index) + sizeof(Value);
-  static constexpr TileShape shape =
-      TileShape::choose(tuning, greater(entry_bytes, 8), sizeof(Index), sizeof(Value));
+  static constexpr TileNeeds needs{tuning, greater(entry_bytes, 8), sizeof(Index), sizeof(Value)};
+  static constexpr TileShape shape = needs.shape_on(compiled_architecture);
   static constexpr int value_bytes = WindowPair<Value>::bytes_for(shape.capacity());
 
   const Value* a_values;
   const Value* b_values;
   SparseBuffers<Index, Value> result;
   ClosedOp<Total, Op> op;
+  Functions functions;
 
   __host__ __device__ std::int64_t capacity() const { return result.capacity; }
+
+  /// Of the entry that a slice takes at step `j`.
+  __device__ Total term(const Value& value, const MergeSlice& slice, int j) const {
+    const Total wide = detail::convert<Total>(value);
+    if constexpr (std::same_as<Functions, AsTheyAre>) {
+      return wide;
+    } else {
+      return has_bit(slice.from_a, j) ? detail::convert<Total>(functions.left(wide))
+                                      : detail::convert<Total>(functions.right(wide));
+    }
+  }
 
   __device__ WindowPair<Value> load_values(std::byte* memory, const MergeTile& tile, Fingers<int> ahead,
                                            Loads& loads) const {
@@ -94,9 +118,9 @@ struct EntryWriter {
 
 /// For strictly increasing columns. The entries wait in registers for the tile's place, go back into shared
 /// memory without the gaps, and out through the asynchronous copy.
-template <class Index, class Value, class Op>
-struct PairWriter : EntryWriter<Index, Value, Op> {
-  using Base = EntryWriter<Index, Value, Op>;
+template <class Index, class Value, class Op, class Functions>
+struct PairWriter : EntryWriter<Index, Value, Op, Functions> {
+  using Base = EntryWriter<Index, Value, Op, Functions>;
   using Total = typename Base::Total;
   using Carried = std::int64_t;
   using Counter = HeadCounter<Base::shape.threads>;
@@ -125,15 +149,31 @@ struct PairWriter : EntryWriter<Index, Value, Op> {
   }
 
   /// The value of each step, with that of the next if they share a column.
-  __device__ void add_pairs(Words<Value>* sums, const MergeSlice& slice,
-                            const WindowPair<Value>& values) const {
+  __device__ void add_pairs(Words<Value>* sums, const MergeSlice& slice, const WindowPair<Value>& values)
+      const requires std::same_as<Functions, AsTheyAre> {
     values.template replay<length + 1>(slice, [&](int j, const Value* value) {
       const Value later = *value;
       sums[j] = Words<Value>::of(later);
       if (j > 0 && has_bit(slice.joined, j - 1)) {
-        const Total sum = this->op(convert<Total>(sums[j - 1].value()), convert<Total>(later));
-        sums[j - 1] = Words<Value>::of(convert<Value>(sum));
+        const Total sum =
+            this->op(detail::convert<Total>(sums[j - 1].value()), detail::convert<Total>(later));
+        sums[j - 1] = Words<Value>::of(detail::convert<Value>(sum));
       }
+    });
+  }
+
+  /// As that, but a function may see only real entries, and its result is rounded once.
+  __device__ void add_pairs(Words<Value>* sums, const MergeSlice& slice,
+                            const WindowPair<Value>& values) const {
+    const unsigned needed = slice.heads | slice.joined << 1 | slice.joined;
+    Total earlier = blank<Total>();
+    values.template replay<length + 1>(slice, [&](int j, const Value* value) {
+      if (!has_bit(needed, j)) return;
+      const Total later = this->term(*value, slice, j);
+      sums[j] = Words<Value>::of(detail::convert<Value>(later));
+      if (j > 0 && has_bit(slice.joined, j - 1))
+        sums[j - 1] = Words<Value>::of(detail::convert<Value>(this->op(earlier, later)));
+      earlier = later;
     });
   }
 
@@ -153,9 +193,9 @@ struct PairWriter : EntryWriter<Index, Value, Op> {
 
 /// For repeating columns. One column's entries may span any number of threads and tiles, so their running
 /// total travels with the count, and the thread that meets the next column writes it.
-template <class Index, class Value, class Op>
-struct RepeatWriter : EntryWriter<Index, Value, Op> {
-  using Base = EntryWriter<Index, Value, Op>;
+template <class Index, class Value, class Op, class Functions>
+struct RepeatWriter : EntryWriter<Index, Value, Op, Functions> {
+  using Base = EntryWriter<Index, Value, Op, Functions>;
   using Total = typename Base::Total;
   static constexpr int length = Base::shape.items_per_thread;
 
@@ -188,7 +228,7 @@ struct RepeatWriter : EntryWriter<Index, Value, Op> {
       values.template replay<length>(slice, [&](int j, const Value* value) {
         if (!has_bit(slice.entries, j)) return;
         if (has_bit(slice.heads, j)) at_head(sum, j);
-        sum = join(sum, {has_bit(slice.heads, j), {convert<Total>(*value), true}});
+        sum = join(sum, {has_bit(slice.heads, j), {this->term(*value, slice, j), true}});
       });
       return sum;
     };
@@ -211,7 +251,7 @@ struct RepeatWriter : EntryWriter<Index, Value, Op> {
 
   __device__ void write_last_value(const Carried& sum) const {
     if (sum.heads > 0 && sum.heads <= this->capacity())
-      this->result.values[sum.heads - 1] = convert<Value>(sum.tail.value);
+      this->result.values[sum.heads - 1] = detail::convert<Value>(sum.tail.value);
   }
 };
 

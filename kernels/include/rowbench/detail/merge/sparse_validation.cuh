@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cuda/atomic>
+
 #include <rowbench/detail/schedule/launch.cuh>
 #include <rowbench/sparse_types.hpp>
 
@@ -39,12 +41,12 @@ cudaError_t validate(const Rows& rows, const Index* columns, SparseValidation* v
   if (!rows.valid() || validation == nullptr) return cudaErrorInvalidValue;
   if (const cudaError_t status = cudaMemsetAsync(validation, 0xff, sizeof *validation, stream)) return status;
   if (const cudaError_t status =
-          launch(find_bad_offsets<SparseValidation>, {ceil_div(rows.count(), threads), threads, stream}, rows,
-                 validation)) {
+          detail::launch(find_bad_offsets<SparseValidation>,
+                         {ceil_div(rows.count(), threads), threads, stream}, rows, validation)) {
     return status;
   }
-  return launch(find_bad_columns<Index>, {ceil_div(rows.items(), threads), threads, stream}, rows, columns,
-                validation);
+  return detail::launch(find_bad_columns<Index>, {ceil_div(rows.items(), threads), threads, stream}, rows,
+                        columns, validation);
 }
 
 }  // namespace rowbench::detail

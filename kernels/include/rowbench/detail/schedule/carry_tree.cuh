@@ -106,7 +106,7 @@ class CarryTree {
     T sum = lane < span.count ? entry(level, span.first + lane).await() : blank<T>();
 #pragma unroll 1
     for (int distance = 1; distance < span.count; distance *= 2) {
-      const T later = shuffle(sum, lane + distance);
+      const T later = detail::shuffle(sum, lane + distance);
       if (lane + distance < span.count) sum = op(sum, later);
     }
     return sum;

@@ -2,23 +2,17 @@
 // runs, and wait for it only where they need its results. That hides a launch's latency.
 #pragma once
 
+#include <rowbench/detail/core/architectures.hpp>
 #include <rowbench/detail/memory/async_copy.cuh>
 
 namespace rowbench::detail {
 
-/// Whether the code that this device runs for the kernel waits in `await_previous_kernel`. That compiled from
-/// an older GPU's PTX does not.
-template <auto Kernel>
-bool can_start_early([[maybe_unused]] int device) {
+/// Whether code for that architecture waits in `await_previous_kernel`.
+constexpr bool can_start_early([[maybe_unused]] int architecture) {
 #ifdef ROWBENCH_PORTABLE
   return false;
 #else
-  thread_local int known_device = -1, ptx_version = 0;
-  if (cudaFuncAttributes attributes; device != known_device) {
-    ptx_version = cudaFuncGetAttributes(&attributes, Kernel) == cudaSuccess ? attributes.ptxVersion : 0;
-    known_device = device;
-  }
-  return ptx_version >= 90;
+  return architecture >= hopper;
 #endif
 }
 

@@ -33,7 +33,7 @@ struct Tiling {
   Schedule schedule = Schedule::independent;
   int* counter = nullptr;
   Cut* cuts = nullptr;
-  CarryTree<Carried> tree;
+  CarryTree<Carried> tree{};
   int prefetch_bytes = 0;  ///< How far ahead of its own input a tile should prefetch; 0 for not at all.
 
   /// Puts the next index of the queue in `shared`, with the cuts around it, to be read after a barrier. It

@@ -17,8 +17,9 @@ struct ReduceJob : Reduction {
 
   static constexpr Tuning tuning = reduce_tuning;
   /// A few dozen totals are kept besides, which counts only if they are wide.
-  static constexpr TileShape shape = TileShape::choose(tuning, Image::item_bytes + sizeof(Total) / 16,
-                                                       Image::narrowest_bytes, sizeof(Total));
+  static constexpr TileNeeds needs{tuning, Image::item_bytes + sizeof(Total) / 16, Image::narrowest_bytes,
+                                   sizeof(Total)};
+  static constexpr TileShape shape = needs.shape_on(compiled_architecture);
   static constexpr int slot_bytes = sizeof(RowTotal);
 
   using Prefix = BlockPrefix<Total, decltype(Reduction::op), shape.threads>;
@@ -65,7 +66,8 @@ struct ReduceJob : Reduction {
     const Partial<Carried> carry =
         tree.take(shared.tree, rest.link, rest.given.value(), rest.row >= 0, this->op);
     if (threadIdx.x == 0 && carry.present && rest.row >= 0)
-      write_item(out, rest.row, this->close(this->op(carry.value, rest.own.value()), rows.begin(rest.row)));
+      detail::write_item(out, rest.row,
+                         this->close(this->op(carry.value, rest.own.value()), rows.begin(rest.row)));
   }
 
   /// Stores the slice's total for each row that ends in it, and returns that since its last row start.
@@ -89,9 +91,9 @@ struct ReduceJob : Reduction {
   template <class RowsOfTile>
   __device__ void write_own_rows(const RowsOfTile& rows, const RowTotal* totals, Out results) const {
     const auto filled = [&](int row, int begin, int rank) {
-      write_item(results, row, this->close(totals[rank].value(), begin));
+      detail::write_item(results, row, this->close(totals[rank].value(), begin));
     };
-    rows.for_each_own(filled, [&](int row) { write_item(results, row, this->empty()); });
+    rows.for_each_own(filled, [&](int row) { detail::write_item(results, row, this->empty()); });
   }
 
   /// Fills the last slice with copies of an item, which the walk takes for rows of their own. That spares it
@@ -115,12 +117,16 @@ cudaError_t reduce(In in, Out out, const Rows& rows, Reduction reduction, const 
   using Job = ReduceJob<Unwrapped<In>, Unwrapped<Out>, Reduction>;
   if constexpr (Reduction::commutes) {
     using Direct = DirectJob<Unwrapped<In>, Unwrapped<Out>, Reduction>;
-    const int blocks = device.resident_blocks<reduce_long_rows<Direct>, DirectPlan::threads>();
-    if (const auto plan = DirectPlan::choose(rows, blocks, is_costly<Reduction>))
-      return launch_direct(Direct{reduction, unwrap(in), unwrap(out)}, {*plan, rows.offsets()}, device,
-                           execution);
+    const int blocks = device.resident_blocks<reduce_long_rows<Direct>>(DirectPlan::threads);
+    if (execution.covers_smaller) {
+      note_scratch(execution, DirectPlan::most_spans(rows, blocks) * sizeof(Mailbox<typename Job::Total>));
+    } else if (const auto plan = DirectPlan::choose(rows, blocks, is_costly<Reduction>)) {
+      return detail::launch_direct(Direct{reduction, detail::unwrap(in), detail::unwrap(out)},
+                                   {*plan, rows.offsets()}, device, execution);
+    }
   }
-  return launch_rows(Job{reduction, unwrap(in), unwrap(out)}, rows, device, execution);
+  return detail::launch_rows(Job{reduction, detail::unwrap(in), detail::unwrap(out)}, rows, device,
+                             execution);
 }
 
 }  // namespace rowbench::detail

@@ -5,7 +5,7 @@
 #pragma once
 
 #include <rowbench/detail/core/block_prefix.cuh>
-#include <rowbench/detail/schedule/launch.cuh>
+#include <rowbench/detail/schedule/launch_tiles.cuh>
 #include <rowbench/detail/tiled/tile_memory.cuh>
 #include <rowbench/detail/tiled/tile_rows.cuh>
 
@@ -22,8 +22,8 @@ __device__ void prefetch_ahead(const Image& image, const Tile& tile, const Rows&
   const std::int64_t row = tile.first_row + static_cast<int>(ahead * rows_per_item);
   const int width = rows.offsets().width();
   if (row + tile.ended_rows + 8 <= rows.count()) {
-    prefetch_bytes(static_cast<const std::byte*>(rows.offsets().data()) + row * width,
-                   (tile.ended_rows + 8) * width);
+    detail::prefetch_bytes(static_cast<const std::byte*>(rows.offsets().data()) + row * width,
+                           (tile.ended_rows + 8) * width);
   }
 }
 
@@ -31,7 +31,7 @@ __device__ void prefetch_ahead(const Image& image, const Tile& tile, const Rows&
 /// offsets.
 __device__ inline void prefetch_offsets(const Rows& rows) {
   const int share = static_cast<unsigned>(rows.count() * rows.offsets().width()) / gridDim.x;
-  prefetch_bytes(static_cast<const std::byte*>(rows.offsets().data()) + share * blockIdx.x, share);
+  detail::prefetch_bytes(static_cast<const std::byte*>(rows.offsets().data()) + share * blockIdx.x, share);
 }
 
 template <class Job>
@@ -55,7 +55,7 @@ concept RowJob = TiledJob<Job> &&
 };
 
 template <class Job>
-__global__ __launch_bounds__(Job::shape.threads, Job::shape.resident_blocks()) void fold_rows(
+__global__ __launch_bounds__(Job::shape.threads, Job::shape.blocks_per_sm) void fold_rows(
     const __grid_constant__ Job job, const __grid_constant__ Tiling<TilePlan, typename Job::Carried> tiling) {
   using RowsOfTile = RowsOfJob<Job>;
   __shared__ MemoryOf<Job> memory;
@@ -76,7 +76,7 @@ __global__ __launch_bounds__(Job::shape.threads, Job::shape.resident_blocks()) v
     const typename Job::Image image = memory.image(job.in + tile.begin);
     const RowsOfTile rows(rows_shared, plan, tile, memory, loads);
     image.load(tile.count, loads);
-    prefetch_ahead(image, tile, plan.rows(), tiling.prefetch_bytes);
+    detail::prefetch_ahead(image, tile, plan.rows(), tiling.prefetch_bytes);
     job.finish(job_shared, rest, plan.rows(), tiling.tree);
     tiling.finish_preparing(arrival);
     loads.await();
@@ -96,9 +96,17 @@ cudaError_t launch_rows(const Job& job, const Rows& rows, const DeviceLimits& de
   static_assert(sizeof(MemoryOf<Job>) + sizeof(typename Job::Shared) <= 47 << 10,
                 "the value type is too large: 32 of them must fit in a tile");
   if (!rows.valid()) return cudaErrorInvalidValue;
-  const TilePlan plan(
-      rows, {Job::shape.capacity(), MemoryOf<Job>::room_per_row(rows), device.sms, Job::shape.blocks_per_sm});
-  return launch_tiles<fold_rows<Job>>(job, plan, device, execution);
+  const TileShape shape = Job::needs.shape_on(device.architecture_of<fold_rows<Job>>());
+  const auto room = [&](int offset_bytes) {
+    return TileRoom{shape.capacity(), MemoryOf<Job>::room_per_row(offset_bytes), device.sms,
+                    shape.blocks_per_sm};
+  };
+  if (execution.covers_smaller) {
+    return measure_up_to<TilePlan, typename Job::Carried>(
+        TilePlan::most_tiles(rows, room(sizeof(std::int64_t))), execution);
+  }
+  const TilePlan plan(rows, room(rows.ragged() ? rows.offsets().width() : 0));
+  return detail::launch_tiles<fold_rows<Job>>(job, plan, shape.threads, device, execution);
 }
 
 }  // namespace rowbench::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <rowbench/detail/core/misuse.cuh>
 #include <rowbench/detail/tiled/row_engine.cuh>
 
 namespace rowbench::detail {
@@ -36,7 +37,7 @@ struct ScanTotal {
 template <class In, class Out, class Op, class Init>
 struct ScanJob {
   static constexpr bool inclusive = cuda::std::is_same_v<Init, Inclusive>;
-  using Total = typename ScanTotal<In, Out, Init>::Type;
+  using Total = typename Accumulation<Op, typename ScanTotal<In, Out, Init>::Type>::Total;
   using Image = TileImage<In>;
   using OutImage = TileImage<Out, Total>;
 
@@ -46,9 +47,9 @@ struct ScanJob {
   static constexpr bool keeps_totals = !same_layout && cuda::std::is_same_v<typename Image::Value, Total>;
   static constexpr bool overlays = same_layout || keeps_totals;
   static constexpr Tuning tuning = scan_tuning;
-  static constexpr TileShape shape =
-      TileShape::choose(tuning, Image::item_bytes + (overlays ? 0 : OutImage::item_bytes),
-                        Image::narrowest_bytes, sizeof(Total));
+  static constexpr TileNeeds needs{tuning, Image::item_bytes + (overlays ? 0 : OutImage::item_bytes),
+                                   Image::narrowest_bytes, sizeof(Total)};
+  static constexpr TileShape shape = needs.shape_on(compiled_architecture);
   static constexpr int capacity = shape.capacity();
   static constexpr int slot_bytes = 0;
 
@@ -92,10 +93,10 @@ struct ScanJob {
   __device__ Total tail_total(const Image& image, const OwnSlice& slice) const {
     if (slice.items == 0) return blank<Total>();
     const int first = highest_bit(slice.heads | 1);
-    Total total = convert<Total>(image.get(slice.start + first));
+    Total total = detail::convert<Total>(image.get(slice.start + first));
     const auto rest = opaque(slice.items >> first >> 1 << first << 1);
     slice.template for_each<1>(image, [&](int j, const auto& value) {
-      if (has_bit(rest, j)) total = op(total, convert<Total>(value));
+      if (has_bit(rest, j)) total = op(total, detail::convert<Total>(value));
     });
     return total;
   }
@@ -108,16 +109,16 @@ struct ScanJob {
       Total total = before.value;
       const auto joins = opaque(slice.items & ~slice.heads);
       slice.for_each(image, [&](int j, const auto& value) {
-        total = has_bit(joins, j) ? op(total, convert<Total>(value)) : convert<Total>(value);
+        total = has_bit(joins, j) ? op(total, detail::convert<Total>(value)) : detail::convert<Total>(value);
         results.set(slice.start + j, total);
       });
     } else {
-      const Total first = convert<Total>(init);
+      const Total first = detail::convert<Total>(init);
       Total total = before.after(first, op).value;
       const auto joins = opaque(slice.items & ~slice.ends);
       slice.for_each(image, [&](int j, const auto& value) {
         results.set(slice.start + j, total);
-        total = has_bit(joins, j) ? op(total, convert<Total>(value)) : first;
+        total = has_bit(joins, j) ? op(total, detail::convert<Total>(value)) : first;
       });
     }
   }
@@ -128,7 +129,7 @@ struct ScanJob {
       __syncthreads();
 #pragma unroll 4
       for (int i = threadIdx.x; i < tile.count; i += shape.threads)
-        write_item(out + tile.begin, i, results.get(i));
+        detail::write_item(out + tile.begin, i, results.get(i));
     } else {
       async_copy::fence_and_sync();
       results.store(tile.count, store_piece);
@@ -150,12 +151,19 @@ struct ScanJob {
 template <class In, class Out, class Op, class Init>
 cudaError_t scan(In in, Out out, const Rows& rows, Init init, Op op, const Execution& execution,
                  const DeviceLimits& device = DeviceLimits::current()) {
-  using Job = ScanJob<Unwrapped<In>, Unwrapped<Out>, Op, Init>;
-  const bool is_large =
-      rows.items() > std::int64_t{least_l2s_for_pieces} * device.l2_bytes / Job::OutImage::item_bytes;
-  return launch_rows(
-      Job{unwrap(in), unwrap(out), {op}, init, is_large && !rows.ragged() ? store_piece_bytes : 0}, rows,
-      device, execution);
+  if constexpr (has_no_stream<Init, Op>()) {
+    using Job = ScanJob<Unwrapped<In>, Unwrapped<Out>, Op, Init>;
+    const bool is_large =
+        rows.items() > std::int64_t{least_l2s_for_pieces} * device.l2_bytes / Job::OutImage::item_bytes;
+    return detail::launch_rows(Job{detail::unwrap(in),
+                                   detail::unwrap(out),
+                                   {op},
+                                   init,
+                                   is_large && !rows.ragged() ? store_piece_bytes : 0},
+                               rows, device, execution);
+  } else {
+    return cudaErrorInvalidValue;
+  }
 }
 
 }  // namespace rowbench::detail

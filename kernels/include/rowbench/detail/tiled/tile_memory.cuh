@@ -14,8 +14,8 @@ class TileMemory {
   static constexpr int capacity = Threads * Length;
 
   /// How many items a row takes the place of.
-  static int room_per_row(const Rows& rows) {
-    return ceil_div(SlotBytes + (rows.ragged() ? rows.offsets().width() : 0), Image::narrowest_bytes);
+  static int room_per_row(int offset_bytes) {
+    return ceil_div(SlotBytes + offset_bytes, Image::narrowest_bytes);
   }
 
   template <class In>
@@ -32,7 +32,7 @@ class TileMemory {
   __device__ std::byte* place_for(const Tile& tile, const std::byte* source, int bytes) {
     constexpr int granule = async_copy::granule;
     const auto room = static_cast<int>(slots(tile) - bytes_) - bytes - granule;
-    return bytes_ + (room & -granule) + misalignment(source, granule);
+    return bytes_ + (room & -granule) + detail::misalignment(source, granule);
   }
 
  private:

@@ -45,6 +45,14 @@ class TilePlan {
     }
   }
 
+  /// Of the plans that carry, for any input of no more rows and no more items. A small input is spread over
+  /// up to `fan_in` tiles, and each long regular row can add one.
+  static std::int64_t most_tiles(const Rows& rows, TileRoom room) {
+    const RowSequence ragged{rows.count(), rows.items(), greater(room.per_row, 1), room.capacity};
+    return greater<std::int64_t>(ragged.tiles(), carry_index::fan_in) +
+           lesser(rows.count(), rows.items() / room.capacity);
+  }
+
   ROWBENCH_HOST_DEVICE const Rows& rows() const { return rows_; }
   ROWBENCH_HOST_DEVICE std::int64_t tiles() const { return tiles_; }
   ROWBENCH_HOST_DEVICE int tiles_per_block() const { return tiles_per_block_; }

@@ -1,7 +1,12 @@
 #pragma once
 
+#include <thrust/zip_function.h>
+
+#include <rowbench/detail/memory/scratch.cuh>
 #include <rowbench/detail/memory/tile_image.cuh>
+#include <rowbench/detail/schedule/device_limits.cuh>
 #include <rowbench/detail/schedule/launch.cuh>
+#include <rowbench/detail/schedule/tile_shape.hpp>
 
 namespace rowbench::detail {
 
@@ -15,21 +20,20 @@ concept ReturnsVoid = cuda::std::is_void_v<cuda::std::invoke_result_t<Function&,
 template <class Function, class... Values, class... Outs, std::size_t... I, std::size_t... O>
 __device__ void apply_item(Function& function, cuda::std::tuple<Values...> values, const Zip<Outs...>& out,
                            int i, cuda::std::index_sequence<I...>, cuda::std::index_sequence<O...>) {
-  using cuda::std::get;
   using References = cuda::std::tuple<Values&..., decltype(cuda::std::declval<Outs>()[0])...>;
   const auto write = [&](const auto& result) {
     if constexpr (sizeof...(Outs) == 1) {
-      write_item(get<0>(out.parts), i, result);
+      detail::write_item(cuda::std::get<0>(out.parts), i, result);
     } else {
-      write_item(out, i, result);
+      detail::write_item(out, i, result);
     }
   };
   if constexpr (ReturnsValue<Function, Values&...>) {
-    write(function(get<I>(values)...));
+    write(function(cuda::std::get<I>(values)...));
   } else if constexpr (ReturnsVoid<Function, Values&..., decltype(cuda::std::declval<Outs>()[0])...>) {
-    function(get<I>(values)..., get<O>(out.parts)[i]...);
+    function(cuda::std::get<I>(values)..., cuda::std::get<O>(out.parts)[i]...);
   } else if constexpr (ReturnsVoid<Function, References&>) {
-    References references(get<I>(values)..., get<O>(out.parts)[i]...);
+    References references(cuda::std::get<I>(values)..., cuda::std::get<O>(out.parts)[i]...);
     function(references);
   } else {
     static_assert(
@@ -43,7 +47,7 @@ __device__ void apply_item(Function& function, cuda::std::tuple<Values...> value
 template <class In>
 inline constexpr TileShape transform_shape = [] {
   const int item_bytes = TileImage<In>::item_bytes;
-  TileShape shape = TileShape::choose(transform_tuning, item_bytes, 4, 0);
+  TileShape shape = TileNeeds{transform_tuning, item_bytes, 4, 0}.shape_on(hopper);  // These fit on any GPU.
   // Any parity will do.
   shape.items_per_thread = clamped(transform_tuning.tile_bytes / (shape.threads * item_bytes), 1,
                                    transform_tuning.most_items_per_thread);
@@ -71,7 +75,7 @@ __global__ __launch_bounds__(Threads) void transform_tiles(In in, Out out, std::
 #pragma unroll
   for (int step = 0; step < Length; ++step) {
     if (const int i = step * Threads + threadIdx.x; i < tile_count) {
-      apply_item(function, image.get(i), results, i, typename In::Indices{}, typename Out::Indices{});
+      detail::apply_item(function, image.get(i), results, i, typename In::Indices{}, typename Out::Indices{});
     }
   }
 }
@@ -81,7 +85,20 @@ template <class In, class Out, class Function>
 __global__ __launch_bounds__(transform_tuning.threads) void transform_items(In in, Out out, int count,
                                                                             Function function) {
   if (const int i = blockIdx.x * transform_tuning.threads + threadIdx.x; i < count)
-    apply_item(function, read_item(in + i), out, i, typename In::Indices{}, typename Out::Indices{});
+    detail::apply_item(function, detail::read_item(in + i), out, i, typename In::Indices{},
+                       typename Out::Indices{});
+}
+
+/// Thrust's adaptor cannot be asked which arguments it takes, but the function inside it can. An array of
+/// tuples needs the adaptor.
+template <class In, class Function>
+Function without_adaptor(const In&, Function function) {
+  return function;
+}
+template <class... Ins, class Function>
+requires(sizeof...(Ins) > 1 || !(is_tuple<ValueOf<Ins>> && ...)) Function
+    without_adaptor(const Zip<Ins...>&, thrust::zip_function<Function> adapted) {
+  return adapted.underlying_function();
 }
 
 /// `In` and `Out` are Zips.
@@ -93,11 +110,12 @@ cudaError_t transform(In in, Out out, std::int64_t count, Function function, con
     if (count <= DeviceLimits::current().sms * untiled_transform_items_per_sm) {
       const Grid grid{ceil_div<std::int64_t>(count, transform_tuning.threads), transform_tuning.threads,
                       execution.stream};
-      return launch(transform_items<In, Out, Function>, grid, in, out, static_cast<int>(count), function);
+      return detail::launch(transform_items<In, Out, Function>, grid, in, out, static_cast<int>(count),
+                            function);
     }
-    return launch(transform_tiles<shape.threads, shape.items_per_thread, In, Out, Function>,
-                  {ceil_div<std::int64_t>(count, shape.capacity()), shape.threads, execution.stream}, in, out,
-                  count, function);
+    return detail::launch(transform_tiles<shape.threads, shape.items_per_thread, In, Out, Function>,
+                          {ceil_div<std::int64_t>(count, shape.capacity()), shape.threads, execution.stream},
+                          in, out, count, function);
   });
 }
 

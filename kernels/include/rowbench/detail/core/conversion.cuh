@@ -1,0 +1,70 @@
+// Between the types of the items, the totals and the results.
+#pragma once
+
+#include <cuda/std/tuple>
+#include <cuda/std/type_traits>
+
+#include <rowbench/accumulator.cuh>
+
+namespace rowbench::detail {
+
+template <class T>
+inline constexpr bool is_tuple = false;
+template <class... Ts>
+inline constexpr bool is_tuple<cuda::std::tuple<Ts...>> = true;
+
+template <class T>
+struct Widen : Accumulator<T> {};
+template <class... Ts>
+struct Widen<cuda::std::tuple<Ts...>> {
+  using Type = cuda::std::tuple<typename Widen<Ts>::Type...>;
+};
+
+/// The accumulator of T, or of each of its fields.
+template <class T>
+using Widened = typename Widen<T>::Type;
+
+/// An operator without its `accumulate_in`, and the type that this names, or else `Usual`.
+template <class Op, class Usual>
+struct Accumulation {
+  using Operator = Op;
+  using Total = Usual;
+};
+template <class T, class Op, class Usual>
+struct Accumulation<AccumulatingIn<T, Op>, Usual> : Accumulation<Op, T> {};
+
+/// A static_cast that also takes a tuple field by field, to another tuple or to a plain struct. It works
+/// where
+/// `__CUDA_NO_HALF_CONVERSIONS__` and its kin have removed the casts of 16-bit floats.
+template <class To, class From>
+__host__ __device__ To convert(const From& from) {
+  if constexpr (is_tuple<From> && is_tuple<To>) {
+    return [&]<std::size_t... I>(cuda::std::index_sequence<I...>) {
+      return To(detail::convert<cuda::std::tuple_element_t<I, To>>(cuda::std::get<I>(from))...);
+    }
+    (cuda::std::make_index_sequence<cuda::std::tuple_size_v<To>>{});
+  } else if constexpr (is_tuple<From> && cuda::std::is_aggregate_v<To>) {
+    return cuda::std::apply([](const auto&... fields) { return To{fields...}; }, from);
+  } else if constexpr (requires { static_cast<To>(from); }) {
+    return static_cast<To>(from);
+  } else if constexpr (std::same_as<From, __half>) {
+    return detail::convert<To>(__half2float(from));
+  } else if constexpr (std::same_as<From, __nv_bfloat16>) {
+    return detail::convert<To>(__bfloat162float(from));
+  } else if constexpr (std::same_as<To, __half>) {
+    return std::same_as<From, float> ? __float2half(from) : __double2half(from);
+  } else {
+    static_assert(std::same_as<To, __nv_bfloat16>, "the items, the totals and the results must convert");
+    return std::same_as<From, float> ? __float2bfloat16(from) : __double2bfloat16(from);
+  }
+}
+
+/// A user's operator with its result converted back to T, since adding two shorts, for one, gives an int.
+template <class T, class Op>
+struct ClosedOp {
+  mutable Op op;
+
+  __device__ T operator()(const T& a, const T& b) const { return detail::convert<T>(op(a, b)); }
+};
+
+}  // namespace rowbench::detail

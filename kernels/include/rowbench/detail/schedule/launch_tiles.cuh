@@ -1,0 +1,97 @@
+// Launching a kernel whose blocks take the tiles of a plan.
+#pragma once
+
+#include <rowbench/detail/memory/scratch.cuh>
+#include <rowbench/detail/schedule/device_limits.cuh>
+#include <rowbench/detail/schedule/launch.cuh>
+#include <rowbench/detail/schedule/tile_shape.hpp>
+#include <rowbench/detail/schedule/tiling.cuh>
+
+namespace rowbench::detail {
+
+/// What a tiled kernel does with each tile. `Carried` is what passes from tile to tile.
+template <class Job>
+concept TiledJob = requires {
+  typename Job::Carried;
+  typename Job::Shared;
+  { Job::tuning } -> std::convertible_to<Tuning>;
+  { Job::needs } -> std::convertible_to<TileNeeds>;
+};
+
+template <class Plan, class Carried>
+cudaError_t launch_preparation(const Tiling<Plan, Carried>& tiling, const DeviceLimits& device,
+                               cudaStream_t stream) {
+  constexpr int threads = 128;
+  const std::int64_t cuts = tiling.plan.tiles() + 1;
+  Lanes team;
+  while (team.width_bits > 1 && cuts << team.width_bits > device.sms * searchers_per_sm) --team.width_bits;
+  return detail::launch(prepare_tiles<Plan, Carried>,
+                        {ceil_div<std::int64_t>(cuts << team.width_bits, threads), threads, stream}, tiling,
+                        team);
+}
+
+/// The counter of the queue, which has a cache line to itself; then the carry tree; then the cuts.
+template <class Plan, class Carried>
+struct TileScratch {
+  static constexpr std::size_t tree_begin = 128;
+  int tiles;
+
+  std::size_t cuts_begin() const {
+    return tree_begin + CarryTree<Carried>::entries_for(tiles) * sizeof(Mailbox<Carried>);
+  }
+  std::size_t bytes(bool has_cuts) const {
+    return cuts_begin() + (has_cuts ? (tiles + 1) * sizeof(typename Plan::Cut) : 0);
+  }
+};
+
+/// Each block of a looping launch draws an index past the last.
+inline constexpr int most_tiles_in_a_launch = INT_MAX / 2;
+
+/// Answers `Execution::measure_scratch_up_to`, for plans of up to `tiles`.
+template <class Plan, class Carried>
+cudaError_t measure_up_to(std::int64_t tiles, const Execution& execution) {
+  if (tiles > most_tiles_in_a_launch) return cudaErrorInvalidValue;
+  return note_scratch(execution, TileScratch<Plan, Carried>{static_cast<int>(tiles)}.bytes(true));
+}
+
+/// Runs `Kernel(job, tiling)`. Blocks that carry nothing to each other need no scratch, and it takes a second
+/// launch only if they do and are too many to run at once.
+template <auto Kernel, TiledJob Job, class Plan>
+cudaError_t launch_tiles(const Job& job, const Plan& plan, int threads, const DeviceLimits& device,
+                         const Execution& execution) {
+  using Carried = typename Job::Carried;
+  if (plan.tiles() > most_tiles_in_a_launch) return cudaErrorInvalidValue;
+  const auto tiles = static_cast<int>(plan.tiles());
+  Grid grid{tiles / plan.tiles_per_block(), threads, execution.stream};
+  Tiling<Plan, Carried> tiling{plan};
+  const TileScratch<Plan, Carried> layout{tiles};
+  return with_scratch(execution, plan.carries() ? layout.bytes(plan.has_cuts()) : 0, [&](void* scratch) {
+    const int architecture = device.architecture_of<Kernel>();
+    if (architecture == 0) return cudaPeekAtLastError();
+    if (!plan.carries()) return detail::launch(Kernel, grid, job, tiling);
+
+    std::byte* const start = static_cast<std::byte*>(scratch);
+    tiling.counter = static_cast<int*>(scratch);
+    tiling.tree = {reinterpret_cast<Mailbox<Carried>*>(start + layout.tree_begin), tiles};
+    tiling.cuts = reinterpret_cast<typename Plan::Cut*>(start + layout.cuts_begin());
+    const int resident = device.resident_blocks<Kernel>(threads);
+    if (device.cooperative && tiles <= resident) {
+      tiling.schedule = Schedule::resident;
+      const cudaError_t status = detail::launch_cooperatively(Kernel, grid, job, tiling);
+      if (!was_too_large(status)) return status;
+    }
+    const bool loops = Job::tuning.loops && plan.has_cuts() && resident > 0;
+    tiling.schedule = loops ? Schedule::looping : Schedule::queued;
+    // A tile that waits for a carry waits for the slowest load before it. Loads from L2 vary far less than
+    // loads from busy DRAM, so such kernels prefetch.
+    if (const int share = plan.has_cuts() ? +Job::tuning.ragged_prefetch_share : +Job::tuning.prefetch_share;
+        share > 0)
+      tiling.prefetch_bytes = lesser(device.l2_bytes / share, +most_prefetch_bytes);
+    if (const cudaError_t status = detail::launch_preparation(tiling, device, grid.stream)) return status;
+    if (loops) grid.blocks = lesser(tiles, resident);
+    grid.starts_early = can_start_early(architecture);
+    return detail::launch(Kernel, grid, job, tiling);
+  });
+}
+
+}  // namespace rowbench::detail
