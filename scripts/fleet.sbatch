@@ -36,8 +36,9 @@ if [[ ${1:-} == run || ${1:-} == qualify ]]; then
 fi
 
 devices=(--device all)
-gpus_per_node=${SLURM_GPUS_PER_NODE:-0}
-gpus_per_node=${gpus_per_node##*:} # It may be "h100:8".
+gpus_per_node=0
+IFS=, read -ra kinds <<<"${SLURM_GPUS_PER_NODE:-0}" # Such as "8", or "volta:3,kepler:1".
+for kind in "${kinds[@]}"; do gpus_per_node=$((gpus_per_node + ${kind##*:})); done
 for flag in "$@"; do
   case $flag in
     --out | --out=*) refuse "each node needs a folder of its own; set ROWBENCH_OUT in place of --out" ;;

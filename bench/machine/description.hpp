@@ -12,7 +12,9 @@ Context describe_host(const std::string& executable);
 /// Of the GPU that this process has opened. Only in a build with CUDA, as are those below.
 DeviceInfo describe_gpu();
 int count_sms();
-/// It does not open the GPU.
+/// That for which the code that it runs was compiled, as 90 for sm_90.
+int code_architecture();
+/// As nvidia-smi prints it. This does not open the GPU.
 std::string uuid_of_gpu(int index);
 
 std::string cub_version();

@@ -4,9 +4,11 @@
 #include <fstream>
 
 #include <rowbench/detail/memory/async_copy.cuh>
+#include <rowbench/detail/schedule/device_limits.cuh>
 
 #include "bench/machine/description.hpp"
 #include "conformance/device/cuda.cuh"
+#include "conformance/device/gpu_traits.hpp"
 
 namespace rowbench::suite {
 namespace {
@@ -51,16 +53,6 @@ std::string driver_version() {
   return cuda;
 }
 
-/// As nvidia-smi prints it.
-std::string uuid_text(const cudaUUID_t& uuid) {
-  std::string text = "GPU";
-  for (int i = 0; i < 16; ++i) {
-    if (i == 0 || i == 4 || i == 6 || i == 8 || i == 10) text += '-';
-    for (const int shift : {4, 0}) text += "0123456789abcdef"[uuid.bytes[i] >> shift & 15];
-  }
-  return text;
-}
-
 }  // namespace
 
 DeviceInfo describe_gpu() {
@@ -71,7 +63,7 @@ DeviceInfo describe_gpu() {
   require(cudaGetDeviceProperties(&gpu, index), "reading the GPU's properties");
   require(cudaDeviceGetPCIBusId(bus_id.data(), bus_id.size(), index), "reading the GPU's bus id");
   return {.name = gpu.name,
-          .uuid = uuid_text(gpu.uuid),
+          .uuid = uuid_of_gpu(index),
           .pci_bus_id = bus_id.data(),
           .compute_capability = std::to_string(gpu.major) + "." + std::to_string(gpu.minor),
           .memory_bytes = static_cast<std::int64_t>(gpu.totalGlobalMem),
@@ -85,10 +77,17 @@ DeviceInfo describe_gpu() {
 std::string uuid_of_gpu(int index) {
   cudaDeviceProp gpu;
   require(cudaGetDeviceProperties(&gpu, index), "reading the GPU's properties");
-  return uuid_text(gpu.uuid);
+  std::string text = traits_of_gpu(index).uuid_prefix();
+  for (int i = 0; i < 16; ++i) {
+    if (i == 0 || i == 4 || i == 6 || i == 8 || i == 10) text += '-';
+    for (const int shift : {4, 0}) text += "0123456789abcdef"[gpu.uuid.bytes[i] >> shift & 15];
+  }
+  return text;
 }
 
 int count_sms() { return device_attribute(cudaDevAttrMultiProcessorCount); }
+
+int code_architecture() { return detail::DeviceLimits::current().architecture_of<note_code_path>(); }
 
 std::string cub_version() {
   return std::to_string(CUB_MAJOR_VERSION) + "." + std::to_string(CUB_MINOR_VERSION) + "." +

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <iostream>
+#include <sstream>
 #include <thread>
 #include <utility>
 
@@ -18,9 +19,10 @@
 namespace rowbench::suite {
 namespace {
 
-/// The number of SMs, and then the JSON.
+/// The number of SMs, the code's architecture, and then the JSON.
 std::string gpu_as_text(Device&) {
-  if constexpr (ROWBENCH_HAS_CUDA) return fmt::format("{} {}", count_sms(), to_json_text(describe_gpu()));
+  if constexpr (ROWBENCH_HAS_CUDA)
+    return fmt::format("{} {} {}", count_sms(), code_architecture(), to_json_text(describe_gpu()));
   return "";
 }
 
@@ -65,15 +67,17 @@ Session::Session(std::vector<Case> cases, const SessionOptions& options, const s
   }
   check_options_.gpu = options.device.value_or(0);
   const std::string description = ask_gpu(gpu_as_text);
-  sms_ = std::stoi(description);
-  gpu_ = from_json_text<DeviceInfo>(description.substr(description.find(' ')));
+  std::istringstream(description) >> sms_ >> architecture_;
+  gpu_ = from_json_text<DeviceInfo>(description.substr(description.find('{')));
   std::cerr << fmt::format("GPU {}: {}, driver {}, runtime {}, {} code ({})\n", *check_options_.gpu,
                            gpu_->name, gpu_->driver, gpu_->runtime, gpu_->code_path, gpu_->code_origin);
 }
 
 void Session::fit_to_gpu(const Catalog& catalog, Selection selection, Purpose purpose) {
-  if (!gpu_ || sms_ == selection.sms || !selection.files.inputs.empty()) return;
+  const bool fits = sms_ == selection.sms && architecture_ == selection.architecture;
+  if (!gpu_ || fits || !selection.files.inputs.empty()) return;
   selection.sms = sms_;
+  selection.architecture = architecture_;
   cases_ = select_cases(catalog, selection, purpose);
 }
 

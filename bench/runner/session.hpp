@@ -94,7 +94,7 @@ class Session {
   Supervision supervision_;
   CheckOptions check_options_;
   std::optional<DeviceInfo> gpu_;
-  int sms_ = 0;
+  int sms_ = 0, architecture_ = 0;
   Tally tally_;
 };
 

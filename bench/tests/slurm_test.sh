@@ -53,10 +53,10 @@ SchedulerParameters=batch_sched_delay=0
 SlurmdParameters=config_overrides
 GresTypes=gpu
 Prolog=$cluster/check-node
-NodeName=node[1-3] NodeHostname=localhost NodeAddr=127.0.0.1 Port=[17001-17003] CPUs=2 RealMemory=1000 Gres=gpu:toy:2
+NodeName=node[1-3] NodeHostname=localhost NodeAddr=127.0.0.1 Port=[17001-17003] CPUs=2 RealMemory=1000 Gres=gpu:toy:1,gpu:tin:1
 PartitionName=all Nodes=ALL Default=YES
 CONF
-  printf 'Name=gpu Type=toy File=/dev/%s\n' null zero >gres.conf # Slurm takes any device file for a GPU.
+  printf 'Name=gpu Type=%s File=/dev/%s\n' toy null tin zero >gres.conf # Slurm takes any device file for a GPU.
   # It stands for /etc/default/rowbench, and does nothing until there are settings.
   printf '#!/bin/bash\nset -a\nsource %q/settings 2>/dev/null || exit 0\nexec %q\n' "$cluster" "${script%/*}/qualify-node" >check-node
   chmod +x check-node
@@ -102,7 +102,7 @@ expect gpuless/node2.log "no GPU can be used"
 
 echo "Each run is given all its node's GPUs, and the page is told how many"
 wrap recorder "echo \"GPUs \$CUDA_VISIBLE_DEVICES: \$*\"; exit"
-[[ $(SBATCH_GPUS_PER_NODE=toy:2 ROWBENCH=$cluster/recorder submit recorded 3) == 0 ]] || fail "the job failed"
+[[ $(SBATCH_GPUS_PER_NODE=toy:1,tin:1 ROWBENCH=$cluster/recorder submit recorded 3) == 0 ]] || fail "the job failed"
 expect recorded/node3.log "GPUs 0,1: run --device all"
 expect recorded.log "--expect-gpus 2 --expect-host node1 node2 node3"
 

@@ -1,24 +1,14 @@
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <cstring>
-#include <fstream>
 
 #include "conformance/device/device.hpp"
+#include "conformance/device/host_memory.hpp"
 #include "conformance/errors.hpp"
 #include "reference/host/parallel.hpp"
 
 namespace rowbench::suite {
 namespace {
-
-/// The machine's memory, or its container's limit if that is less.
-std::int64_t host_memory() {
-  std::int64_t bytes = std::int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE);
-  for (const char* path : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
-    if (std::int64_t limit = 0; std::ifstream(path) >> limit) bytes = std::min(bytes, limit);
-  }
-  return bytes;
-}
 
 class Cpu final : public Device {
  public:
@@ -34,10 +24,10 @@ class Cpu final : public Device {
   void read(std::span<const std::byte> memory, const Reader& reader) override { reader(memory, 0); }
   void synchronize() override {}
   Stream stream() const override { return nullptr; }
-  std::int64_t capacity() const override { return capacity_; }
+  std::int64_t capacity() const override { return (limit_ - host_bytes_for_gpu) / 10 * 9; }
 
  private:
-  std::int64_t capacity_ = host_memory() / 10 * 9;
+  std::int64_t limit_ = HostMemory::read().limit;
 };
 
 }  // namespace

@@ -33,6 +33,9 @@ inline int device_attribute(cudaDeviceAttr attribute) {
   return value;
 }
 
+/// Some vGPUs have none.
+inline bool has_memory_pools() { return device_attribute(cudaDevAttrMemoryPoolsSupported) != 0; }
+
 #ifdef __CUDACC__
 /// In nanoseconds.
 __device__ inline std::uint64_t global_time() {

@@ -2,6 +2,7 @@
 #include <optional>
 
 #include "conformance/device/fenced_gpu.cuh"
+#include "conformance/device/gpu_traits.hpp"
 
 namespace rowbench::suite {
 namespace {
@@ -34,15 +35,12 @@ class Gpu final : public Device {
  public:
   explicit Gpu(int index) : index_(index), fences_(index) {
     require(cudaStreamCreateWithFlags(stream_.receive(), cudaStreamNonBlocking), "creating a stream");
-    cudaMemPoolProps properties{};
-    properties.allocType = cudaMemAllocationTypePinned;
-    properties.location = {cudaMemLocationTypeDevice, index};
-    require(cudaMemPoolCreate(pool_.receive(), &properties), "creating a memory pool");
     std::size_t free = 0, total = 0;
     require(cudaMemGetInfo(&free, &total), "asking for free memory");
-    capacity_ = static_cast<std::int64_t>(free);
-    std::uint64_t kept = free / 8 * 7;
-    require(cudaMemPoolSetAttribute(pool_, cudaMemPoolAttrReleaseThreshold, &kept), "configuring the pool");
+    const GpuTraits traits = traits_of_gpu(index);
+    capacity_ = traits.usable_bytes(static_cast<std::int64_t>(free), HostMemory::read());
+    if (traits.shares_host_memory) host_bytes_for_gpu = capacity_;
+    if (has_memory_pools()) create_pool();
     require(cudaMallocHost(released_.receive(), sizeof(unsigned)), "allocating pinned memory");
     *released_ = 0;
     if (device_attribute(cudaDevAttrMaxPersistingL2CacheSize) > 0) usual_carve_out_ = carve_out();
@@ -50,12 +48,14 @@ class Gpu final : public Device {
 
   std::shared_ptr<std::byte> allocate(std::int64_t bytes) override {
     void* memory = nullptr;
-    const cudaError_t status = cudaMallocFromPoolAsync(&memory, bytes, pool_, stream_);
+    const cudaError_t status = pool_ != nullptr ? cudaMallocFromPoolAsync(&memory, bytes, pool_, stream_)
+                                                : cudaMalloc(&memory, bytes);
     if (status == cudaErrorMemoryAllocation) {
       cudaGetLastError();
       throw Skip("the GPU has no room for a further " + format_bytes(bytes));
     }
     require(status, "allocating GPU memory");
+    if (pool_ == nullptr) return {static_cast<std::byte*>(memory), cudaFree};
     return {static_cast<std::byte*>(memory),
             [stream = stream()](void* block) { cudaFreeAsync(block, stream); }};
   }
@@ -66,7 +66,7 @@ class Gpu final : public Device {
     return fences_.lend(bytes);
   } catch (const Skip&) {
     synchronize();
-    require(cudaMemPoolTrimTo(pool_, 0), "trimming the pool");
+    if (pool_ != nullptr) require(cudaMemPoolTrimTo(pool_, 0), "trimming the pool");
     fences_.trim();
     return fences_.lend(bytes);
   }
@@ -177,6 +177,15 @@ class Gpu final : public Device {
   std::int64_t capacity() const override { return capacity_; }
 
  private:
+  void create_pool() {
+    cudaMemPoolProps properties{};
+    properties.allocType = cudaMemAllocationTypePinned;
+    properties.location = {cudaMemLocationTypeDevice, index_};
+    require(cudaMemPoolCreate(pool_.receive(), &properties), "creating a memory pool");
+    std::uint64_t kept = capacity_ / 8 * 7;
+    require(cudaMemPoolSetAttribute(pool_, cudaMemPoolAttrReleaseThreshold, &kept), "configuring the pool");
+  }
+
   static std::size_t carve_out() {
     std::size_t bytes = 0;
     require(cudaDeviceGetLimit(&bytes, cudaLimitPersistingL2CacheSize), "reading the L2 policy");
@@ -196,7 +205,7 @@ class Gpu final : public Device {
 
   int index_;
   Owned<cudaStream_t, cudaStreamDestroy> stream_;
-  Owned<cudaMemPool_t, cudaMemPoolDestroy> pool_;
+  Owned<cudaMemPool_t, cudaMemPoolDestroy> pool_;  ///< Null on a GPU that has no pools.
   std::array<Relay, 2> relays_;
   std::int64_t capacity_ = 0;
   GpuFences fences_;
@@ -210,15 +219,23 @@ void require_runnable_code(int index) {
   cudaFuncAttributes attributes;
   const cudaError_t status = cudaFuncGetAttributes(&attributes, does_nothing);
   if (status == cudaSuccess) return;
-  cudaDeviceProp device;
-  require(cudaGetDeviceProperties(&device, index), "reading the GPU's properties");
-  const std::string architecture = std::to_string(device.major * 10 + device.minor);
-  throw GpuError("this program holds no code that the " + std::string(device.name) + " (sm_" + architecture +
+  const GpuTraits gpu = traits_of_gpu(index);
+  const std::string architecture = std::to_string(gpu.architecture);
+  throw GpuError("this program holds no code that the " + gpu.name + " (sm_" + architecture +
                  ") can run: " + cudaGetErrorString(status) +
                  "; build it again with -DCMAKE_CUDA_ARCHITECTURES=" + architecture);
 }
 
 }  // namespace
+
+GpuTraits traits_of_gpu(int index) {
+  cudaDeviceProp gpu;
+  int kilohertz = 0;
+  require(cudaGetDeviceProperties(&gpu, index), "reading the GPU's properties");
+  require(cudaDeviceGetAttribute(&kilohertz, cudaDevAttrMemoryClockRate, index),
+          "reading the GPU's properties");
+  return {gpu.name, gpu.major * 10 + gpu.minor, kilohertz, gpu.memoryBusWidth, gpu.integrated != 0};
+}
 
 std::unique_ptr<Device> open_gpu(int index) {
   int count = 0;

@@ -22,10 +22,10 @@ inline std::int64_t begin_on_host(const Arguments& arguments, std::int64_t row) 
 }
 
 /// A call into the library, `run(execution)`. Its scratch is the harness's, which is poisoned and guarded,
-/// except in the passes that try the library's own pool.
+/// except in the passes that try the library's own pool, where the GPU has pools.
 inline Call library_call(const Arguments& arguments,
                          const std::function<cudaError_t(const Execution&)>& run) {
-  if (arguments.pooled_scratch) return {[=](Stream stream) { require(run(stream)); }};
+  if (arguments.pooled_scratch && has_memory_pools()) return {[=](Stream stream) { require(run(stream)); }};
   std::size_t bytes = 0;
   require(run(Execution::measure_scratch(bytes)));
   return {[=, scratch = arguments.allocate(bytes)](Stream stream) {

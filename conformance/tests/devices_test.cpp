@@ -1,0 +1,75 @@
+// The rules for machines that are not at hand, on the values that they are known to report.
+#include <gmock/gmock.h>
+
+#include <fstream>
+
+#include "conformance/device/gpu_traits.hpp"
+
+namespace rowbench::suite {
+namespace {
+
+constexpr std::int64_t mib = 1 << 20, gib = 1 << 30;
+
+double gigabytes_per_second(const GpuTraits& gpu) { return gpu.theoretical_bandwidth().value_or(0) / 1e9; }
+
+TEST(GpuTraits, GiveEachModelsPublishedBandwidth) {
+  EXPECT_NEAR(gigabytes_per_second({"NVIDIA H100 80GB HBM3", 90, 2619000, 5120}), 3350, 5);
+  EXPECT_NEAR(gigabytes_per_second({"NVIDIA GeForce RTX 5090", 120, 14001000, 512}), 1792, 1);
+  EXPECT_NEAR(gigabytes_per_second({"NVIDIA GB10", 121, 8533000, 256, true}), 273, 1);
+  EXPECT_NEAR(gigabytes_per_second({"NVIDIA Thor", 110, 4266000, 256, true}), 273, 1);
+  EXPECT_FALSE((GpuTraits{"NVIDIA Thor", 110, 0, 256, true}.theoretical_bandwidth()));
+}
+
+TEST(GpuTraits, HoldAMigInstanceToNoFigureOfTheWholeCard) {
+  const GpuTraits whole{"NVIDIA A100-SXM4-40GB", 80, 1215000, 5120};
+  const GpuTraits instance{"NVIDIA A100-SXM4-40GB MIG 1g.5gb", 80, 1215000, 5120};
+  EXPECT_NEAR(gigabytes_per_second(whole), 1555, 1);
+  EXPECT_EQ(whole.uuid_prefix(), "GPU");
+  EXPECT_FALSE(instance.theoretical_bandwidth());
+  EXPECT_EQ(instance.uuid_prefix(), "MIG");
+}
+
+TEST(GpuTraits, GiveHalfOfASharedMemoryWhateverThePageCacheHolds) {
+  const HostMemory host{.limit = 120 * gib, .available = 110 * gib};
+  const GpuTraits shared{.shares_host_memory = true};
+  EXPECT_EQ(GpuTraits{}.usable_bytes(3 * gib, host), 3 * gib);
+  EXPECT_EQ(shared.usable_bytes(3 * gib, host), 55 * gib);
+  EXPECT_EQ(shared.usable_bytes(3 * gib, {.limit = 8 * gib, .available = 110 * gib}), 4 * gib);
+}
+
+class MemoryOfAHost : public testing::Test {
+ protected:
+  void TearDown() override { std::filesystem::remove_all(root_); }
+
+  void write(const std::string& file, const std::string& text) const {
+    std::filesystem::create_directories((root_ / file).parent_path());
+    std::ofstream(root_ / file) << text << '\n';
+  }
+  HostMemory read() const { return HostMemory::read(root_); }
+
+ private:
+  std::filesystem::path root_ = testing::TempDir() + "rowbench-memory-" + std::to_string(getpid());
+};
+
+TEST_F(MemoryOfAHost, IsLimitedByAnAncestorCgroup) {
+  write("proc/self/cgroup", "0::/slurm.scope/job_7/step_0/task_0");
+  write("sys/fs/cgroup/slurm.scope/job_7/step_0/task_0/memory.max", "max");
+  EXPECT_GT(read().limit, 300 * mib);
+  write("sys/fs/cgroup/slurm.scope/job_7/memory.max", std::to_string(300 * mib));
+  write("sys/fs/cgroup/slurm.scope/job_8/memory.max", std::to_string(mib));
+  EXPECT_EQ(read().limit, 300 * mib);
+  write("sys/fs/cgroup/memory.max", std::to_string(200 * mib));
+  EXPECT_EQ(read().limit, 200 * mib);
+}
+
+TEST_F(MemoryOfAHost, IsLimitedUnderCgroupVersion1) {
+  write("proc/self/cgroup", "5:cpu,cpuacct:/other\n4:memory:/slurm/job_7/step_0\n0::/");
+  write("sys/fs/cgroup/memory/slurm/job_7/memory.limit_in_bytes", std::to_string(300 * mib));
+  write("sys/fs/cgroup/memory/slurm/job_7/step_0/memory.limit_in_bytes", "9223372036854771712");
+  write("proc/meminfo", "MemTotal: 900 kB\nMemFree: 100 kB\nMemAvailable: 700 kB");
+  EXPECT_EQ(read().limit, 300 * mib);
+  EXPECT_EQ(read().available, 700 << 10);
+}
+
+}  // namespace
+}  // namespace rowbench::suite
