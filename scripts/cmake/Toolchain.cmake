@@ -41,7 +41,7 @@ unset(ROWBENCH_NO_GPU_HERE CACHE)
 
 set(ROWBENCH_HAS_CUDA OFF)
 if(ROWBENCH_CUDA AND NOT leaves_out_gpu_code)
-  find_package(CUDAToolkit 13 QUIET)
+  include(Toolkit)
   if(CUDAToolkit_FOUND)
     if(NOT CMAKE_CUDA_COMPILER)
       set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE})
