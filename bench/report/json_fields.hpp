@@ -40,6 +40,7 @@ void optional_fields(Measurement& m, Visit field) {
   field("has_outlier", m.has_outlier);
   field("sm_mhz", m.sm_mhz);
   field("clock_cause", m.clock_cause);
+  field("percent_of_copy", m.percent_of_copy);
 }
 
 template <class Visit>

@@ -111,6 +111,7 @@ Report report_from(const JsonNode& document) {
     decode(row, measurement);
     check_figures(row);
     if (measurement.enqueue_ns) require_within(row.at("enqueue_ns"), figures);
+    if (measurement.percent_of_copy) require_within(row.at("percent_of_copy"), figures);
     if (measurement.sm_mhz) require_within(row.at("sm_mhz"), figures);
     if (measurement.launch_ns) require_within(row.at("launch_ns"), figures);
     row.at("name").require(names.insert(measurement.name).second, "a name that no earlier row has");

@@ -40,6 +40,7 @@ struct Measurement {
   std::optional<double> sm_mhz;  ///< The median clock, as an SM counted it just before each sample.
   std::optional<std::string>
       clock_cause;  ///< What held it down in most samples, if NVML says that anything did.
+  std::optional<double> percent_of_copy;  ///< Against a copy that moves as many bytes.
 
   std::string workload() const { return primitive + '/' + variant + '/' + type + '/' + shape; }
 };

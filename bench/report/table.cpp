@@ -15,7 +15,7 @@ using Cells = std::vector<std::string>;
 
 /// The host's time gets its column if it is this share of any case's time.
 constexpr double notable_enqueue_share = 0.1;
-constexpr int enqueue_column = 3;
+constexpr int enqueue_column = 3, copy_column = 6;
 
 /// The measurements of one workload.
 class Contest {
@@ -37,6 +37,7 @@ class Contest {
             m.enqueue_ns ? mark + format_time(*m.enqueue_ns) : "-",
             mark + format_figure(m.bytes_per_second / 1e9),
             fmt::format("{}{:.1f}", mark, m.percent_of_ceiling),
+            m.percent_of_copy ? fmt::format("{}{:.1f}", mark, *m.percent_of_copy) : "-",
             speed_up(m, peer),
             peer != nullptr ? peer->impl : "",
             speed_up(m, fastest("looped", m)),
@@ -70,9 +71,9 @@ class Contest {
 
 std::string summary_table(const Report& report) {
   if (report.benchmarks.empty()) return "";
-  std::vector<Cells> rows{{"workload", "impl", "time", "enqueue", "GB/s", "% ceiling", "vs peer", "best peer",
-                           "vs looped", "vs reference"}};
-  bool enqueue_matters = false;
+  std::vector<Cells> rows{{"workload", "impl", "time", "enqueue", "GB/s", "% ceiling", "% same-size copy",
+                           "vs peer", "best peer", "vs looped", "vs reference"}};
+  bool enqueue_matters = false, has_copies = false;
   for (auto first = report.benchmarks.begin(); first != report.benchmarks.end();) {
     const auto last = std::find_if(first, report.benchmarks.end(),
                                    [&](const Measurement& m) { return m.workload() != first->workload(); });
@@ -81,13 +82,16 @@ std::string summary_table(const Report& report) {
       if (!contest.is_featured(*first)) continue;
       rows.push_back(contest.cells_for(*first));
       enqueue_matters |= first->enqueue_ns.value_or(0) > notable_enqueue_share * first->real_time;
+      has_copies |= first->percent_of_copy.has_value();
     }
   }
-  std::string alignment = "llrrrrrlrrl";
-  if (!enqueue_matters) {
-    for (Cells& cells : rows) cells.erase(cells.begin() + enqueue_column);
-    alignment.erase(enqueue_column, 1);
-  }
+  std::string alignment = "llrrrrrrlrrl";
+  const auto drop = [&](int column) {
+    for (Cells& cells : rows) cells.erase(cells.begin() + column);
+    alignment.erase(column, 1);
+  };
+  if (!has_copies) drop(copy_column);
+  if (!enqueue_matters) drop(enqueue_column);
   std::string table = format_columns(rows, alignment);
   if (table.find('~') != std::string::npos) table += "~ extrapolated from the time of the leading rows\n";
   return table;

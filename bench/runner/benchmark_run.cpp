@@ -117,8 +117,10 @@ RunResult run_benchmarks(Session& session, const RunOptions& options) {
   session.run(
       [&](std::span<const Case> cases, Checker& checker, const OutcomeSink& sink) {
         for (const Case& subject : cases) {
-          sink(outcome_of(
-              [&] { return to_json_text(measure(subject, checker, report.ceilings, options.samples)); }));
+          sink(outcome_of([&] {
+            return to_json_text(
+                measure(subject, checker, report.ceilings, options.samples, options.suite == "middle"));
+          }));
         }
       },
       [&](const Case&, const Outcome& outcome) -> std::string {

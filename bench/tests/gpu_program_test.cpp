@@ -52,6 +52,12 @@ TEST_F(OnGpu, TimesWhatTheGpuMakesInEachPlacement) {
   }
 }
 
+TEST_F(OnGpu, TimesMiddleSizesBesideACopy) {
+  ASSERT_EQ(rowbench("run --suite middle --primitive scan --impl tuned").exit_code, 0);
+  for (const Measurement& m : from_json_text<Report>(read("results/report.json")).benchmarks)
+    EXPECT_GT(m.percent_of_copy.value_or(0), 0) << m.name;
+}
+
 TEST_F(OnGpu, QualifyCoversItAndNamesEachPlantedFault) {
   const Finished sound = rowbench("qualify --seconds 3");
   EXPECT_EQ(sound.exit_code, 0) << sound.out << sound.err;

@@ -79,6 +79,14 @@ TEST(EnqueueTime, MayBeMissingFromAStoredReport) {
   EXPECT_EQ(nlohmann::json::parse(to_json_text(report)), stored);
 }
 
+TEST(SameSizeCopy, IsShownWhereItWasTimed) {
+  Report report = made_up_report({{"scan/v/f32/4x5/tuned", 1000}});
+  EXPECT_THAT(to_json_text(report) + summary_table(report), Not(ContainsRegex("of_copy|same-size")));
+  report.benchmarks[0].percent_of_copy = 87.5;
+  EXPECT_THAT(summary_table(from_json_text<Report>(to_json_text(report))),
+              ContainsRegex("% ceiling +% same-size copy .* 100.0 +87.5 "));
+}
+
 TEST(WeakSpots, NameTheLowestCasesAndThePeersThatWin) {
   const std::string text = weak_spots(made_up_report({{"scan/v/f32/1x9:gpu/tuned", 2000},
                                                       {"scan/v/f32/1x9:gpu/thrust", 1950},

@@ -12,6 +12,9 @@ double measure_cpu_copy();
 /// Sets `copy`, `read` and `theoretical`.
 Ceilings measure_gpu_ceilings(Device& gpu);
 
+/// Of a copy that reads and writes so many bytes in all.
+double measure_gpu_copy(Device& gpu, std::int64_t moved_bytes);
+
 /// The median rate of `work`, which moves `bytes` on `device`.
 double measure_rate(const std::string& name, Device& device, std::int64_t bytes,
                     const std::function<void()>& work);

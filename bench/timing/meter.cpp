@@ -5,6 +5,7 @@
 
 #include <cmath>
 
+#include "bench/timing/ceilings.hpp"
 #include "bench/timing/sampler.hpp"
 #include "bench/timing/statistics.hpp"
 
@@ -93,14 +94,14 @@ std::optional<bool> mark_if(bool holds) { return holds ? std::optional(true) : s
 }  // namespace
 
 Measurement measure(const Case& subject, Checker& checker, const Ceilings& ceilings,
-                    std::optional<int> samples) {
+                    std::optional<int> samples, [[maybe_unused]] bool beside_a_copy) {
   const Workload& workload = subject.workload;
   const Implementation& implementation = *subject.implementation;
   TrialCache& trials = checker.trials_of(subject);
   Timing timing;
   std::int64_t written = 0, cached = 0;
   bool pins_cache = false;
-  std::optional<double> rated_mhz;
+  std::optional<double> rated_mhz, copy_rate;
   const bool afresh = checker.check_launches(subject, [&](const Checker::NextLaunch& next, Device& device) {
     written = trials.bytes_written(device);
     cached = std::min(written, device.cache_bytes());
@@ -117,6 +118,10 @@ Measurement measure(const Case& subject, Checker& checker, const Ceilings& ceili
     timing = take_samples(subject.name(), take, affordable_samples(workload, device), samples);
     pins_cache = launches.pins_cache();
     rated_mhz = launches.rated_mhz();
+    if constexpr (ROWBENCH_HAS_CUDA) {
+      if (beside_a_copy && device.is_gpu())
+        copy_rate = measure_gpu_copy(device, bytes_read(workload, trials.rows()) + written);
+    }
   });
 
   std::int64_t items = 0;
@@ -152,7 +157,8 @@ Measurement measure(const Case& subject, Checker& checker, const Ceilings& ceili
           .pins_l2 = mark_if(pins_cache),
           .has_outlier = mark_if(slowest > outlier_factor * time || outlier_factor * fastest < time),
           .sm_mhz = rated_mhz ? std::optional(std::round(timing.clock_share * *rated_mhz)) : std::nullopt,
-          .clock_cause = timing.clock_cause};
+          .clock_cause = timing.clock_cause,
+          .percent_of_copy = copy_rate ? std::optional(100 * rate / *copy_rate) : std::nullopt};
 }
 
 }  // namespace rowbench::suite
