@@ -63,6 +63,17 @@ TEST(DirectPlan, CoversRaggedRowsOrDeclines) {
   EXPECT_GT(with_spans, 100);
 }
 
+TEST(DirectPlan, GivesNothingToASpanPastTheLastRow) {
+  const int offsets = 0;
+  const auto plan = DirectPlan::choose({&offsets, 3, 200'000}, blocks);
+  if (!plan) FAIL();
+  const ItemRange last{5, 100'000};
+  const int past = plan->first_span_from(last.end);
+  ASSERT_LT(past, plan->spans);
+  EXPECT_EQ(plan->span_part(past - 1, last).end, last.end);
+  EXPECT_EQ(plan->span_part(past, last).length(), 0);
+}
+
 TEST(DirectPlan, LeavesLargeInputsAndManyShortRowsToTheTiles) {
   EXPECT_FALSE(DirectPlan::choose({1, std::int64_t{1} << 33}, blocks));
   EXPECT_FALSE(DirectPlan::choose({1, 1 << 30}, blocks));

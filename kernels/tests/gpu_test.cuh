@@ -60,19 +60,23 @@ class Layout {
  public:
   Layout(int count, int columns)
       : offsets_(offsets_of(std::vector<int>(count, columns))), on_device_(0), rows_(count, columns) {}
-  explicit Layout(const std::vector<int>& lengths)
-      : offsets_(offsets_of(lengths)),
+  explicit Layout(const std::vector<int>& lengths) : Layout(lengths, 0, 0) {}
+  /// A slice that begins at item `first`, and whose Rows are told of `spare` items more than it has.
+  Layout(const std::vector<int>& lengths, int first, int spare)
+      : offsets_(offsets_of(lengths, first)),
         on_device_(offsets_),
-        rows_(on_device_.get(), lengths.size(), offsets_.back()) {}
+        rows_(on_device_.get(), lengths.size(), offsets_.back() - first + spare),
+        after_(std::max(spare - first, 0)) {}
 
   operator const Rows&() const { return rows_; }
   int count() const { return static_cast<int>(rows_.count()); }
-  int items() const { return offsets_.back(); }
+  /// Of the whole array.
+  int items() const { return offsets_.back() + after_; }
   int begin(int row) const { return offsets_[row]; }
 
  private:
-  static std::vector<int> offsets_of(const std::vector<int>& lengths) {
-    std::vector<int> offsets{0};
+  static std::vector<int> offsets_of(const std::vector<int>& lengths, int first = 0) {
+    std::vector<int> offsets{first};
     for (const int length : lengths) offsets.push_back(offsets.back() + length);
     return offsets;
   }
@@ -80,6 +84,7 @@ class Layout {
   std::vector<int> offsets_;
   Buffer<int> on_device_;
   Rows rows_;
+  int after_ = 0;
 };
 
 /// Short, long and ragged rows; the longest fill their tiles, and reach the second level of the carry tree.
@@ -94,6 +99,22 @@ void for_each_layout(Check check) {
   lengths.resize(20000, 0);
   for (int i = 0; i < 3000; ++i) lengths.push_back(i % 23);
   check(Layout(lengths));
+}
+
+/// Slices of one tile and of many, with rows that are short or long. Each is told its own number of items,
+/// and then the array's.
+template <class Check>
+void for_each_slice(Check check) {
+  std::vector<int> many(40000, 0);
+  for (std::size_t i = 0; i < many.size(); ++i) many[i] = static_cast<int>(i % 37);
+  for (const std::vector<int>& lengths :
+       {std::vector{3, 0, 5}, {0, 0}, {31, 0, 90001}, {300000, 7, 0}, many}) {
+    for (const auto& [first, spare] : {std::pair{1, 0}, {50001, 0}, {3, 5}, {50001, 170000}}) {
+      SCOPED_TRACE(testing::Message()
+                   << lengths.size() << " rows from " << first << ", " << spare << " spare");
+      check(Layout(lengths, first, spare));
+    }
+  }
 }
 
 /// `make(bits)` turns random bits into a value.

@@ -36,6 +36,22 @@ TEST_F(Iterators, MayBeComputedOnBothSides) {
   });
 }
 
+struct StepToNext {
+  __host__ __device__ int operator()(const int& x) const { return (&x)[1] - x; }
+};
+
+TEST_F(Iterators, GiveAFunctionTheItemWhereItLies) {
+  for_each_layout([](const Layout& rows) {
+    const auto values =
+        random_vector(rows.items() + 1, [](unsigned bits) { return static_cast<int>(bits % 999); });
+    std::vector<int> steps;
+    for (int i = 0; i < rows.items(); ++i) steps.push_back(values[i + 1] - values[i]);
+    const Buffer<int> in(values), out(rows.items());
+    ASSERT_CUDA(inclusive_scan(thrust::make_transform_iterator(in.get(), StepToNext{}), out.get(), rows));
+    EXPECT_TRUE(same(out.read(), inclusive_on_host(steps, rows, Plus{})));
+  });
+}
+
 TEST_F(Iterators, CountBytesIntoInts) {
   for_each_layout([](const Layout& rows) {
     const auto bytes =

@@ -43,7 +43,8 @@ Merged merge_by_tiles(const Matrix& a, const Matrix& b) {
   const MergePlan<int> plan{a.rows(), b.rows(), a.columns.data(), b.columns.data(), capacity};
   Merged merged;
   for (int index = 0; index < plan.tiles(); ++index) {
-    const std::array around{plan.cut(index, Bisection{}), plan.cut(index + 1, Bisection{})};
+    std::array<MergeCut, 2> around{};
+    if (plan.has_cuts()) around = {plan.cut(index, Bisection{}), plan.cut(index + 1, Bisection{})};
     const MergeTile tile = plan.tile(index, around.data());
     EXPECT_EQ(tile.link.gives_carry(), index + 1 < plan.tiles());
     EXPECT_LE(tile.count + tile.ended_rows, capacity + 1);
@@ -101,6 +102,15 @@ TEST(Merge, FindsEachPairOnceWhereverTheCutsFall) {
     ASSERT_EQ(merged.head_columns, union_by_rows(a, b));
     ASSERT_EQ(merged.entries, a.columns.size() + b.columns.size());
     ASSERT_EQ(merged.pairs, a.columns.size() + b.columns.size() - merged.head_columns.size());
+  });
+}
+
+TEST(Merge, TakesASliceOfEachOperand) {
+  for_random_operands(1, [](Matrix& a, Matrix& b, auto&) {
+    if (a.offsets.size() < 6) return;
+    a.offsets = {a.offsets.begin() + 1, a.offsets.end() - 3};
+    b.offsets = {b.offsets.begin() + 4, b.offsets.end()};
+    ASSERT_EQ(merge_by_tiles(a, b).head_columns, union_by_rows(a, b));
   });
 }
 

@@ -28,6 +28,7 @@ class Schedules : public GpuTest {
   template <class Check>
   static void for_more_layouts(Check check) {
     for_each_layout(check);
+    for_each_slice(check);
     check(Layout(60, 23001));
     check(Layout(1, 9'000'001));
   }
@@ -42,9 +43,11 @@ TEST_F(Schedules, AllScanAndReduceAlike) {
     const std::vector<int> values = any_ints(rows.items());
     const std::vector<int> prefixes = exclusive_on_host(values, rows, 7, Plus{}),
                            sums = reduce_on_host(values, rows, 7, Plus{});
+    std::vector<int> around = values;  // Outside the rows the output must stay as it is.
+    std::fill(around.begin() + rows.begin(0), around.begin() + rows.begin(rows.count()), -1);
     const Buffer<int> in(values);
     for_each_device([&](const DeviceLimits& device) {
-      const Buffer<int> out(rows.items()), totals(rows.count());
+      const Buffer<int> out(around), totals(rows.count());
       const detail::TransformReduction<int, Plus, cuda::std::identity> sum{{}, 7};
       ASSERT_CUDA(detail::scan(in.get(), out.get(), rows, 7, Plus{}, {}, device));
       ASSERT_CUDA(detail::reduce(in.get(), totals.get(), rows, sum, {}, device));

@@ -1,6 +1,7 @@
 #include <map>
 
 #include <rowbench/sparse_sum.cuh>
+#include <rowbench/validate_rows.cuh>
 
 #include "gpu_test.cuh"
 
@@ -100,6 +101,13 @@ TEST_F(Sparse, CombinesInOrderWithWideIndices) {
   });
 }
 
+TEST_F(Sparse, AddsSlices) {
+  for_each_slice([](const Layout& rows) {
+    expect_sum<Columns::increasing>(rows, 0);
+    expect_sum<Columns::repeating>(rows, 0);
+  });
+}
+
 TEST_F(Sparse, ReportsBuffersThatAreTooShortAndStaysInsideThem) {
   for (const int missing : {1, 9000, 1000000}) {
     expect_sum<Columns::increasing>(Layout(3, 9000), missing);
@@ -131,11 +139,13 @@ TEST_F(Sparse, RefusesOperandsOfDifferentRowCounts) {
 }
 
 /// The first row with bad offsets, the first unsorted row and the first with a repeat.
-std::vector<std::int64_t> faults_of(const std::vector<int>& offsets, const std::vector<int>& columns) {
+std::vector<std::int64_t> faults_of(const std::vector<int>& offsets, const std::vector<int>& columns,
+                                    Coverage coverage = Coverage::whole) {
   const Buffer<int> device_offsets(offsets), device_columns(columns);
   const Buffer<SparseValidation> validation(1);
   const Rows rows(device_offsets.get(), offsets.size() - 1, columns.size());
-  EXPECT_EQ(validate_sparse(SparseRows<int, float>{rows, device_columns.get(), nullptr}, validation.get()),
+  EXPECT_EQ(validate_sparse(SparseRows<int, float>{rows, device_columns.get(), nullptr}, validation.get(),
+                            nullptr, coverage),
             cudaSuccess);
   const SparseValidation found = validation.read()[0];
   return {found.bad_offsets_row, found.unsorted_row, found.repeating_row, found.first_invalid_row()};
@@ -150,6 +160,30 @@ TEST_F(Sparse, ValidationNamesTheFirstBadRow) {
   EXPECT_TRUE(same(faults_of({0, -1, 4}, {1, 2, 3, 4}), {0, -1, -1, 0}));
   EXPECT_TRUE(same(faults_of({1, 2, 4}, {1, 2, 3, 4}), {0, -1, -1, 0}));
   EXPECT_TRUE(same(faults_of({0, 2, 3}, {1, 2, 3, 4}), {1, -1, -1, 1}));
+}
+
+TEST_F(Sparse, ValidationOfASliceLooksOnlyInsideIt) {
+  EXPECT_TRUE(same(faults_of({2, 3, 5}, {9, 1, 7, 3, 4, 0}, Coverage::slice), {-1, -1, -1, -1}));
+  EXPECT_TRUE(same(faults_of({2, 3, 6}, {9, 1, 7, 3, 4, 0}, Coverage::slice), {-1, 1, -1, 1}));
+  EXPECT_TRUE(same(faults_of({2, 3, 7}, {9, 1, 7, 3, 4, 0}, Coverage::slice), {1, -1, -1, 1}));
+}
+
+using DenseOffsets = GpuTest;
+
+TEST_F(DenseOffsets, ValidationNamesTheFirstBadRow) {
+  const auto first_bad_row = [](const std::vector<std::int64_t>& offsets,
+                                Coverage coverage = Coverage::slice) {
+    const Buffer<std::int64_t> on_device(offsets), found(1);
+    EXPECT_EQ(validate_rows(Rows(on_device.get(), offsets.size() - 1, 9), found.get(), nullptr, coverage),
+              cudaSuccess);
+    return found.read()[0];
+  };
+  EXPECT_EQ(first_bad_row({2, 2, 7}), -1);
+  EXPECT_EQ(first_bad_row({2, 2, 7}, Coverage::whole), 0);
+  EXPECT_EQ(first_bad_row({0, 2, 9}, Coverage::whole), -1);
+  EXPECT_EQ(first_bad_row({-1, 2, 7}), 0);
+  EXPECT_EQ(first_bad_row({0, 5, 4, 3}), 1);
+  EXPECT_EQ(first_bad_row({0, 5, 10}), 1);
 }
 
 }  // namespace

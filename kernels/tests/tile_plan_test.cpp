@@ -29,7 +29,7 @@ std::vector<Tile> tiles_of(const TilePlan& plan) {
 /// Tiles must cover the items and the rows in order, own each row with its last item, and link to its first.
 void expect_sound_plan(const Rows& rows, int per_row) {
   const std::vector<Tile> tiles = tiles_of(TilePlan(rows, room_with(per_row)));
-  std::int64_t item = 0, row = 0;
+  std::int64_t item = rows.begin(0), row = 0;
   int open_since = 0;
   for (const Tile& tile : tiles) {
     ASSERT_EQ(tile.begin, item);
@@ -47,7 +47,7 @@ void expect_sound_plan(const Rows& rows, int per_row) {
     if (!row_is_open || rows.begin(row) >= tile.begin) open_since = tile.link.index + (row_is_open ? 0 : 1);
     ASSERT_EQ(tile.link.next_open_since, open_since);
   }
-  EXPECT_EQ(item, rows.items());
+  EXPECT_EQ(item, rows.begin(rows.count()));
   EXPECT_EQ(row, rows.count());
 }
 
@@ -100,7 +100,7 @@ TEST(TilePlan, SpreadsASmallInputOverTheDevice) {
   EXPECT_EQ(TilePlan({&offsets, 100, 100000}, {10496, 1, 132, 5}).tiles(), 32);
 }
 
-TEST(TilePlan, CoversRaggedRows) {
+TEST(TilePlan, CoversRaggedRowsAndTheirSlices) {
   std::mt19937 random(1);
   for (int trial = 0; trial < 2000; ++trial) {
     std::vector<std::int64_t> offsets{0};
@@ -109,8 +109,12 @@ TEST(TilePlan, CoversRaggedRows) {
       offsets.push_back(offsets.back() +
                         static_cast<int>(random() % 4 < share_of_empty ? 0 : random() % longest));
     }
-    for (const int per_row : {1, 2, 5, 100})
-      expect_sound_plan({offsets.data(), std::ssize(offsets) - 1, offsets.back()}, per_row);
+    const std::int64_t rows = std::ssize(offsets) - 1, first = rows / 3, count = rows / 2;
+    for (const int per_row : {1, 2, 5, 100}) {
+      expect_sound_plan({offsets.data(), rows, offsets.back()}, per_row);
+      for (const std::int64_t items : {offsets[first + count] - offsets[first], offsets.back()})
+        expect_sound_plan({&offsets[first], count, count > 0 ? items : 0}, per_row);
+    }
   }
 }
 

@@ -54,6 +54,9 @@ class Offsets {
   bool wide_ = false;
 };
 
+/// How much of their array offsets must cover, to pass validation.
+enum class Coverage { whole, slice };
+
 /// How a flat array falls into rows.
 class Rows {
  public:
@@ -64,8 +67,9 @@ class Rows {
     if (count >= 0 && columns >= 0 && (columns == 0 || count <= limit / columns)) items_ = count * columns;
   }
 
-  /// `count` ragged rows of `items` items in all. The `count + 1` offsets are 32- or 64-bit integers in
-  /// device memory; they start at 0, never decrease, and end at `items`.
+  /// `count` ragged rows. The `count + 1` offsets are 32- or 64-bit integers in device memory, which never
+  /// decrease. They may be a slice of a longer table: a call then leaves alone the items outside them.
+  /// `items` is the length of the array, or to save time as little as the number of items in these rows.
   ROWBENCH_HOST_DEVICE Rows(Offsets<const void> offsets, std::int64_t count, std::int64_t items)
       : count_(count), items_(offsets || (count == 0 && items == 0) ? items : -1), offsets_(offsets) {}
 
@@ -82,7 +86,7 @@ class Rows {
   /// Of ragged rows.
   ROWBENCH_HOST_DEVICE Offsets<const void> offsets() const { return offsets_; }
 
-  /// Where a row begins; `begin(count())` is `items()`. For ragged rows it reads device memory.
+  /// Where a row begins; `begin(count())` is where the last ends. For ragged rows it reads device memory.
   ROWBENCH_HOST_DEVICE std::int64_t begin(std::int64_t row) const {
     return ragged() ? offsets_[row] : row * columns_;
   }

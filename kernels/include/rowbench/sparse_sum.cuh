@@ -76,10 +76,12 @@ template <class Index, class Value>
 }
 
 /// Examines an operand's offsets and columns, whatever they hold, and writes what it finds to device memory.
+/// Here the `items` of its rows must be the length of its arrays, even for a slice.
 template <class Index, class Value>
 [[nodiscard]] cudaError_t validate_sparse(const SparseRows<Index, Value>& operand,
-                                          SparseValidation* validation, cudaStream_t stream = nullptr) {
-  return detail::validate(operand.rows, operand.columns, validation, stream);
+                                          SparseValidation* validation, cudaStream_t stream = nullptr,
+                                          Coverage coverage = Coverage::whole) {
+  return detail::validate(operand.rows, operand.columns, coverage, validation, stream);
 }
 
 }  // namespace rowbench

@@ -67,12 +67,11 @@ enum class Columns {
 /// For each fault, the first row that has it, or -1. Rows from the first with bad offsets on are not
 /// examined.
 struct SparseValidation {
-  std::int64_t bad_offsets_row;  ///< Its offsets decrease, leave the array, or fail to start at 0 or to end
-                                 ///< at its end.
+  std::int64_t bad_offsets_row;  ///< Its offsets decrease, leave the array, or miss its Coverage.
   std::int64_t unsorted_row;     ///< A column is less than the one before it.
   std::int64_t repeating_row;    ///< A column equals the one before it, so Columns::repeating is needed.
 
-  /// The first row that no call accepts, or -1.
+  /// The first row with bad offsets or unsorted columns, or -1.
   ROWBENCH_HOST_DEVICE std::int64_t first_invalid_row() const {
     return unsorted_row >= 0 ? unsorted_row : bad_offsets_row;
   }

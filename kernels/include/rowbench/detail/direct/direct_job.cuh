@@ -15,8 +15,9 @@ struct DirectJob : Reduction {
   In in;
   Out out;
 
-  /// One member's total of a team's items.
-  __device__ Partial<Total> fold(const DirectPlan& plan, ItemRange items, int member) const {
+  /// One member's total of a team's items. The first row starts at item `origin` of the input.
+  __device__ Partial<Total> fold(const DirectPlan& plan, std::int64_t origin, ItemRange items,
+                                 int member) const {
     constexpr int most = clamped<int>(64 / sizeof(Value), 2, DirectPlan::batch);
     Partial<Total> total;
     // Multiplying by the stride takes fewer instructions than the shift that the compiler would make of it.
@@ -24,16 +25,16 @@ struct DirectJob : Reduction {
     int first = items.begin + member, count = (items.end - first + stride - 1) >> plan.team_bits;
 #pragma unroll 1
     for (; count > most / 2; count -= most, first += most * stride)
-      fold_batch<most>(total, first, stride, count);
-    if (count > 0) fold_batch<most / 2>(total, first, stride, count);
+      fold_batch<most>(total, in + origin, first, stride, count);
+    if (count > 0) fold_batch<most / 2>(total, in + origin, first, stride, count);
     return total;
   }
 
   /// All of a batch is read before any of it is used, so that the reads overlap.
   template <int Most>
-  __device__ void fold_batch(Partial<Total>& total, int first, int stride, int count) const {
+  __device__ void fold_batch(Partial<Total>& total, In items, int first, int stride, int count) const {
     Words<Value> values[Most];
-    const In at = in + first;
+    const In at = items + first;
 #pragma unroll
     for (int j = 0; j < Most; ++j) {
       if (j == 0 || j < count) values[j] = Words<Value>::of(detail::read_item(at + std::int64_t{j} * stride));

@@ -9,6 +9,7 @@
 
 namespace rowbench::detail {
 
+/// Counted from the first row's start.
 struct ItemRange {
   int begin = 0;
   int end = 0;
@@ -70,9 +71,9 @@ struct DirectPlan {
     return {row.begin, is_long(row.length()) ? first_span_from(row.begin) << span_bits : row.end};
   }
 
-  /// What a span's team reads, given the row in which the span begins.
+  /// What a span's team reads, given the row in which the span begins, or the last if it begins past all.
   ROWBENCH_HOST_DEVICE ItemRange span_part(int span, ItemRange row) const {
-    if (!is_long(row.length())) return {};
+    if (!is_long(row.length()) || span << span_bits >= row.end) return {};
     return {span << span_bits, lesser((span + 1) << span_bits, row.end)};
   }
 

@@ -31,15 +31,19 @@ struct DirectRows {
     return WideSearch<Lanes>{}(0, plan.rows - 1, [&](int row) { return offset(row + 1) <= item; });
   }
 
-  __device__ int offset(int row) const { return low_word(offsets.data(), offsets.width(), row); }
+  __device__ std::int64_t origin() const { return offsets ? offsets[0] : 0; }
+  __device__ int offset(int row) const {
+    return low_word(offsets.data(), offsets.width(), row) - low_word(offsets.data(), offsets.width(), 0);
+  }
 };
 
 template <class Job>
 __global__ __launch_bounds__(DirectPlan::threads, DirectPlan::resident_blocks) void reduce_short_rows(
     const __grid_constant__ Job job, const __grid_constant__ DirectRows rows) {
   const int row = rows.team_index(blockIdx.x), member = rows.member();
+  const std::int64_t origin = rows.origin();
   const ItemRange items = rows.items_of(row);
-  const auto own = job.fold(rows.plan, items, member);
+  const auto own = job.fold(rows.plan, origin, items, member);
   const auto total = job.across_team(own.value, rows.plan.team(), member, items.length());
   if (member == 0 && row < rows.plan.rows) job.write(row, items, total);
 }
@@ -55,6 +59,7 @@ __global__ __launch_bounds__(DirectPlan::threads, DirectPlan::resident_blocks) v
   const bool has_rows = block < plan.row_blocks;
   const int index = rows.team_index(has_rows ? block : block - plan.row_blocks);
   const bool has_span = !has_rows && index < plan.spans;
+  const std::int64_t origin = rows.origin();
   const ItemRange row = has_rows ? rows.items_of(index) : ItemRange{};
 
   // A span's team clears its own mailbox, so only the rows that read it need wait at the grid's barrier
@@ -64,7 +69,7 @@ __global__ __launch_bounds__(DirectPlan::threads, DirectPlan::resident_blocks) v
 
   const ItemRange part = has_span ? plan.span_part(index, rows.items_of(rows.row_at(index << plan.span_bits)))
                                   : plan.own_part(row);
-  auto own = job.fold(plan, part, member);
+  auto own = job.fold(plan, origin, part, member);
   int active = part.length();
   const bool reads_spans = has_rows && __syncthreads_or(part.end != row.end);
   if (reads_spans) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <rowbench/detail/core/iterators.cuh>
+#include <rowbench/detail/memory/prefetch_items.cuh>
 #include <rowbench/detail/memory/transfer.cuh>
 
 namespace rowbench::detail {
@@ -50,7 +51,10 @@ class TileImage {
     if constexpr (is_pointer) {
       loads.add(items_, origin_, count * item_bytes);
     } else {
-#pragma unroll 4
+      // A transform iterator's function may use its argument's address, so it cannot be given a copy in
+      // shared memory. The prefetch puts the whole tile in flight all the same.
+      detail::prefetch_items(origin_, count);
+#pragma unroll 8
       for (int i = threadIdx.x; i < count; i += blockDim.x) items_[i] = origin_[i];
     }
   }
@@ -72,7 +76,7 @@ class TileImage {
 
   /// Asks L2 for the items that lie `ahead` of the tile's first.
   __device__ void prefetch(std::int64_t ahead, int count) const {
-    if constexpr (is_pointer) detail::prefetch_bytes(origin_ + ahead, count * item_bytes);
+    detail::prefetch_items(origin_ + ahead, count);
   }
 
  private:

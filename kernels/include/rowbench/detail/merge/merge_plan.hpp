@@ -29,10 +29,12 @@ ROWBENCH_HOST_DEVICE Fingers<Position> split_row(const Index* a, const Index* b,
 struct MergeCut {
   Fingers<std::int64_t> at;
   std::int64_t row;
+  std::int64_t b_end;  ///< Where that row ends in the right operand.
 };
 
 /// A tile reads a window of each operand: its own entries, the one before them, and of the right operand also
-/// the one after. So it sees a pair of equal columns even when a cut falls between them.
+/// the one after, if their row goes on. So it sees a pair of equal columns even when a cut falls between
+/// them.
 struct MergeTile {
   TileLink link;
   Fingers<std::int64_t> window_begin;
@@ -70,18 +72,19 @@ struct MergePlan {
         index, [this](std::int64_t row) { return begin(row).sum(); }, search);
     if (merged.row == rows()) return last_cut();
     const CoarseFirst<Search> staged{search, capacity};
-    return {split_row(a_columns, b_columns, begin(merged.row), begin(merged.row + 1), merged.item, staged),
-            merged.row};
+    const Fingers<std::int64_t> end = begin(merged.row + 1);
+    return {split_row(a_columns, b_columns, begin(merged.row), end, merged.item, staged), merged.row, end.b};
   }
 
   ROWBENCH_HOST_DEVICE MergeTile tile(int index, const MergeCut* around) const {
-    const MergeCut from = has_cuts() ? around[0] : MergeCut{}, to = has_cuts() ? around[1] : last_cut();
+    const MergeCut from = has_cuts() ? around[0] : MergeCut{begin(0), 0, 0},
+                   to = has_cuts() ? around[1] : last_cut();
     const auto count = static_cast<int>(to.at.sum() - from.at.sum());
     // Unsorted columns can put cuts out of order. The clamp keeps such a tile inside its buffers.
     const auto of_a = static_cast<int>(clamped<std::int64_t>(to.at.a - from.at.a, 0, count)),
                of_b = count - of_a;
     const Fingers<int> before{from.at.a > 0, from.at.b > 0};
-    const int after = from.at.b + of_b < b_rows.items();
+    const int after = from.at.b + of_b < to.b_end;
     const bool is_last = std::int64_t{index + 1} * capacity >= sequence().length();
     return {{index, 0, is_last ? index + 1 : 0},
             {from.at.a - before.a, from.at.b - before.b},
@@ -101,7 +104,10 @@ struct MergePlan {
 
  private:
   ROWBENCH_HOST_DEVICE RowSequence sequence() const { return {rows(), items(), 1, capacity}; }
-  ROWBENCH_HOST_DEVICE MergeCut last_cut() const { return {{a_rows.items(), b_rows.items()}, rows()}; }
+  ROWBENCH_HOST_DEVICE MergeCut last_cut() const {
+    const Fingers<std::int64_t> end = begin(rows());
+    return {end, rows(), end.b};
+  }
 };
 
 }  // namespace rowbench::detail

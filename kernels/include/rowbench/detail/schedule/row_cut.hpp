@@ -17,27 +17,27 @@ struct RowCut {
 
 struct RowSequence {
   std::int64_t rows;
-  std::int64_t items;
-  int marker_length;  ///< In items. A tile may exceed its capacity by up to two markers.
+  std::int64_t items;  ///< At least as many as the rows have. Tiles past their end are empty.
+  int marker_length;   ///< In items. A tile may exceed its capacity by up to two markers.
   int capacity;
 
   ROWBENCH_HOST_DEVICE std::int64_t length() const { return items + rows * marker_length; }
   ROWBENCH_HOST_DEVICE std::int64_t tiles() const { return ceil_div<std::int64_t>(length(), capacity); }
 
-  /// The cut before `tile`. `begin(row)` gives the offsets.
+  /// The cut before `tile`, of at least one row. `begin(row)` gives the offsets.
   template <class Begin, class Search>
   ROWBENCH_HOST_DEVICE RowCut cut(int tile, Begin begin, Search search) const {
     const std::int64_t position = std::int64_t{tile} * capacity;
-    if (position == 0) return {0, 0, 0};
-    if (position > length() - marker_length) return {items, rows, tile};
+    const std::int64_t origin = begin(0);
+    if (position == 0) return {origin, 0, 0};
     const std::int64_t row = search(std::int64_t{0}, rows - 1, [&](std::int64_t r) {
-      return begin(r + 1) + r * marker_length < position;
+      return begin(r + 1) - origin + r * marker_length < position;
     });
-    const std::int64_t markers = row * marker_length, item = position - markers;
+    const std::int64_t markers = row * marker_length, item = origin + position - markers;
     const std::int64_t first = begin(row), end = begin(row + 1);
     if (item <= first) return {first, row, tile};
-    if (item == end) return {item, row + 1, tile};  // A row stays with its last item, without its marker.
-    return {item, row, static_cast<int>((first + markers) / capacity)};
+    if (item >= end) return {end, row + 1, tile};  // A row stays with its last item, without its marker.
+    return {item, row, static_cast<int>((first - origin + markers) / capacity)};
   }
 };
 

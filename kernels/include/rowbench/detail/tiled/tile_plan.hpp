@@ -72,7 +72,8 @@ class TilePlan {
   ROWBENCH_HOST_DEVICE Tile tile(int index, const Cut* around) const {
     if (rows_per_tile_ > 0) return whole_rows(index);
     if (parts_per_row_ > 0) return part_of_row(index);
-    if (tiles_ == 1) return between({0, 0, 0}, {rows_.items(), rows_.count(), 1}, 0);
+    if (tiles_ == 1)
+      return between({rows_.begin(0), 0, 0}, {rows_.begin(rows_.count()), rows_.count(), 1}, 0);
     return between(around[0], around[1], index);
   }
 
