@@ -37,6 +37,8 @@ rowbench_embed(rowbench_suite rowbench::suite::assets ${CMAKE_CURRENT_SOURCE_DIR
 add_executable(rowbench main.cpp)
 set_target_properties(rowbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(rowbench PRIVATE rowbench::suite)
+# The program loads cuSPARSE on first use. Only a library that it needs from the start is bundled.
+target_link_options(rowbench PRIVATE LINKER:$<IF:$<BOOL:${ROWBENCH_BUNDLE_CUDA}>,--no-as-needed,--as-needed>)
 rowbench_set_warnings(rowbench)
 
 if(ROWBENCH_TESTS)

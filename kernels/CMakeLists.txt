@@ -14,7 +14,7 @@ endif()
 if(ROWBENCH_SUITE AND ROWBENCH_HAS_CUDA)
   add_library(rowbench_baselines INTERFACE)
   target_include_directories(rowbench_baselines INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/.>)
-  target_link_libraries(rowbench_baselines INTERFACE rowbench::kernels CUDA::cusparse)
+  target_link_libraries(rowbench_baselines INTERFACE rowbench::kernels CUDA::cusparse ${CMAKE_DL_LIBS})
   # CMake adds the runtime by itself only in a project that enables CUDA, which a user of the suite need not.
   target_link_libraries(rowbench_baselines INTERFACE $<INSTALL_INTERFACE:CUDA::cudart_static>)
   # The peers declare a limit of 2^31 items, so Thrust need not compile every algorithm twice.

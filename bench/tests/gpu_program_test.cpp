@@ -52,6 +52,14 @@ TEST_F(OnGpu, TimesWhatTheGpuMakesInEachPlacement) {
   }
 }
 
+TEST_F(OnGpu, SkipsCusparseWhereItCannotBeLoaded) {
+  write("libcusparse.so.12", "");
+  const Finished run =
+      shell("LD_LIBRARY_PATH=$PWD '" ROWBENCH_PROGRAM "' run --primitive sparse_sum --shape 40x50");
+  EXPECT_EQ(run.exit_code, 0) << run.out << run.err;
+  EXPECT_THAT(read("results/report.json"), HasSubstr("cuSPARSE cannot be loaded"));
+}
+
 TEST_F(OnGpu, TimesMiddleSizesBesideACopy) {
   ASSERT_EQ(rowbench("run --suite middle --primitive scan --impl tuned").exit_code, 0);
   for (const Measurement& m : from_json_text<Report>(read("results/report.json")).benchmarks)

@@ -1,38 +1,9 @@
 #pragma once
 
-#include <cusparse.h>
-
-#include <memory>
-
+#include <baselines/cusparse_library.cuh>
 #include <baselines/sparse_task.cuh>
 
 namespace rowbench::baselines {
-
-inline void require(cusparseStatus_t status) {
-  if (status != CUSPARSE_STATUS_SUCCESS)
-    throw std::runtime_error(std::string("cuSPARSE failed: ") + cusparseGetErrorString(status));
-}
-
-/// One for the process, because making one takes longer than most cases do. Scalars stay on the device, so
-/// that nothing synchronises.
-class Cusparse {
- public:
-  static const Cusparse& on(cudaStream_t stream) {
-    static const Cusparse library;
-    require(cusparseSetStream(library.handle, stream));
-    return library;
-  }
-
-  cusparseHandle_t handle;
-  cusparseMatDescr_t general;
-
- private:
-  Cusparse() {
-    require(cusparseCreate(&handle));
-    require(cusparseSetPointerMode(handle, CUSPARSE_POINTER_MODE_DEVICE));
-    require(cusparseCreateMatDescr(&general));
-  }
-};
 
 struct NoteWidth {
   const int* columns;
@@ -76,19 +47,19 @@ Call cusparse_sum(const SparseTask<T, A>& task) {
 
   const auto run = [=](auto for_float, auto for_double, cudaStream_t stream, auto* last) {
     const Cusparse& library = Cusparse::on(stream);
-    const auto function = std::get<std::is_same_v<T, double>>(std::pair(for_float, for_double));
+    const auto function = library.*std::get<std::is_same_v<T, double>>(std::pair(for_float, for_double));
     require(function(library.handle, rows, width, one, library.general, a_count, task.a.values, a_offsets,
                      task.a.columns, one, library.general, b_count, task.b.values, b_offsets, task.b.columns,
                      library.general, task.values, task.offsets, task.columns, last));
   };
   std::size_t bytes = 0;
-  run(cusparseScsrgeam2_bufferSizeExt, cusparseDcsrgeam2_bufferSizeExt, call.stream, &bytes);
+  run(&Cusparse::size_for_float, &Cusparse::size_for_double, call.stream, &bytes);
   return {[=, scratch = call.allocate(bytes), count = call.template scratch<int>(1)](cudaStream_t stream) {
     const Cusparse& library = Cusparse::on(stream);
-    require(cusparseXcsrgeam2Nnz(library.handle, rows, width, library.general, a_count, a_offsets,
-                                 task.a.columns, library.general, b_count, b_offsets, task.b.columns,
-                                 library.general, task.offsets, count, scratch));
-    run(cusparseScsrgeam2, cusparseDcsrgeam2, stream, scratch);
+    require(library.count(library.handle, rows, width, library.general, a_count, a_offsets, task.a.columns,
+                          library.general, b_count, b_offsets, task.b.columns, library.general, task.offsets,
+                          count, scratch));
+    run(&Cusparse::add_float, &Cusparse::add_double, stream, scratch);
   }};
 }
 

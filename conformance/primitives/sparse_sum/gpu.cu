@@ -2,6 +2,7 @@
 #include <baselines/thrust_sparse.cuh>
 #include <rowbench/sparse_sum.cuh>
 
+#include "conformance/errors.hpp"
 #include "conformance/primitives/parts.cuh"
 #include "conformance/primitives/sparse_sum/variants.hpp"
 
@@ -73,6 +74,8 @@ void provide_on_gpu(Catalog& catalog, Add, Types<T> type) {
     cusparse.promises = {};  // The manual says nothing of how csrgeam2's arrays may be aligned.
     cusparse.takes = cusparse_takes;
     provide<Add>(offer.binding(cusparse), type, [](const Arguments& a, auto*... buffers) {
+      if (baselines::load_cusparse() == nullptr)
+        throw Skip(std::string("cuSPARSE cannot be loaded: ") + dlerror());
       return baselines::cusparse_sum(task_of(a, buffers...));
     });
   }
