@@ -140,7 +140,7 @@ TEST_F(Sparse, RefusesOperandsOfDifferentRowCounts) {
 
 /// The first row with bad offsets, the first unsorted row and the first with a repeat.
 std::vector<std::int64_t> faults_of(const std::vector<int>& offsets, const std::vector<int>& columns,
-                                    Coverage coverage = Coverage::whole) {
+                                    OffsetCoverage coverage = OffsetCoverage::whole) {
   const Buffer<int> device_offsets(offsets), device_columns(columns);
   const Buffer<SparseValidation> validation(1);
   const Rows rows(device_offsets.get(), offsets.size() - 1, columns.size());
@@ -163,24 +163,24 @@ TEST_F(Sparse, ValidationNamesTheFirstBadRow) {
 }
 
 TEST_F(Sparse, ValidationOfASliceLooksOnlyInsideIt) {
-  EXPECT_TRUE(same(faults_of({2, 3, 5}, {9, 1, 7, 3, 4, 0}, Coverage::slice), {-1, -1, -1, -1}));
-  EXPECT_TRUE(same(faults_of({2, 3, 6}, {9, 1, 7, 3, 4, 0}, Coverage::slice), {-1, 1, -1, 1}));
-  EXPECT_TRUE(same(faults_of({2, 3, 7}, {9, 1, 7, 3, 4, 0}, Coverage::slice), {1, -1, -1, 1}));
+  EXPECT_TRUE(same(faults_of({2, 3, 5}, {9, 1, 7, 3, 4, 0}, OffsetCoverage::slice), {-1, -1, -1, -1}));
+  EXPECT_TRUE(same(faults_of({2, 3, 6}, {9, 1, 7, 3, 4, 0}, OffsetCoverage::slice), {-1, 1, -1, 1}));
+  EXPECT_TRUE(same(faults_of({2, 3, 7}, {9, 1, 7, 3, 4, 0}, OffsetCoverage::slice), {1, -1, -1, 1}));
 }
 
 using DenseOffsets = GpuTest;
 
 TEST_F(DenseOffsets, ValidationNamesTheFirstBadRow) {
   const auto first_bad_row = [](const std::vector<std::int64_t>& offsets,
-                                Coverage coverage = Coverage::slice) {
+                                OffsetCoverage coverage = OffsetCoverage::slice) {
     const Buffer<std::int64_t> on_device(offsets), found(1);
     EXPECT_EQ(validate_rows(Rows(on_device.get(), offsets.size() - 1, 9), found.get(), nullptr, coverage),
               cudaSuccess);
     return found.read()[0];
   };
   EXPECT_EQ(first_bad_row({2, 2, 7}), -1);
-  EXPECT_EQ(first_bad_row({2, 2, 7}, Coverage::whole), 0);
-  EXPECT_EQ(first_bad_row({0, 2, 9}, Coverage::whole), -1);
+  EXPECT_EQ(first_bad_row({2, 2, 7}, OffsetCoverage::whole), 0);
+  EXPECT_EQ(first_bad_row({0, 2, 9}, OffsetCoverage::whole), -1);
   EXPECT_EQ(first_bad_row({-1, 2, 7}), 0);
   EXPECT_EQ(first_bad_row({0, 5, 4, 3}), 1);
   EXPECT_EQ(first_bad_row({0, 5, 10}), 1);

@@ -55,7 +55,7 @@ class Offsets {
 };
 
 /// How much of their array offsets must cover, to pass validation.
-enum class Coverage { whole, slice };
+enum class OffsetCoverage { whole, slice };
 
 /// How a flat array falls into rows.
 class Rows {

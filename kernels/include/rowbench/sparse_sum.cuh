@@ -80,7 +80,7 @@ template <class Index, class Value>
 template <class Index, class Value>
 [[nodiscard]] cudaError_t validate_sparse(const SparseRows<Index, Value>& operand,
                                           SparseValidation* validation, cudaStream_t stream = nullptr,
-                                          Coverage coverage = Coverage::whole) {
+                                          OffsetCoverage coverage = OffsetCoverage::whole) {
   return detail::validate(operand.rows, operand.columns, coverage, validation, stream);
 }
 

@@ -67,7 +67,7 @@ enum class Columns {
 /// For each fault, the first row that has it, or -1. Rows from the first with bad offsets on are not
 /// examined.
 struct SparseValidation {
-  std::int64_t bad_offsets_row;  ///< Its offsets decrease, leave the array, or miss its Coverage.
+  std::int64_t bad_offsets_row;  ///< Its offsets decrease, leave the array, or miss its OffsetCoverage.
   std::int64_t unsorted_row;     ///< A column is less than the one before it.
   std::int64_t repeating_row;    ///< A column equals the one before it, so Columns::repeating is needed.
 

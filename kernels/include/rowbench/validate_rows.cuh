@@ -10,7 +10,7 @@ namespace rowbench {
 /// length.
 [[nodiscard]] inline cudaError_t validate_rows(const Rows& rows, std::int64_t* first_bad_row,
                                                cudaStream_t stream = nullptr,
-                                               Coverage coverage = Coverage::slice) {
+                                               OffsetCoverage coverage = OffsetCoverage::slice) {
   if (!rows.valid() || first_bad_row == nullptr) return cudaErrorInvalidValue;
   if (const cudaError_t status = cudaMemsetAsync(first_bad_row, 0xff, sizeof *first_bad_row, stream))
     return status;

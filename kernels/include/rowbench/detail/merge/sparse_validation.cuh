@@ -19,8 +19,8 @@ __global__ void find_bad_columns(Rows rows, const Index* columns, SparseValidati
 }
 
 template <class Index>
-cudaError_t validate(const Rows& rows, const Index* columns, Coverage coverage, SparseValidation* validation,
-                     cudaStream_t stream) {
+cudaError_t validate(const Rows& rows, const Index* columns, OffsetCoverage coverage,
+                     SparseValidation* validation, cudaStream_t stream) {
   if (!rows.valid() || validation == nullptr) return cudaErrorInvalidValue;
   if (const cudaError_t status = cudaMemsetAsync(validation, 0xff, sizeof *validation, stream)) return status;
   if (const cudaError_t status =
