@@ -1,5 +1,7 @@
 #include "conformance/stress/inquest.hpp"
 
+#include <algorithm>
+
 namespace rowbench::suite::stress {
 
 bool Inquest::clears(Job& job, const Sms& sms) {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "conformance/errors.hpp"
 #include "conformance/verify/oracle.hpp"
 
