@@ -37,11 +37,16 @@ struct Offers {
 
   /// By `prepare(arguments, task_of(variant, buffers...))`.
   template <bool Has = has_peers>
-  void peer(const char* name, auto prepare) const {
+  void peer(const Implementation& wanted, auto prepare) const {
     if constexpr (Has) {
-      provide<V>(binding(baseline_named(name)), Types<T>{},
+      provide<V>(binding(wanted), Types<T>{},
                  [=](const Arguments& a, auto*... buffers) { return prepare(a, task_of(V{}, buffers...)); });
     }
+  }
+
+  template <bool Has = has_peers>
+  void peer(const char* name, auto prepare) const {
+    peer<Has>(baseline_named(name), prepare);
   }
 
   /// It also has every type of the first variant.

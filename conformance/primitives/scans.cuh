@@ -15,6 +15,9 @@ void provide_scans(Catalog& catalog) {
   offer.tuned();
   offer.peer("thrust", [](auto& a, auto task) { return baselines::thrust_scan_by_key(a, task); });
   offer.peer("cub_by_key", [](auto& a, auto task) { return baselines::cub_scan_by_key(a, task); });
+#if ROWBENCH_HAS_CUB_SEGMENTED
+  offer.peer("cub_segmented", [](auto& a, auto task) { return baselines::cub_segmented_scan(a, task); });
+#endif
   offer.looped([](auto& a, auto task) { return baselines::looped_scan(a, task); });
 }
 

@@ -3,28 +3,20 @@
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_segmented_reduce.cuh>
 #include <thrust/iterator/discard_iterator.h>
-#include <thrust/iterator/tabulate_output_iterator.h>
 
 #include <baselines/keys.cuh>
 #include <baselines/reduce_task.cuh>
+#include <baselines/tabulate.cuh>
 #include <baselines/widen.cuh>
 
 #define ROWBENCH_HAS_CUB_FIXED (CUB_VERSION >= 300100)
 
 namespace rowbench::baselines {
 
-/// Computed for regular rows, and read for ragged ones.
-struct OffsetOf {
-  Rows rows;
-
-  __host__ __device__ int operator()(int row) const { return static_cast<int>(rows.begin(row)); }
-};
-
 template <class Task>
 Call cub_reduce_by_offsets(const CallArguments auto& call, Task task) {
-  const auto offsets =
-      thrust::make_transform_iterator(thrust::counting_iterator<int>(0), OffsetOf{device_rows(call)});
-  const auto out = thrust::make_tabulate_output_iterator(row_writer(call, task));
+  const auto offsets = offsets_of(call);
+  const auto out = make_tabulate_output_iterator(row_writer(call, task));
   return cub_route(call, [=, rows = row_count(call)](void* scratch, std::size_t& bytes, cudaStream_t stream) {
     return cub::DeviceSegmentedReduce::Reduce(scratch, bytes, task.terms, out, rows, offsets, offsets + 1,
                                               task.op, task.identity, stream);
@@ -35,7 +27,7 @@ Call cub_reduce_by_offsets(const CallArguments auto& call, Task task) {
 /// For regular rows.
 template <class Task>
 Call cub_reduce_fixed(const CallArguments auto& call, Task task) {
-  const auto out = thrust::make_tabulate_output_iterator(row_writer(call, task));
+  const auto out = make_tabulate_output_iterator(row_writer(call, task));
   return cub_route(call,
                    [=, rows = device_rows(call)](void* scratch, std::size_t& bytes, cudaStream_t stream) {
                      return cub::DeviceSegmentedReduce::Reduce(scratch, bytes, task.terms, out, rows.count(),
@@ -61,7 +53,7 @@ Call cub_reduce_by_key(const CallArguments auto& call, Task task) {
 
 template <class Task>
 Call looped_reduce(const CallArguments auto& call, Task task) {
-  const auto out = thrust::make_tabulate_output_iterator(row_writer(call, task));
+  const auto out = make_tabulate_output_iterator(row_writer(call, task));
   return looped_cub_route(call, [=](void* scratch, std::size_t& bytes, cudaStream_t stream, int row,
                                     std::int64_t begin, int length) {
     const auto terms = widened(task.terms + begin);

@@ -6,6 +6,11 @@
 #include <baselines/scan_task.cuh>
 #include <baselines/widen.cuh>
 
+#define ROWBENCH_HAS_CUB_SEGMENTED (CUB_VERSION >= 300300)
+#if ROWBENCH_HAS_CUB_SEGMENTED
+#include <cub/device/device_segmented_scan.cuh>
+#endif
+
 namespace rowbench::baselines {
 
 template <class Task>
@@ -24,6 +29,22 @@ Call cub_scan_by_key(const CallArguments auto& call, Task task) {
                      });
   });
 }
+
+#if ROWBENCH_HAS_CUB_SEGMENTED
+template <class Task>
+Call cub_segmented_scan(const CallArguments auto& call, Task task) {
+  const auto offsets = offsets_of(call);
+  return cub_route(call, [=, rows = row_count(call)](void* scratch, std::size_t& bytes, cudaStream_t stream) {
+    if constexpr (Task::inclusive) {
+      return cub::DeviceSegmentedScan::InclusiveSegmentedScan(scratch, bytes, task.in, task.out, offsets,
+                                                              offsets + 1, rows, task.op, stream);
+    } else {
+      return cub::DeviceSegmentedScan::ExclusiveSegmentedScan(scratch, bytes, task.in, task.out, offsets,
+                                                              offsets + 1, rows, task.op, task.init, stream);
+    }
+  });
+}
+#endif
 
 template <class Task>
 Call looped_scan(const CallArguments auto& call, Task task) {

@@ -1,4 +1,4 @@
-// The row number of each item, for algorithms that work by key.
+// Rows as the peers take them: the row number of each item as its key, or each row's offset.
 #pragma once
 
 #include <thrust/iterator/counting_iterator.h>
@@ -61,6 +61,17 @@ auto keys_of_one_type(const CallArguments auto& call) {
   return thrust::make_transform_iterator(
       thrust::counting_iterator<unsigned>(0),
       EitherKey{rows.ragged() ? stored_keys(call) : nullptr, key_by_division(rows)});
+}
+
+/// Computed for regular rows, and read for ragged ones.
+struct OffsetOf {
+  Rows rows;
+
+  __host__ __device__ int operator()(int row) const { return static_cast<int>(rows.begin(row)); }
+};
+
+auto offsets_of(const CallArguments auto& call) {
+  return thrust::make_transform_iterator(thrust::counting_iterator<int>(0), OffsetOf{device_rows(call)});
 }
 
 }  // namespace rowbench::baselines

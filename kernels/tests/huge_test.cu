@@ -1,11 +1,11 @@
 // Sizes past 2^31 and 2^32, with generated inputs and closed-form answers that are checked on the GPU.
 #include <thrust/iterator/counting_iterator.h>
-#include <thrust/iterator/tabulate_output_iterator.h>
 
 #include <rowbench/scan.cuh>
 #include <rowbench/transform.cuh>
 #include <rowbench/transform_reduce.cuh>
 
+#include "../baselines/tabulate.cuh"
 #include "gpu_test.cuh"
 
 namespace rowbench::test {
@@ -37,7 +37,7 @@ struct ExpectPrefixSums {
 TEST_F(Huge, ScansOneRowAndRowsOfOne) {
   for (const Index columns : {items, Index{1}}) {
     const Buffer<Tally> tally(std::vector<Tally>(1));
-    const auto out = thrust::make_tabulate_output_iterator(ExpectPrefixSums{columns, tally.get()});
+    const auto out = baselines::make_tabulate_output_iterator(ExpectPrefixSums{columns, tally.get()});
     ASSERT_CUDA(inclusive_scan(thrust::counting_iterator<Index>(0), out, Rows(items / columns, columns)));
     EXPECT_EQ(tally.read()[0].wrong, 0);
     EXPECT_EQ(tally.read()[0].last_seen, 1);

@@ -1,6 +1,7 @@
 // Sums use the standard operator, which CUB is tuned for.
 #include <cuda/std/functional>
 
+#include <baselines/cub_reproducible_scan.cuh>
 #include <rowbench/scan.cuh>
 
 #include "conformance/primitives/scan/variants.hpp"
@@ -34,6 +35,17 @@ cudaError_t run_tuned(V, const Rows& rows, const Execution& on, auto*... buffers
 template <class V, class T>
 void provide_on_gpu(Catalog& catalog, V, Types<T>) {
   provide_scans<Scan, V, T>(catalog);
+#if ROWBENCH_HAS_CUB_REPRODUCIBLE
+  if constexpr (std::floating_point<T> && (std::same_as<V, InclusiveSum> || std::same_as<V, ExclusiveSum>)) {
+    Implementation reproducible = baseline_named("cub_reproducible");
+    reproducible.promises.reproducible = true;
+    reproducible.takes = [](const Shape& shape) {
+      return shape.kind == Shape::Kind::regular && shape.expected_rows() == 1;
+    };
+    Offers<Scan, V, T>{catalog}.peer(
+        reproducible, [](auto& a, auto task) { return baselines::cub_reproducible_scan(a, task); });
+  }
+#endif
 }
 
 }  // namespace rowbench::suite::scan

@@ -97,11 +97,10 @@ void provide_on_gpu(Catalog& catalog, V, Types<T>) {
   if constexpr (!std::same_as<V, Ranges>) {  // Only the reductions by key keep the order.
     offer.peer("cub_offsets", [](auto& a, auto task) { return cub_reduce_by_offsets(a, task); });
     offer.looped([](auto& a, auto task) { return looped_reduce(a, task); });
-#if ROWBENCH_HAS_CUB_FIXED && ROWBENCH_PEERS
-    offer.peer("cub_fixed", [](auto& a, auto task) { return cub_reduce_fixed(a, task); });
-    offer.binding(baseline_named("cub_fixed")).implementation.takes = [](const Shape& shape) {
-      return shape.kind == Shape::Kind::regular;
-    };
+#if ROWBENCH_HAS_CUB_FIXED
+    Implementation fixed = baseline_named("cub_fixed");
+    fixed.takes = [](const Shape& shape) { return shape.kind == Shape::Kind::regular; };
+    offer.peer(fixed, [](auto& a, auto task) { return cub_reduce_fixed(a, task); });
 #endif
   }
 }
