@@ -16,6 +16,7 @@ option(ROWBENCH_BUNDLE_CUDA "Install cuSPARSE with the program, for a machine wi
 option(ROWBENCH_WERROR "Treat compiler warnings as errors" OFF)
 
 list(PREPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/scripts/cmake)
+include(Cccl)
 include(CudaStandard)
 include(MovedHeaders)
 if(ROWBENCH_SUITE)

@@ -4,6 +4,7 @@ target_include_directories(rowbench_kernels INTERFACE $<BUILD_INTERFACE:${CMAKE_
                                                       $<BUILD_INTERFACE:${ROWBENCH_MOVED_KERNELS}>)
 target_compile_features(rowbench_kernels INTERFACE cxx_std_20)
 rowbench_pass_on_cuda_20(rowbench_kernels)
+rowbench_pass_on_cccl(rowbench_kernels)
 if(ROWBENCH_PORTABLE OR ROWBENCH_STAND_IN)
   target_compile_definitions(rowbench_kernels INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:ROWBENCH_PORTABLE>)
 endif()

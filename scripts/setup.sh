@@ -61,7 +61,7 @@ configure() {
   [[ -e $build/CMakeCache.txt ]] || more+=(-G Ninja)
   cmake -S "$root" -B "$build" "$@" "${more[@]}" >&2 || return 2
   if has_nvidia_gpu && ! has_gpu_code; then
-    say "this machine has an NVIDIA GPU, but CUDA Toolkit 13 (nvcc) was not found, so no GPU code is built."
+    say "this machine has an NVIDIA GPU, but no CUDA Toolkit (nvcc) from 12.4 up was found, so no GPU code is built."
     say "install it from https://developer.nvidia.com/cuda-downloads, or set CUDAToolkit_ROOT to where it is."
   fi
 }

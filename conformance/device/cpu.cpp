@@ -46,7 +46,7 @@ void on_all_cores(std::int64_t count, std::int64_t length,
 
 #if !ROWBENCH_HAS_CUDA
 std::unique_ptr<Device> open_gpu(int) {
-  throw GpuError("this program was built without CUDA; install CUDA Toolkit 13 and build it again");
+  throw GpuError("this program was built without CUDA; install the CUDA Toolkit and build it again");
 }
 #endif
 

@@ -17,7 +17,11 @@ namespace rowbench::suite {
 template <class Function>
 Function* driver_function(const char* name) {
   void* address = nullptr;
+#if CUDART_VERSION >= 12050
   require(cudaGetDriverEntryPointByVersion(name, &address, 12000, cudaEnableDefault), name);
+#else
+  require(cudaGetDriverEntryPoint(name, &address, cudaEnableDefault), name);
+#endif
   if (address == nullptr) throw GpuError(std::string("the driver lacks ") + name);
   return reinterpret_cast<Function*>(address);
 }

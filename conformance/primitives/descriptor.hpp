@@ -65,11 +65,15 @@ struct Buffers<void (*)(Rows, Elements*...)> {
   /// Returns `function(first..., pointers...)`.
   template <class Function, class... First>
   static auto pass(const Function& function, const Arguments& a, const First&... first) {
-    return [&]<std::size_t... I>(std::index_sequence<I...>) {
-      return function(first..., static_cast<Elements*>(I < inputs ? const_cast<void*>(a.inputs[I])
-                                                                  : a.outputs[I - inputs])...);
-    }
-    (std::index_sequence_for<Elements...>{});
+    return pass_each(std::index_sequence_for<Elements...>{}, function, a, first...);
+  }
+
+  /// It is no lambda, in which nvcc 12.4 would expand only the first of `Elements`.
+  template <std::size_t... I, class Function, class... First>
+  static auto pass_each(std::index_sequence<I...> /*each*/, const Function& function, const Arguments& a,
+                        const First&... first) {
+    return function(first..., static_cast<Elements*>(I < inputs ? const_cast<void*>(a.inputs[I])
+                                                                : a.outputs[I - inputs])...);
   }
 
   static const Rows& choose(const Arguments& a, const reference::Rows& part) {

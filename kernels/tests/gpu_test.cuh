@@ -87,10 +87,13 @@ class Layout {
   int after_ = 0;
 };
 
+template <class Second>
+using Pairs = std::vector<std::pair<int, Second>>;
+
 /// Short, long and ragged rows; the longest fill their tiles, and reach the second level of the carry tree.
 template <class Check>
 void for_each_layout(Check check) {
-  for (const auto& [count, columns] : {std::pair{1, 1}, {1, 1537}, {3000, 7}, {5, 20011}, {1, 600011}}) {
+  for (const auto& [count, columns] : Pairs<int>{{1, 1}, {1, 1537}, {3000, 7}, {5, 20011}, {1, 600011}}) {
     SCOPED_TRACE(testing::Message() << count << "x" << columns);
     check(Layout(count, columns));
   }
@@ -108,8 +111,8 @@ void for_each_slice(Check check) {
   std::vector<int> many(40000, 0);
   for (std::size_t i = 0; i < many.size(); ++i) many[i] = static_cast<int>(i % 37);
   for (const std::vector<int>& lengths :
-       {std::vector{3, 0, 5}, {0, 0}, {31, 0, 90001}, {300000, 7, 0}, many}) {
-    for (const auto& [first, spare] : {std::pair{1, 0}, {50001, 0}, {3, 5}, {50001, 170000}}) {
+       std::vector<std::vector<int>>{{3, 0, 5}, {0, 0}, {31, 0, 90001}, {300000, 7, 0}, many}) {
+    for (const auto& [first, spare] : Pairs<int>{{1, 0}, {50001, 0}, {3, 5}, {50001, 170000}}) {
       SCOPED_TRACE(testing::Message()
                    << lengths.size() << " rows from " << first << ", " << spare << " spare");
       check(Layout(lengths, first, spare));

@@ -18,7 +18,7 @@ class Schedules : public GpuTest {
   static void for_each_device(Check check) {
     const DeviceLimits real = DeviceLimits::current();
     for (const auto& [sms, cooperative] :
-         {std::pair{1, true}, {real.sms, true}, {real.sms, false}, {16 * real.sms, true}}) {
+         Pairs<bool>{{1, true}, {real.sms, true}, {real.sms, false}, {16 * real.sms, true}}) {
       SCOPED_TRACE(testing::Message() << sms << " SMs, cooperative: " << cooperative);
       check(DeviceLimits{real.index, sms, real.l2_bytes, cooperative});
       EXPECT_EQ(cudaGetLastError(), cudaSuccess);

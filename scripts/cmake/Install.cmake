@@ -65,7 +65,7 @@ endif()
 configure_file(scripts/cmake/rowbench-config.cmake.in package-files/rowbench-config.cmake @ONLY)
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/package-files/rowbench-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/package-files/ DESTINATION ${package_dir})
-install(FILES scripts/cmake/CudaStandard.cmake scripts/cmake/LibZip.cmake DESTINATION ${package_dir})
+install(FILES scripts/cmake/Cccl.cmake scripts/cmake/CudaStandard.cmake scripts/cmake/LibZip.cmake DESTINATION ${package_dir})
 install(DIRECTORY docs/ TYPE DOC)
 install(FILES LICENSE TYPE DOC)
 

@@ -1,9 +1,9 @@
 # Looks for a CUDA Toolkit that is new enough. Sets CUDAToolkit_FOUND.
 
-find_package(CUDAToolkit 13 QUIET)
+find_package(CUDAToolkit 12.4 QUIET)
 if(NOT CUDAToolkit_FOUND)
   if(CUDAToolkit_VERSION)
-    message(STATUS "rowbench: ${CUDAToolkit_NVCC_EXECUTABLE} is CUDA ${CUDAToolkit_VERSION}, and 13 is needed: "
+    message(STATUS "rowbench: ${CUDAToolkit_NVCC_EXECUTABLE} is CUDA ${CUDAToolkit_VERSION}, and 12.4 is needed: "
                    "set CUDAToolkit_ROOT to a newer toolkit")
   endif()
   # CMake would keep to what it found, wherever it was told to look next.

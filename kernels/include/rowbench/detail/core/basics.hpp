@@ -8,6 +8,10 @@
 #include <cstdint>
 
 #ifdef __CUDACC__
+#include <cuda/std/version>
+#if CCCL_VERSION < 3000000
+#error "rowbench needs CCCL 3, which CUDA 12 lacks: link rowbench::kernels, or name its headers with -I"
+#endif
 #define ROWBENCH_HOST_DEVICE __host__ __device__
 #else
 #define ROWBENCH_HOST_DEVICE
