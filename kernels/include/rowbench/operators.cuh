@@ -73,8 +73,11 @@ struct Fieldwise {
   template <class... Ts>
   __host__ __device__ constexpr cuda::std::tuple<Ts...> operator()(
       const cuda::std::tuple<Ts...>& a, const cuda::std::type_identity_t<cuda::std::tuple<Ts...>>& b) const {
+    // The lambda must not expand `Ts`: nvcc 12.4 would give every field the first one's value.
+    using Tuple = cuda::std::tuple<Ts...>;
     return [&]<std::size_t... I>(cuda::std::index_sequence<I...>) {
-      return cuda::std::tuple<Ts...>(static_cast<Ts>(op(cuda::std::get<I>(a), cuda::std::get<I>(b)))...);
+      return Tuple(static_cast<cuda::std::tuple_element_t<I, Tuple>>(
+          op(cuda::std::get<I>(a), cuda::std::get<I>(b)))...);
     }
     (cuda::std::index_sequence_for<Ts...>{});
   }
