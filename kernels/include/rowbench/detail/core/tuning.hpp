@@ -30,8 +30,13 @@ inline constexpr int store_piece_bytes = 8 << 10, least_l2s_for_pieces = 4;
 inline constexpr Tuning reduce_tuning{256, 42 << 10, 63, 6, 0, true, 0, true};
 /// Nothing waits, and tiles from 3 to 12 KiB are equally fast.
 inline constexpr Tuning transform_tuning{256, 6 << 10, 16, 8, 0, false};
+/// Ragged rows of a few items gain from many small blocks.
+inline constexpr Tuning map_tuning{128, 13 << 10, 63, 16, 0, false};
 /// A thread holds its slice in registers. More blocks with shorter slices are slower.
 inline constexpr Tuning sparse_tuning{256, 42 << 10, 31, 4, 16, false, 16, false, true};
+
+/// The most that a thread reads at once through an iterator. Less slows a scan of one long row by up to 25%.
+inline constexpr int batch_items = 20, batch_bytes = 160;
 
 /// A smaller transform goes without tiles.
 inline constexpr int untiled_transform_items_per_sm = 4096;

@@ -1,6 +1,7 @@
 // A tile of an iterator's items in shared memory: one array, or for a zip one array for each part.
 #pragma once
 
+#include <rowbench/detail/core/batches.cuh>
 #include <rowbench/detail/core/iterators.cuh>
 #include <rowbench/detail/memory/prefetch_items.cuh>
 #include <rowbench/detail/memory/transfer.cuh>
@@ -54,8 +55,9 @@ class TileImage {
       // A transform iterator's function may use its argument's address, so it cannot be given a copy in
       // shared memory. The prefetch puts the whole tile in flight all the same.
       detail::prefetch_items(origin_, count);
-#pragma unroll 8
-      for (int i = threadIdx.x; i < count; i += blockDim.x) items_[i] = origin_[i];
+      detail::for_each_in_batches(
+          count, [&](int i) -> Value { return origin_[i]; },
+          [&](int i, const Value& value) { items_[i] = value; });
     }
   }
 

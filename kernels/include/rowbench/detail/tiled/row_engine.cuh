@@ -1,4 +1,4 @@
-// The one kernel behind scan, tuple scan and transform-reduce.
+// The one kernel behind scan, tuple scan, transform-reduce and `transform_rows`.
 //
 // It loads a tile into shared memory and finds the rows in it. A RowJob then folds each thread's slice, joins
 // the slices, joins the tiles, and writes its results.
