@@ -12,7 +12,11 @@ namespace {
 
 class Cpu final : public Device {
  public:
-  std::shared_ptr<std::byte> allocate(std::int64_t bytes) override { return allocate_host(bytes); }
+  std::shared_ptr<std::byte> allocate(std::int64_t bytes) override {
+    std::shared_ptr<std::byte> memory = allocate_host(bytes);
+    claim_pages({memory.get(), static_cast<std::size_t>(bytes)});
+    return memory;
+  }
 
   void fill(std::span<std::byte> memory, std::byte value) override {
     host::for_each_range(std::ssize(memory), [=](std::int64_t begin, std::int64_t end) {

@@ -7,8 +7,10 @@
 namespace rowbench::suite {
 
 Array Device::allocate_array(Type type, std::int64_t count) {
-  if (!is_gpu()) return {type, count};
-  return {type, count, count > 0 ? allocate(count * size_of(type)) : nullptr};
+  if (is_gpu()) return {type, count, count > 0 ? allocate(count * size_of(type)) : nullptr};
+  Array array(type, count);
+  claim_pages(array.bytes());
+  return array;
 }
 
 void Device::gather(std::byte* to, const std::byte* from, std::size_t width, std::size_t pitch,

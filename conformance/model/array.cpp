@@ -3,6 +3,7 @@
 #include <malloc.h>
 #include <sys/mman.h>
 
+#include <bit>
 #include <cstdlib>
 #include <cstring>
 #include <new>
@@ -11,6 +12,8 @@
 
 namespace rowbench::suite {
 namespace {
+
+constexpr std::int64_t huge_page = 2 << 20;
 
 /// Faulting gigabytes in afresh for each case costs more than the case, so the heap keeps what is freed.
 bool keep_freed_memory() {
@@ -21,10 +24,8 @@ bool keep_freed_memory() {
 #endif
 }
 
-void prefer_huge_pages(std::byte* memory, std::size_t bytes) {
-  constexpr std::size_t huge_page = 2 << 20;
-  void* aligned = memory;
-  if (std::align(huge_page, huge_page, aligned, bytes) != nullptr) madvise(aligned, bytes, MADV_HUGEPAGE);
+void prefer_huge_pages(void* memory, std::size_t bytes) {
+  if (std::align(huge_page, huge_page, memory, bytes) != nullptr) madvise(memory, bytes, MADV_HUGEPAGE);
 }
 
 }  // namespace
@@ -32,11 +33,24 @@ void prefer_huge_pages(std::byte* memory, std::size_t bytes) {
 std::shared_ptr<std::byte> allocate_host(std::int64_t bytes) {
   [[maybe_unused]] static const bool kept = keep_freed_memory();
   constexpr std::size_t alignment = 256;
-  const std::size_t size = (static_cast<std::size_t>(bytes) / alignment + 1) * alignment;
-  auto* memory = static_cast<std::byte*>(std::aligned_alloc(alignment, size));
-  if (memory == nullptr) throw std::bad_alloc();
-  prefer_huge_pages(memory, size);
-  return {memory, std::free};
+  // A freed block should suit the next case's array. So sizes come in steps, and aligned_alloc is avoided:
+  // glibc's cannot use such a block again if its neighbours are taken.
+  std::size_t size = static_cast<std::size_t>(bytes) + alignment;
+  size = (size | (std::bit_floor(size) / 32 - 1)) + 1;
+  const std::shared_ptr<void> block(std::malloc(size), std::free);
+  void* memory = block.get();
+  if (memory == nullptr || std::align(alignment, bytes, memory, size) == nullptr) throw std::bad_alloc();
+  prefer_huge_pages(memory, bytes);
+  return {block, static_cast<std::byte*>(memory)};
+}
+
+void claim_pages(std::span<std::byte> memory) {
+  host::for_each_range(
+      std::ssize(memory),
+      [=](std::int64_t begin, std::int64_t end) {
+        for (std::int64_t at = begin; at < end; at += huge_page) memory[at] = {};
+      },
+      4 * huge_page);
 }
 
 Array::Array(Type type, const std::vector<double>& values) : Array(type, std::ssize(values)) {

@@ -12,6 +12,10 @@ namespace rowbench::suite {
 /// Uninitialised host memory, aligned to 256 bytes. Throws std::bad_alloc.
 std::shared_ptr<std::byte> allocate_host(std::int64_t bytes);
 
+/// Has all threads fault in different huge pages of uninitialised memory. In a loop over it they would meet
+/// on each page, and all of them clear it.
+void claim_pages(std::span<std::byte> memory);
+
 /// A typed array, in host memory unless it was given a GPU's. Copies share their elements.
 class Array {
  public:

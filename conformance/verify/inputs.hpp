@@ -24,7 +24,14 @@ struct WriteElement {
 /// Writes all that a view has.
 template <class Formula>
 void write_formula(Device& device, View to, Formula formula) {
-  for_each_index(device, to.first, to.last, WriteElement<Formula>{to, formula});
+  if (device.is_gpu() || to.type != Type::f32)
+    return for_each_index(device, to.first, to.last, WriteElement<Formula>{to, formula});
+  // The large suites are in this type, and the CPU is quicker in a loop that knows it.
+  on_all_cores(to.last - to.first, 1 << 14, [&](std::int64_t begin, std::int64_t end) {
+    const auto [view, own] = WriteElement<Formula>{to, formula};
+    for (std::int64_t i = view.first + begin; i < view.first + end; ++i)
+      view.template at<float>(i) = static_cast<float>(own.real(i));
+  });
 }
 void write_constant(Device& device, View to, Constant value = {});
 

@@ -1,5 +1,6 @@
 #include "conformance/verify/trial.hpp"
 
+#include "conformance/device/device.hpp"
 #include "conformance/errors.hpp"
 #include "conformance/verify/error_bound.hpp"
 #include "reference/host/parallel.hpp"
@@ -100,8 +101,8 @@ Trial solve_without_bounds(const Workload& workload, Problem problem) {
   const Variant& variant = *workload.variant;
   Trial trial{std::move(problem)};
   for (const Output& output : variant.outputs)
-    trial.expected.emplace_back(output.type.value_or(workload.type),
-                                output.count(trial.problem.rows(), trial.problem.items()));
+    trial.expected.push_back(the_cpu().allocate_array(
+        output.type.value_or(workload.type), output.count(trial.problem.rows(), trial.problem.items())));
   trial.error_bounds.resize(trial.expected.size());
   compute(variant.reference.at(workload.type), workload, trial.problem, trial.expected);
   keep_used_entries(variant, trial,
