@@ -20,7 +20,7 @@ if(NOT PROJECT_IS_TOP_LEVEL)
   target_include_directories(rowbench_suite INTERFACE $<BUILD_INTERFACE:${ROWBENCH_MOVED_SUITE}>)
 endif()
 target_link_libraries(rowbench_suite PUBLIC rowbench_conformance nlohmann_json::nlohmann_json
-                                     PRIVATE GTest::gtest benchmark::benchmark CLI11::CLI11 ${CMAKE_DL_LIBS})
+                                     PRIVATE rowbench::kernels GTest::gtest benchmark::benchmark CLI11::CLI11 ${CMAKE_DL_LIBS})
 # Nothing in here is timed, and -O3 doubles its compile time. Under the sanitizers, -O1 nearly does.
 target_compile_options(rowbench_suite PRIVATE $<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O1>
                        $<$<CONFIG:Sanitize>:-O0>)
@@ -32,7 +32,8 @@ rowbench_precompile_headers(rowbench_suite)
 
 file(GLOB assets CONFIGURE_DEPENDS page/assets/*)
 rowbench_embed(rowbench_suite rowbench::suite::page::assets ${assets})
-rowbench_embed(rowbench_suite rowbench::suite::assets ${CMAKE_CURRENT_SOURCE_DIR}/qualify/baselines.json)
+rowbench_embed(rowbench_suite rowbench::suite::assets ${CMAKE_CURRENT_SOURCE_DIR}/qualify/baselines.json
+               ${PROJECT_SOURCE_DIR}/kernels/include/rowbench/kernel.h)
 
 add_executable(rowbench main.cpp)
 set_target_properties(rowbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -2,12 +2,14 @@
 
 #include <iostream>
 #include <random>
+#include <utility>
 
 #include "bench/cli/command.hpp"
 #include "bench/cli/shared_flags.hpp"
 #include "bench/gate/forwarded_flags.hpp"
 #include "bench/gate/launcher.hpp"
 #include "bench/gate/output.hpp"
+#include "bench/kernel_files/kernel_files.hpp"
 #include "bench/report/files.hpp"
 #include "conformance/errors.hpp"
 
@@ -27,11 +29,12 @@ class Ab final : public Command {
             "Run two builds in turn, and fail if the new one is slower, or wrong",
             {"ab main/rowbench build/rowbench --suite headline --impl tuned",
              "ab ./old ./new --primitive scan --threshold 2 --rounds 30 --strict",
-             "ab ./old ./new --suite headline --policy gate-policy.json"}};
+             "ab ./old ./new --suite headline --policy gate-policy.json", "ab old/mine.cu mine.cu"}};
   }
 
   void declare(Flags& flags) override {
-    flags.text({"OLD_PROGRAM", "PATH", "The rowbench program to compare with", true}, launcher_.old_program);
+    flags.text({"OLD_PROGRAM", "PATH", "The rowbench program, or the kernel file, to compare with", true},
+               launcher_.old_program);
     flags.text({"NEW_PROGRAM", "PATH", "The one under test", true}, launcher_.new_program);
     flags.number<int>({"--rounds", "N", fmt::format("The most pairs of runs (default: {})", rounds_)},
                       rounds_);
@@ -46,7 +49,7 @@ class Ab final : public Command {
                   [](const std::string&) {});
   }
 
-  int execute(const Program&) override {
+  int execute(const Program& program) override {
     if (rounds_ < gate::fewest_pairs)
       throw InputError(fmt::format("--rounds must be at least {}", gate::fewest_pairs));
     policy_.most_pairs = rounds_;
@@ -54,6 +57,7 @@ class Ab final : public Command {
     launcher_.arguments = forwarded_.arguments_except("--filter");
     launcher_.filter = selection_.filter;
     launcher_.folder = out_.empty() ? unused_folder() : out_;
+    if (is_kernel_file(launcher_.old_program) || is_kernel_file(launcher_.new_program)) use_files(program);
     launcher_.require_ready();
 
     const gate::Comparison comparison = gate::run_rounds(launcher_, policy_, std::random_device{}());
@@ -65,6 +69,18 @@ class Ab final : public Command {
   }
 
  private:
+  /// This program runs both, under the new one's name, so that their cases match.
+  void use_files(const Program& program) {
+    if (!is_kernel_file(launcher_.old_program) || !is_kernel_file(launcher_.new_program))
+      throw InputError("ab compares two programs, or two kernel files, but not one of each");
+    const std::string name = KernelFiles{{launcher_.new_program}}.names().front();
+    for (const std::string& file : {launcher_.old_program, launcher_.new_program})
+      KernelFiles{{file}, name}.added_to(program.catalog);  // To show any error before time is spent.
+    launcher_.old_kernel = std::exchange(launcher_.old_program, program.path);
+    launcher_.new_kernel = std::exchange(launcher_.new_program, program.path);
+    launcher_.arguments.insert(launcher_.arguments.end(), {"--kernel-name", name, "--impl", name});
+  }
+
   gate::Launcher launcher_;
   std::size_t rounds_ = gate::default_rounds;
   std::string out_;

@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "bench/cli/command.hpp"
+#include "bench/kernel_files/kernel_files.hpp"
 #include "bench/report/files.hpp"
 #include "bench/report/pending_file.hpp"
 #include "bench/runner/supervisor.hpp"
@@ -13,6 +14,7 @@
 #include "conformance/device/hardware.hpp"
 #include "conformance/files/results.hpp"
 #include "conformance/model/names.hpp"
+#include "conformance/select/file_focus.hpp"
 #include "conformance/select/selection.hpp"
 #include "conformance/verify/trial_cache.hpp"
 
@@ -75,9 +77,10 @@ class Apply final : public Command {
   void declare(Flags& flags) override {
     flags.text({"primitive", "NAME", "What to compute; 'rowbench list' names the primitives", true},
                primitive_);
-    flags.text({"--variant", "NAME", "Which variant (default: the primitive's first)"}, variant_);
+    flags.text({"--variant", "NAME", "Which variant (default: the first that there is)"}, variant_);
     flags.text({"--impl", "NAME", "Which implementation (default: tuned, or host with no GPU)"},
                implementation_);
+    kernels_.declare(flags);
     flags.text({"--type", "NAME", "Convert the values to this type (default: the files' own)"}, type_);
     flags.texts({"--input", "FILE", ".npy, .npz or Matrix Market, one for each input", true}, paths_.inputs);
     flags.text({"--offsets", "FILE", "Where the ragged rows of a flat --input begin"}, paths_.offsets);
@@ -88,9 +91,10 @@ class Apply final : public Command {
   }
 
   int execute(const Program& program) override {
-    const Primitive& primitive = program.catalog.primitive(primitive_);
-    const Variant& variant = variant_.empty() ? primitive.variants.front() : primitive.variant(variant_);
+    const Catalog catalog = kernels_.added_to(program.catalog);
+    const Primitive& primitive = catalog.primitive(primitive_);
     const Implementation& implementation = choose_implementation(primitive);
+    const Variant& variant = choose_variant(primitive, implementation);
     Dataset dataset(paths_);
     const Case subject{choose_workload(dataset, primitive, variant), &implementation};
     require_feasible(subject);
@@ -116,9 +120,25 @@ class Apply final : public Command {
 
  private:
   const Implementation& choose_implementation(const Primitive& primitive) const {
+    if (kernels_.paths.size() + (implementation_.empty() ? 0 : 1) > 1)
+      throw InputError("apply runs one implementation; give one --kernel, or --impl");
+    if (!kernels_.paths.empty()) {
+      const std::vector<const Implementation*> own = from_files(primitive);
+      if (!own.empty()) return *own.front();
+      throw InputError(fmt::format("{} has no kernel for {}", kernels_.paths.front(), primitive.name));
+    }
     const std::string usual = device_ || has_nvidia_hardware() ? "tuned" : "host";
     return find_named(primitive.implementations, implementation_.empty() ? usual : implementation_,
                       ROWBENCH_HAS_CUDA ? "implementation" : "implementation (this build has no CUDA)");
+  }
+
+  const Variant& choose_variant(const Primitive& primitive, const Implementation& implementation) const {
+    if (!variant_.empty()) return primitive.variant(variant_);
+    if (implementation.file.empty()) return primitive.variants.front();
+    return *std::ranges::find_if(primitive.variants, [&](const Variant& variant) {
+      return std::ranges::any_of(implementation.calls,
+                                 [&](const auto& call) { return call.first.first == variant.name; });
+    });
   }
 
   Workload choose_workload(Dataset& dataset, const Primitive& primitive, const Variant& variant) const {
@@ -142,6 +162,7 @@ class Apply final : public Command {
   }
 
   std::string primitive_, variant_, implementation_, type_;
+  KernelFiles kernels_;
   InputPaths paths_;
   std::vector<std::string> outputs_;
   std::optional<int> device_;

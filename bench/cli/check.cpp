@@ -1,6 +1,7 @@
 #include "bench/checking/modes.hpp"
 #include "bench/cli/command.hpp"
 #include "bench/cli/shared_flags.hpp"
+#include "bench/kernel_files/kernel_files.hpp"
 #include "bench/report/files.hpp"
 #include "bench/survey/display_text.hpp"
 #include "conformance/model/names.hpp"
@@ -14,11 +15,12 @@ class Check final : public Command {
     return {"check",
             "Check every implementation against the reference, without timing",
             {"check --junit conformance.xml", "check --primitive scan --impl tuned --shape 3x7937 --seed 7",
-             "check --soak 600", "check --self-test"}};
+             "check --kernel mine.cu", "check --soak 600", "check --self-test"}};
   }
 
   void declare(Flags& flags) override {
     declare_selection(flags, selection_);
+    kernels_.declare(flags);
     declare_session(flags, options_);
     flags.text({"--junit", "FILE", "Also write the results as JUnit XML"}, junit_);
     flags.number<double>({"--soak", "SECONDS", "Check random shapes, alignments and seeds for this long"},
@@ -31,10 +33,12 @@ class Check final : public Command {
   int execute(const Program& program) override {
     if (self_test_ && soak_seconds_) throw InputError("give --self-test or --soak, not both");
     if (fault_gpu_ && !self_test_) throw InputError("--fault-gpu goes with --self-test");
+    if (self_test_ && !kernels_.paths.empty()) throw InputError("give --self-test or --kernel, not both");
     if (!junit_.empty())
       remove_stale(junit_);  // If this run is killed, an earlier file must not pass for it.
     options_.primitives = names_of(program.catalog.primitives());
-    const CheckRequest request{program.catalog, selection_, options_, program.path};
+    const Catalog catalog = kernels_.added_to(program.catalog);
+    const CheckRequest request{catalog, selection_, options_, program.path};
     const CheckResult result = self_test_      ? check_planted_faults(request, fault_gpu_)
                                : soak_seconds_ ? soak(request, *soak_seconds_)
                                                : check_suite(request);
@@ -44,6 +48,7 @@ class Check final : public Command {
 
  private:
   Selection selection_;
+  KernelFiles kernels_;
   SessionOptions options_;
   std::string junit_;
   std::optional<double> soak_seconds_;

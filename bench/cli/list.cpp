@@ -2,6 +2,7 @@
 
 #include "bench/cli/command.hpp"
 #include "bench/cli/shared_flags.hpp"
+#include "bench/kernel_files/kernel_files.hpp"
 
 namespace rowbench::suite {
 namespace {
@@ -17,18 +18,22 @@ class List final : public Command {
 
   void declare(Flags& flags) override {
     declare_selection(flags, selection_);
+    kernels_.declare(flags);
     flags.toggle("--check", "List the cases of 'check' instead of those of 'run'", for_check_);
   }
 
   int execute(const Program& program) override {
     const Purpose purpose = for_check_ ? Purpose::checking : Purpose::timing;
-    for (const Case& subject : select_cases(program.catalog, selection_, purpose))
+    if (!for_check_) kernels_.choose_suite_to_time(selection_);
+    const Catalog catalog = kernels_.added_to(program.catalog);
+    for (const Case& subject : select_cases(catalog, selection_, purpose))
       std::cout << subject.name() << '\n';
     return 0;
   }
 
  private:
   Selection selection_;
+  KernelFiles kernels_;
   bool for_check_ = false;
 };
 

@@ -4,6 +4,7 @@
 
 #include "bench/cli/command.hpp"
 #include "bench/cli/shared_flags.hpp"
+#include "bench/kernel_files/kernel_files.hpp"
 #include "bench/page/pages.hpp"
 #include "bench/report/files.hpp"
 #include "bench/report/table.hpp"
@@ -30,12 +31,13 @@ class Run final : public Command {
     return {"run",
             "Check each case, time it, and give a verdict",
             {"run --suite quick", "run --suite headline --primitive scan --out h100",
-             "run --device all --suite headline",
+             "run --device all --suite headline", "run --kernel mine.cu",
              "run --primitive transform_reduce --variant logsumexp --type bf16 --shape 8192x50257"}};
   }
 
   void declare(Flags& flags) override {
     declare_selection(flags, selection_);
+    kernels_.declare(flags);
     declare_session(flags, session_options_, &all_devices_);
     declare_report(flags, out_, options_.labels);
     flags.number<double>(
@@ -47,12 +49,14 @@ class Run final : public Command {
   int execute(const Program& program) override {
     require_compatible_flags();
     if (benchmark_filter_) selection_.filter = as_filter(*benchmark_filter_);
-    const std::vector<Case> cases = select_cases(program.catalog, selection_, Purpose::timing);
+    kernels_.choose_suite_to_time(selection_);
+    const Catalog catalog = kernels_.added_to(program.catalog);
+    const std::vector<Case> cases = select_cases(catalog, selection_, Purpose::timing);
     session_options_.primitives = names_of(program.catalog.primitives());
     options_.report_file = std::filesystem::path(out_) / "report.json";
     options_.program = program.path;
     options_.suite = selection_.suite;
-    options_.selection = selection_as_flags(selection_);
+    options_.selection = selection_as_flags(selection_, kernels_.names());
     options_.seed = session_options_.seed;
     require_writable(options_.report_file);
     require_writable(options_.page_file());
@@ -137,6 +141,7 @@ class Run final : public Command {
   }
 
   Selection selection_;
+  KernelFiles kernels_;
   SessionOptions session_options_;
   std::optional<std::string> benchmark_filter_;
   bool all_devices_ = false;

@@ -11,9 +11,12 @@ void declare_selection(Flags& flags, Selection& selection) {
   const auto list = [&](const Flags::Option& option, std::vector<std::string>& target) {
     flags.texts(option, target, Flags::Count::comma_separated);
   };
-  flags.text(
+  flags.add(
       {"--suite", "NAME", fmt::format("{} (default: {})", fmt::join(suite_names(), ", "), selection.suite)},
-      selection.suite);
+      Flags::Count::one, [&selection](const std::string& name) {
+        selection.suite = name;
+        selection.names_suite = true;
+      });
   list({"--primitive", "NAME", "Only these primitives"}, selection.primitives);
   list({"--variant", "NAME", "These variants, on each of the suite's shapes"}, selection.variants);
   list({"--type", "NAME", "These types, on each of the suite's shapes"}, selection.types);
@@ -26,7 +29,8 @@ void declare_selection(Flags& flags, Selection& selection) {
   flags.text({"--filter", "REGEX", "Only cases whose name holds a match"}, selection.filter);
 }
 
-std::optional<std::string> selection_as_flags(const Selection& selection) {
+std::optional<std::string> selection_as_flags(const Selection& selection,
+                                              const std::vector<std::string>& kernels) {
   std::vector<std::string> flags;
   const auto add = [&](const std::string& flag, const std::string& value) {
     if (!value.empty()) flags.push_back(flag + ' ' + value);
@@ -37,6 +41,7 @@ std::optional<std::string> selection_as_flags(const Selection& selection) {
   const auto add_file = [&](const std::string& flag, const std::string& path) {
     add(flag, path.substr(path.rfind('/') + 1));
   };
+  add_list("--kernel", kernels);
   add_list("--primitive", selection.primitives);
   add_list("--variant", selection.variants);
   add_list("--type", selection.types);

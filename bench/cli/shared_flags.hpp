@@ -10,8 +10,9 @@ namespace rowbench::suite {
 void declare_selection(Flags& flags, Selection& selection);
 
 /// The flags beyond --suite that give this selection, in one order however they were typed. As in a case's
-/// name, a file stands without its folder.
-std::optional<std::string> selection_as_flags(const Selection& selection);
+/// name, a file stands without its folder, and one of `kernels` by its implementation's name.
+std::optional<std::string> selection_as_flags(const Selection& selection,
+                                              const std::vector<std::string>& kernels = {});
 
 /// Given `all_devices`, it also takes `--device all`, which means `all_help`, and sets that.
 void declare_device(Flags& flags, std::optional<int>& device, bool* all_devices, const std::string& all_help);

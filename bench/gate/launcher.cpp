@@ -62,6 +62,8 @@ Run Launcher::operator()(const Launch& launch) const {
 
   std::vector<std::string> command{program, "run", "--out", out.string()};
   command.insert(command.end(), arguments.begin(), arguments.end());
+  const std::string& kernel = launch.build == Build::old_one ? old_kernel : new_kernel;
+  if (!kernel.empty()) command.push_back("--kernel=" + kernel);
   const std::string wanted = launch.cases.empty() ? filter : filter_for(launch.cases).value_or(filter);
   if (!wanted.empty()) command.insert(command.end(), {"--filter", wanted});
   const int exit_code = run_child(command, log);

@@ -11,6 +11,7 @@ struct Launcher {
   std::vector<std::string> arguments;  ///< For `run`, all but `--filter` and `--out`.
   std::string filter;
   std::filesystem::path folder;
+  std::string old_kernel, new_kernel;  ///< Optional: each program's `--kernel`.
 
   /// Finds what it can of a mistake before any GPU time is spent. Throws InputError.
   void require_ready() const;

@@ -15,7 +15,7 @@ using Cells = std::vector<std::string>;
 
 /// The host's time gets its column if it is this share of any case's time.
 constexpr double notable_enqueue_share = 0.1;
-constexpr int enqueue_column = 3, copy_column = 6;
+constexpr int enqueue_column = 3, copy_column = 6, tuned_column = 7, host_column = 8;
 
 /// The measurements of one workload.
 class Contest {
@@ -30,6 +30,7 @@ class Contest {
 
   Cells cells_for(const Measurement& m) const {
     const Measurement* peer = fastest("peer", m);
+    const bool is_users = role(m) == "user";
     const std::string mark = m.extrapolated ? "~" : "";
     return {m.workload(),
             m.impl,
@@ -38,6 +39,8 @@ class Contest {
             mark + format_figure(m.bytes_per_second / 1e9),
             fmt::format("{}{:.1f}", mark, m.percent_of_ceiling),
             m.percent_of_copy ? fmt::format("{}{:.1f}", mark, *m.percent_of_copy) : "-",
+            speed_up(m, is_users ? fastest("tuned", m) : nullptr),
+            speed_up(m, is_users ? fastest("host", m) : nullptr),
             speed_up(m, peer),
             peer != nullptr ? peer->impl : "",
             speed_up(m, fastest("looped", m)),
@@ -72,8 +75,8 @@ class Contest {
 std::string summary_table(const Report& report) {
   if (report.benchmarks.empty()) return "";
   std::vector<Cells> rows{{"workload", "impl", "time", "enqueue", "GB/s", "% ceiling", "% same-size copy",
-                           "vs peer", "best peer", "vs looped", "vs reference"}};
-  bool enqueue_matters = false, has_copies = false;
+                           "vs tuned", "vs host", "vs peer", "best peer", "vs looped", "vs reference"}};
+  bool enqueue_matters = false;
   for (auto first = report.benchmarks.begin(); first != report.benchmarks.end();) {
     const auto last = std::find_if(first, report.benchmarks.end(),
                                    [&](const Measurement& m) { return m.workload() != first->workload(); });
@@ -82,15 +85,17 @@ std::string summary_table(const Report& report) {
       if (!contest.is_featured(*first)) continue;
       rows.push_back(contest.cells_for(*first));
       enqueue_matters |= first->enqueue_ns.value_or(0) > notable_enqueue_share * first->real_time;
-      has_copies |= first->percent_of_copy.has_value();
     }
   }
-  std::string alignment = "llrrrrrrlrrl";
+  std::string alignment = "llrrrrrrrrlrrl";
   const auto drop = [&](int column) {
     for (Cells& cells : rows) cells.erase(cells.begin() + column);
     alignment.erase(column, 1);
   };
-  if (!has_copies) drop(copy_column);
+  for (const int column : {host_column, tuned_column, copy_column}) {
+    if (std::all_of(rows.begin() + 1, rows.end(), [=](const Cells& cells) { return cells[column] == "-"; }))
+      drop(column);
+  }
   if (!enqueue_matters) drop(enqueue_column);
   std::string table = format_columns(rows, alignment);
   if (table.find('~') != std::string::npos) table += "~ extrapolated from the time of the leading rows\n";

@@ -52,6 +52,15 @@ TEST_F(OnGpu, TimesWhatTheGpuMakesInEachPlacement) {
   }
 }
 
+TEST_F(OnGpu, JudgesAKernelFileBesideTuned) {
+  const auto with_example = [&](const std::string& command) {
+    return shell("XDG_CACHE_HOME=cache '" ROWBENCH_PROGRAM "' " + command +
+                 " --require-gpu --kernel '" ROWBENCH_SOURCE_DIR "/examples/kernel_files/warp_sums.cu'");
+  };
+  EXPECT_THAT(with_example("check").out, HasSubstr("PASS: "));
+  EXPECT_THAT(with_example("run").out, testing::AllOf(HasSubstr("vs tuned"), HasSubstr("PASS: ")));
+}
+
 TEST_F(OnGpu, SkipsCusparseWhereItCannotBeLoaded) {
   write("libcusparse.so.12", "");
   const Finished run =

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <filesystem>
 
 #include "conformance/check/checker.hpp"
 
@@ -27,14 +28,21 @@ std::string data_flags(const Workload& workload) {
   return paths.offsets.empty() ? flags : flags + " --offsets " + as_argument(paths.offsets);
 }
 
+std::string implementation_flags(const Implementation& implementation) {
+  if (implementation.file.empty()) return "--impl " + implementation.name;
+  const bool has_its_stem = std::filesystem::path(implementation.file).stem() == implementation.name;
+  return "--kernel " + as_argument(implementation.file) +
+         (has_its_stem ? "" : " --kernel-name " + implementation.name);
+}
+
 }  // namespace
 
 std::string repeat_command(const Case& subject, const CheckOptions& options) {
   const Workload& workload = subject.workload;
   const bool on_gpu = subject.implementation->processor == Processor::gpu;
-  return fmt::format("{} check --primitive {} --variant {} --type {} {} --impl {} --seed {}{}",
-                     options.program, workload.primitive->name, workload.variant->name,
-                     name_of(workload.type), data_flags(workload), subject.implementation->name, options.seed,
+  return fmt::format("{} check --primitive {} --variant {} --type {} {} {} --seed {}{}", options.program,
+                     workload.primitive->name, workload.variant->name, name_of(workload.type),
+                     data_flags(workload), implementation_flags(*subject.implementation), options.seed,
                      on_gpu ? fmt::format(" --device {}", options.gpu.value_or(0)) : "");
 }
 

@@ -92,6 +92,7 @@ struct Implementation {
   std::map<std::pair<std::string, Type>, Prepare> calls;
   /// Its `finish` is left out of its time. Only for a built-in one, whose `finish` does none of the work.
   bool has_free_finish = false;
+  std::string file;  ///< The one that `--kernel` took it from, if any.
 
   /// Offers `variant` for each of `types`, through `prepare(Tag<T>{}, arguments)`, which returns a Call.
   template <class TypeList, class PrepareTyped>

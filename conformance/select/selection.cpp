@@ -6,6 +6,7 @@
 
 #include "conformance/files/dataset.hpp"
 #include "conformance/model/names.hpp"
+#include "conformance/select/file_focus.hpp"
 #include "conformance/select/name_filter.hpp"
 
 namespace rowbench::suite {
@@ -90,13 +91,15 @@ bool exists(const Workload& workload) {
 void add_generated(std::vector<Workload>& workloads, const Primitive& primitive, const Selection& selection,
                    Purpose purpose) {
   std::set<std::string> seen;
+  const bool has_files = !from_files(primitive).empty();
   for (const SuiteEntry& entry : entries_of(primitive, selection, purpose)) {
     for (const Variant& variant : primitive.variants) {
       for (const auto& specified : variant.reference) {
         const Shape shape =
             Shape::parse(entry.shape_for ? entry.shape_for(variant, specified.first) : entry.shape);
         const Workload workload{&primitive, &variant, specified.first, shape};
-        if (exists(workload) && is_chosen(workload, entry.breadth, selection) &&
+        if (exists(workload) &&
+            is_chosen(workload, has_files ? SuiteEntry::Breadth::all : entry.breadth, selection) &&
             seen.insert(workload.name()).second) {
           workloads.push_back(workload);
         }
@@ -155,11 +158,17 @@ std::vector<Workload> given_workloads(const Catalog& catalog, const Selection& s
   return workloads;
 }
 
-std::vector<const Implementation*> implementations_of(const Primitive& primitive,
-                                                      const Selection& selection) {
+std::vector<const Implementation*> implementations_of(const Primitive& primitive, const Selection& selection,
+                                                      Purpose purpose) {
+  const std::vector<const Implementation*> own = from_files(primitive);
+  const auto is_wanted = [&](const Implementation& other) {
+    if (own.empty() || !selection.implementations.empty())
+      return allows(selection.implementations, other.name);
+    return purpose == Purpose::timing && is_rival(other, own);
+  };
   std::vector<const Implementation*> chosen;
   for (const Implementation& implementation : primitive.implementations) {
-    if (allows(selection.implementations, implementation.name)) chosen.push_back(&implementation);
+    if (contains(own, &implementation) || is_wanted(implementation)) chosen.push_back(&implementation);
   }
   std::stable_sort(chosen.begin(), chosen.end(), [](auto* a, auto* b) { return a->role < b->role; });
   return chosen;
@@ -170,11 +179,13 @@ std::vector<const Implementation*> implementations_of(const Primitive& primitive
 std::vector<Case> select_cases(const Catalog& catalog, const Selection& selection, Purpose purpose) {
   require_known_names(catalog, selection);
   const auto matches = name_filter(selection.filter);
-  const bool from_files = !selection.files.inputs.empty() || !selection.files.offsets.empty();
+  const bool is_given = !selection.files.inputs.empty() || !selection.files.offsets.empty();
+  std::vector<Workload> workloads =
+      is_given ? given_workloads(catalog, selection) : generated_workloads(catalog, selection, purpose);
+  keep_what_files_offer(workloads, catalog);
   std::vector<Case> cases;
-  for (const Workload& workload :
-       from_files ? given_workloads(catalog, selection) : generated_workloads(catalog, selection, purpose)) {
-    for (const Implementation* implementation : implementations_of(*workload.primitive, selection)) {
+  for (const Workload& workload : workloads) {
+    for (const Implementation* implementation : implementations_of(*workload.primitive, selection, purpose)) {
       const Case candidate{workload, implementation};
       if (offers(*implementation, workload) && matches(candidate.name())) {
         cases.push_back(candidate);

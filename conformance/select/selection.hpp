@@ -19,10 +19,13 @@ struct Selection {
   InputPaths files;                       ///< The user's own data, in place of any shape.
   int sms = usual_sms;                    ///< Of the GPU, on which some checked shapes depend.
   int architecture = usual_architecture;  ///< Likewise: that for which the code that it runs was compiled.
+  bool names_suite = false;               ///< `suite` is the user's choice, and not the default.
 };
 
 /// The selected cases, those of one workload together. Throws InputError for an unknown name, a bad shape,
 /// filter or file, or a selection that matches nothing. It starts no thread, so a supervisor may call it.
+/// Where implementations come from files, the workloads are those that they offer, and they are always
+/// chosen.
 std::vector<Case> select_cases(const Catalog& catalog, const Selection& selection, Purpose purpose);
 
 /// Throws InputError if there is no such type.

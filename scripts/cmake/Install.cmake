@@ -4,7 +4,7 @@ include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/rowbench)
-set(headers_only FILES_MATCHING PATTERN *.hpp PATTERN *.cuh PATTERN tests EXCLUDE)
+set(headers_only FILES_MATCHING PATTERN *.h PATTERN *.hpp PATTERN *.cuh PATTERN tests EXCLUDE)
 
 function(rowbench_install_kernels)
   set_target_properties(rowbench_kernels PROPERTIES EXPORT_NAME kernels)

@@ -1,0 +1,222 @@
+// `--kernel`, as a user meets it.
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include "bench/report/json.hpp"
+#include "bench/tests/support/program.hpp"
+#include "conformance/files/npy.hpp"
+#include "conformance/tests/memory_file.hpp"
+
+namespace rowbench::suite::test {
+namespace {
+
+using testing::AllOf;
+using testing::ContainsRegex;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+
+/// A right maximum of each row, which ends with the given statements.
+std::string row_maxima(const std::string& ending = "", const std::string& description = "") {
+  return fmt::format(R"(#include <rowbench/kernel.h>
+ROWBENCH_KERNEL void rowbench_describe(rowbench_description* own) {{ {} }}
+ROWBENCH_KERNEL int rowbench_transform_reduce_max_i32(const rowbench_call* call) {{
+  const int32_t* x = (const int32_t*)call->inputs[0];
+  int32_t* out = (int32_t*)call->outputs[0];
+  for (int64_t row = 0; row < call->rows; ++row) {{
+    out[row] = INT32_MIN;
+    for (int64_t i = rowbench_row_begin(call, row); i < rowbench_row_begin(call, row + 1); ++i)
+      if (x[i] > out[row]) out[row] = x[i];
+  }}
+  {}
+  return 0;
+}}
+)",
+                     description, ending);
+}
+
+class KernelFile : public testing::Test, public Sandbox {
+ protected:
+  Finished with(const std::string& arguments, const std::string& variables = "") const {
+    return shell(fmt::format("XDG_CACHE_HOME=cache {} '{}' {}", variables, ROWBENCH_PROGRAM, arguments));
+  }
+  Finished check(const std::string& arguments, const std::string& variables = "") const {
+    return with("check --cpu-only --shape 3x5,2+0+70 --kernel " + arguments, variables);
+  }
+};
+
+TEST_F(KernelFile, IsCheckedAloneOnWhatItOffers) {
+  const Finished run = with("check --cpu-only --suite quick --kernel '" ROWBENCH_SOURCE_DIR
+                            "/examples/kernel_files/row_sums.c'");
+  EXPECT_EQ(run.exit_code, 0) << run.out << run.err;
+  EXPECT_THAT(run.out, HasSubstr("11 cases verified, 0 failed, 0 skipped; not tested: scan,"));
+}
+
+TEST_F(KernelFile, IsTimedBesideItsRivals) {
+  write("mine.c", row_maxima());
+  const Finished run = with("run --cpu-only --kernel mine.c --shape 100x100");
+  ASSERT_EQ(run.exit_code, 0) << run.out << run.err;
+  EXPECT_THAT(run.out, AllOf(HasSubstr("vs host"), ContainsRegex("max/i32/100x100 +mine")));
+  const auto report = from_json_text<Report>(read("results/report.json"));
+  EXPECT_THAT(report.roles,
+              testing::IsSupersetOf({testing::Pair("mine", "user"), testing::Pair("host", "host")}));
+  EXPECT_EQ(report.benchmarks.size(), 2);
+  EXPECT_EQ(report.selection, "--kernel mine --shape 100x100");
+  EXPECT_EQ(report.suite, "quick");
+  EXPECT_THAT(with("list --kernel mine.c --suite headline").out, HasSubstr("max/i32/1x268435456/mine\n"));
+  EXPECT_EQ(with("list --kernel mine.c --impl reference --shape 2x2").out,
+            "transform_reduce/max/i32/2x2/mine\ntransform_reduce/max/i32/2x2/reference\n");
+}
+
+TEST_F(KernelFile, FailsOnlyTheCaseThatGoesWrong) {
+  for (const auto& [fault, cause] : std::vector<std::pair<std::string, std::string>>{
+           {"out[1] += 1;", "row 1"},
+           {"return 7;", "rowbench_transform_reduce_max_i32 returned 7"},
+           {"__builtin_trap();", "the worker process"},
+           {"struct Own : std::exception { const char* what() const noexcept { return \"no way\"; } }; throw "
+            "Own();",
+            "no way"},
+           {"out[3] = 0;", "output"}}) {
+    write("my file.cpp", "#include <exception>\n" + row_maxima("if (call->columns == 5) { " + fault + " }"));
+    const Finished run = check("'my file.cpp' --kernel-name mine");
+    EXPECT_EQ(run.exit_code, 1) << run.out << run.err;
+    EXPECT_THAT(run.out,
+                AllOf(HasSubstr(cause), HasSubstr("1 case verified, 1 failed"),
+                      HasSubstr("--shape 3x5 --kernel 'my file.cpp' --kernel-name mine --seed 1\n")));
+  }
+}
+
+TEST_F(KernelFile, IsHeldToItsPromisesAndGivenOnlyItsShapes) {
+  const std::string needs_alignment = "if ((size_t)x % 256 != 0) return 1;";
+  write("modest.c", row_maxima(needs_alignment, "own->regular_rows_only = true;"));
+  EXPECT_THAT(check("modest.c").out, HasSubstr("1 case verified, 0 failed"));
+  write("bold.c", row_maxima(needs_alignment, "own->any_alignment = true;"));
+  EXPECT_THAT(check("bold.c").out, HasSubstr("shifted pointers"));
+  write("picky.c", row_maxima("",
+                              "own->shortest_row = 8; own->longest_row = 16; own->row_multiple = 4;"
+                              "own->size_limit = 100;"));
+  EXPECT_EQ(with("list --check --kernel picky.c --shape 1x4,1x8,1x9,1x16,1x20,7x16,8+8").out,
+            "transform_reduce/max/i32/1x8/picky\ntransform_reduce/max/i32/1x16/picky\n");
+}
+
+TEST_F(KernelFile, GetsGuardedScratchAndItsOffsets) {
+  const auto using_scratch = [&](int bytes_per_row) {
+    write("mine.c",
+          row_maxima(R"(const rowbench_layout* rows = &call->operands[0];
+      for (int64_t r = 0; r < call->rows; ++r) ((int32_t*)call->scratch)[r] = out[r];
+      if (rows->host_offsets) return (rows->offsets ? rows->offsets[3] : rows->wide_offsets[3]) != 72;)",
+                     "own->wide_offsets = true;") +
+              fmt::format("ROWBENCH_KERNEL size_t rowbench_scratch_bytes(const rowbench_call* call) "
+                          "{{ return call->inputs[0] ? 0 : {} * call->rows; }}",
+                          bytes_per_row));
+    return check("mine.c").out;
+  };
+  EXPECT_THAT(using_scratch(4), HasSubstr("2 cases verified, 0 failed"));
+  EXPECT_THAT(using_scratch(3), AllOf(HasSubstr("the scratch"), HasSubstr("2 failed")));
+}
+
+TEST_F(KernelFile, IsCompiledAgainOnlyIfItsSourcesOrFlagsChange) {
+  write("a #$ b.h", "#define STATUS 0");
+  write("mine.c", "#include \"a #$ b.h\"\n" + row_maxima("return STATUS + MORE;"));
+  EXPECT_THAT(check("mine.c", "CFLAGS=-DMORE=0").err, HasSubstr("Compiling mine.c"));
+  const Finished again = check("mine.c", "CFLAGS=-DMORE=0");
+  EXPECT_EQ(again.exit_code, 0) << again.err;
+  EXPECT_THAT(again.err, Not(HasSubstr("Compiling")));
+  EXPECT_THAT(check("mine.c", "CFLAGS=-DMORE=3").out, HasSubstr("returned 3"));
+  write("a #$ b.h", "#define STATUS 5");
+  EXPECT_THAT(check("mine.c", "CFLAGS=-DMORE=0").out, HasSubstr("returned 5"));
+  EXPECT_THAT(shell("ls cache/rowbench").out, Not(HasSubstr("work")));
+}
+
+TEST_F(KernelFile, MayBeALibraryThatSaysWhereItRuns) {
+  const auto library_with = [&](const std::string& description) {
+    write("mine.c", row_maxima("", description));
+    EXPECT_EQ(
+        shell("cc -shared -fPIC -I'" ROWBENCH_SOURCE_DIR "/kernels/include' -o mine.so mine.c").exit_code, 0);
+    return check("mine.so");
+  };
+  EXPECT_THAT(library_with("own->processor = ROWBENCH_CPU;").out, HasSubstr("2 cases verified, 0 failed"));
+  EXPECT_THAT(library_with("").err, HasSubstr("mine.so must set `processor`"));
+}
+
+TEST_F(KernelFile, CannotChangeTheArithmeticByBeingLoaded) {
+  write(
+      "mine.c",
+      "#include <fenv.h>\n__attribute__((constructor)) static void start(void) { fesetround(FE_UPWARD); }\n" +
+          row_maxima("return fegetround() != FE_TONEAREST;"));
+  EXPECT_THAT(check("mine.c").out, HasSubstr("2 cases verified, 0 failed"));
+}
+
+TEST_F(KernelFile, ForAGpuIsNeverPassedWithoutOne) {
+  const Finished run = check("'" ROWBENCH_SOURCE_DIR "/examples/kernel_files/warp_sums.cu'");
+  EXPECT_EQ(run.exit_code, 2);
+  EXPECT_THAT(run.out + run.err,
+              HasSubstr(ROWBENCH_HAS_CUDA ? "NOTHING RAN: 0 cases verified, 0 failed, 2 skipped"
+                                          : "is for a GPU, and this build has no CUDA"));
+}
+
+TEST_F(KernelFile, IsRefusedWithTheCause) {
+  const auto with_function = [](const std::string& name) {
+    return row_maxima() +
+           fmt::format("ROWBENCH_KERNEL int {}(const rowbench_call* call) {{ return 0; }}", name);
+  };
+  write("mine.c", row_maxima());
+  write("host.c", row_maxima());
+  write("a,b.c", row_maxima());
+  write("empty.c", "");
+  write("text.so", "not a library");
+  write("syntax.c", row_maxima("misspelt = 1;"));
+  write("unlinked.c", row_maxima("int absent(void); absent();"));
+  write("dies.c", row_maxima("", "__builtin_trap();"));
+  write("mangled.cpp",
+        row_maxima() + "int rowbench_scan_inclusive_sum_f32(const rowbench_call*) { return 0; }");
+  write("primitive.c", with_function("rowbench_reduce_sum_f32"));
+  write("variant.c", with_function("rowbench_scan_sum_f32"));
+  write("type.c", with_function("rowbench_scan_inclusive_sum_float"));
+  for (const auto& [arguments, cause] : std::vector<std::pair<std::string, std::string>>{
+           {"absent.c", "there is no file absent.c"},
+           {"mine.py", "takes a .c, .cpp, .cu or .so file"},
+           {"host.c", "named 'host' already"},
+           {"mine.c mine.c", "named 'mine' already"},
+           {"a,b.c", "'a,b' cannot name an implementation"},
+           {"mine.c host.c --kernel-name x", "goes with one --kernel"},
+           {"empty.c", "empty.c has no kernel"},
+           {"text.so", "cannot load text.so"},
+           {"syntax.c", "misspelt"},
+           {"unlinked.c", "undefined symbol: absent"},
+           {"dies.c", "cannot load dies.c: the worker process"},
+           {"mangled.cpp", "without ROWBENCH_KERNEL"},
+           {"primitive.c", "rowbench_transform_reduce_VARIANT_TYPE"},
+           {"variant.c", "rowbench_scan_inclusive_sum_TYPE"},
+           {"type.c", "rowbench_scan_inclusive_sum_f32"},
+           {"mine.c --type f32",
+            "mine.c takes none of the selected cases; it offers transform_reduce/max/i32"},
+           {"mine.c --self-test", "not both"}}) {
+    const Finished run = check(arguments);
+    EXPECT_EQ(run.exit_code, 2) << arguments;
+    EXPECT_THAT(run.err, HasSubstr(cause));
+  }
+}
+
+TEST_F(KernelFile, IsAppliedToTheUsersData) {
+  write("mine.c", row_maxima("out[0] *= 10;"));
+  write("x.npy", npy_bytes({{2, 3}, Array(Type::i32, {1, 5, 3, 9, 2, 4})}));
+  const Finished run = with("apply transform_reduce --kernel mine.c --input x.npy --output y.npy");
+  ASSERT_EQ(run.exit_code, 0) << run.err;
+  EXPECT_THAT(values_of(DataFile::read(path("y.npy")).tensor.values), ElementsAre(50, 9));
+  EXPECT_THAT(with("apply scan --kernel mine.c --input x.npy --output y.npy").err,
+              HasSubstr("mine.c has no kernel for scan"));
+}
+
+TEST_F(KernelFile, IsGatedAgainstItsOtherVersion) {
+  write("before.c", row_maxima());
+  write("after.c", row_maxima("out[0] ^= 1;"));
+  const Finished run = with("ab before.c after.c --cpu-only --shape 10x10");
+  EXPECT_EQ(run.exit_code, 1) << run.out << run.err;
+  EXPECT_THAT(run.out, HasSubstr("transform_reduce/max/i32/10x10/after"));
+  EXPECT_THAT(read("ab-results/old/01/run.log"), HasSubstr("1 case verified, 0 failed"));
+  EXPECT_THAT(with("ab before.c ./rowbench").err, HasSubstr("not one of each"));
+}
+
+}  // namespace
+}  // namespace rowbench::suite::test
