@@ -5,7 +5,7 @@ include(${PROJECT_SOURCE_DIR}/scripts/cmake/GpuParts.cmake)
 rowbench_split_gpu_sources(parts)
 
 # The sources with loops over items, which either processor runs, so that with a toolkit they are compiled as CUDA.
-set(checking "verify/(compare|folds|inputs)\\.cpp$|primitives/ranges\\.cpp$|(device/gpu|stress/gpu_rig)\\.cu$")
+set(checking "verify/(compare|folds|inputs|strides)\\.cpp$|primitives/ranges\\.cpp$|(device/gpu|stress/gpu_rig)\\.cu$")
 set(faults "planted/([a-z_]+_kernels\\.cpp|gpu_faults\\.cu)$")
 set(sparse "primitives/sparse_sum/[a-z_]+\\.cpp$")
 set(dense "primitives/[a-z_]+/declaration\\.cpp$")
@@ -42,7 +42,7 @@ endif()
 target_compile_options(rowbench_conformance PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${host_options}>"
                        $<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O1>)
 set(readers ${sources})
-list(FILTER readers INCLUDE REGEX "/(files/(convert|numbers|sparse|npy|matrix_market_(reader|writer))|model/row_layout)\\.cpp$")
+list(FILTER readers INCLUDE REGEX "/(files/(convert|numbers|sparse|npy|matrix_market_(reader|writer))|model/(row_layout|any_layout))\\.cpp$")
 set_source_files_properties(${readers} PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 set_source_files_properties(${loops} PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "${loop_options}")
 rowbench_set_warnings(rowbench_conformance)

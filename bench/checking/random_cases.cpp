@@ -15,7 +15,8 @@ class ShapeDrawer {
  public:
   explicit ShapeDrawer(Random random) : random_(random) {}
 
-  std::string draw(const std::vector<std::string>& modifiers) {
+  std::string draw(const std::vector<std::string>& modifiers, const Layouts& layouts) {
+    if (!layouts.empty() && below(3) == 0) return draw_in(layouts[below(std::ssize(layouts))]);
     std::string shape = draw_rows();
     if (modifiers.empty() || below(2) == 0) return shape;
     return shape + ':' + modifiers[below(std::ssize(modifiers))];
@@ -46,6 +47,15 @@ class ShapeDrawer {
     return blocks;
   }
 
+  std::string draw_in(Layout::Kind layout) {
+    if (layout == Layout::Kind::flags) return draw_rows() + ":flags";
+    if (layout == Layout::Kind::keys) return draw_rows() + ":keys";
+    const std::int64_t step_bits = below(11) + 1, step = size(step_bits);
+    const std::string rows = block(item_bits - step_bits);
+    if (layout == Layout::Kind::axis) return fmt::format("{}x{}", rows, step + 2);
+    return fmt::format("{}:pitch{}", rows, Shape::parse(rows).blocks.front().columns + step);
+  }
+
   Random random_;
   std::uint64_t draws_ = 0;
 };
@@ -56,7 +66,8 @@ DrawnCase draw_case(const std::vector<Case>& candidates, Random random) {
   ShapeDrawer shapes(random.fork("shape"));
   for (std::uint64_t attempt = 0;; ++attempt) {
     Case subject = candidates[random.below(attempt, std::ssize(candidates))];
-    subject.workload.shape = Shape::parse(shapes.draw(subject.workload.primitive->modifiers));
+    const std::vector<std::string>& modifiers = subject.workload.primitive->modifiers;
+    subject.workload.shape = Shape::parse(shapes.draw(modifiers, subject.implementation->layouts), modifiers);
     if (offers(*subject.implementation, subject.workload))
       return {subject, random.fork("seed").bits(0) >> 32};
   }

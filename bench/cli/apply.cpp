@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "bench/cli/command.hpp"
+#include "bench/cli/shared_flags.hpp"
 #include "bench/kernel_files/kernel_files.hpp"
 #include "bench/report/files.hpp"
 #include "bench/report/pending_file.hpp"
@@ -83,7 +84,7 @@ class Apply final : public Command {
     kernels_.declare(flags);
     flags.text({"--type", "NAME", "Convert the values to this type (default: the files' own)"}, type_);
     flags.texts({"--input", "FILE", ".npy, .npz or Matrix Market, one for each input", true}, paths_.inputs);
-    flags.text({"--offsets", "FILE", "Where the ragged rows of a flat --input begin"}, paths_.offsets);
+    declare_rows_of_files(flags, paths_);
     flags.texts({"--output", "FILE", ".npy or .mtx, one for each result", true}, outputs_);
     flags.number<int>({"--device", "N", "The GPU to use, as CUDA numbers them (default: 0)"}, device_);
     flags.toggle("--in-process", "Run in this process, for a debugger or a profiler",

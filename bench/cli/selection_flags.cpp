@@ -1,11 +1,24 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <charconv>
 #include <set>
 
 #include "bench/cli/shared_flags.hpp"
+#include "conformance/errors.hpp"
 
 namespace rowbench::suite {
+
+void declare_rows_of_files(Flags& flags, InputPaths& paths) {
+  flags.text({"--offsets", "FILE", "Where the ragged rows of a flat --input begin"}, paths.offsets);
+  flags.add({"--axis", "K", "The axis of --input along which its rows run, as in NumPy (default: -1)"},
+            Flags::Count::one, [&paths](const std::string& text) {
+              const auto [end, error] =
+                  std::from_chars(text.data(), text.data() + text.size(), paths.axis.emplace());
+              if (error != std::errc{} || *end != '\0')
+                throw InputError(fmt::format("--axis takes a whole number, not '{}'", text));
+            });
+}
 
 void declare_selection(Flags& flags, Selection& selection) {
   const auto list = [&](const Flags::Option& option, std::vector<std::string>& target) {
@@ -20,11 +33,11 @@ void declare_selection(Flags& flags, Selection& selection) {
   list({"--primitive", "NAME", "Only these primitives"}, selection.primitives);
   list({"--variant", "NAME", "These variants, on each of the suite's shapes"}, selection.variants);
   list({"--type", "NAME", "These types, on each of the suite's shapes"}, selection.types);
-  list({"--shape", "SHAPE", "In place of the suite's: 1000x32, uniform16@100000, power_law@100000, 1+0+3x5"},
+  list({"--shape", "SHAPE", "In place of the suite's: 1000x32, 8x1000x32, uniform16@100000, 1+0+3x5"},
        selection.shapes);
   flags.texts({"--input", "FILE", "Your own data (.npy, .npz or Matrix Market) in place of any shape"},
               selection.files.inputs);
-  flags.text({"--offsets", "FILE", "Where the ragged rows of a flat --input begin"}, selection.files.offsets);
+  declare_rows_of_files(flags, selection.files);
   list({"--impl", "NAME", "Only these implementations"}, selection.implementations);
   flags.text({"--filter", "REGEX", "Only cases whose name holds a match"}, selection.filter);
 }
@@ -48,6 +61,7 @@ std::optional<std::string> selection_as_flags(const Selection& selection,
   add_list("--shape", selection.shapes);
   for (const std::string& path : selection.files.inputs) add_file("--input", path);
   add_file("--offsets", selection.files.offsets);
+  if (selection.files.axis) add("--axis", std::to_string(*selection.files.axis));
   add_list("--impl", selection.implementations);
   add("--filter", selection.filter);
   if (flags.empty()) return std::nullopt;

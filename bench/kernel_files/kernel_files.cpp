@@ -70,6 +70,10 @@ Implementation described(const std::string& file, const std::string& name, const
                                 .takes = std::bind_front(takes, own),
                                 .file = file};
   if (own.size_limit > 0) implementation.size_limit = own.size_limit;
+  if (own.any_axis) implementation.layouts.push_back(Layout::Kind::axis);
+  if (own.pitched_rows) implementation.layouts.push_back(Layout::Kind::pitched);
+  if (own.head_flags) implementation.layouts.push_back(Layout::Kind::flags);
+  if (own.keys) implementation.layouts.push_back(Layout::Kind::keys);
   if (implementation.processor == Processor::gpu) require_cuda_for(file);
   return implementation;
 }

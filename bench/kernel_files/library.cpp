@@ -68,7 +68,11 @@ std::string inspect(const std::filesystem::path& path) {
 
 rowbench_call without_buffers(const Arguments& arguments) {
   const RowLayout& first = arguments.rows();
-  rowbench_call call{.rows = first.count(), .items = first.items(), .columns = first.columns()};
+  rowbench_call call{.rows = first.count(),
+                     .items = first.items(),
+                     .columns = first.columns(),
+                     .inner = arguments.layout.inner,
+                     .pitch = arguments.layout.pitch};
   if (arguments.inputs.size() > std::size(call.inputs) ||
       arguments.outputs.size() > std::size(call.outputs) ||
       arguments.operands.size() > std::size(call.operands))
@@ -84,6 +88,10 @@ rowbench_call without_buffers(const Arguments& arguments) {
 void add_buffers(rowbench_call& call, const Arguments& arguments) {
   std::ranges::copy(arguments.inputs, call.inputs);
   std::ranges::copy(arguments.outputs, call.outputs);
+  if (arguments.layout.kind == Layout::Kind::flags)
+    call.head_flags = static_cast<const std::uint8_t*>(arguments.marks);
+  if (arguments.layout.kind == Layout::Kind::keys)
+    call.keys = static_cast<const std::int32_t*>(arguments.marks);
   for (std::size_t i = 0; i < arguments.operands.size(); ++i) {
     const RowsArgument& rows = arguments.operands[i];
     if (rows.offset_type == Type::i64) {

@@ -42,6 +42,7 @@ Html RunCharts::cards() const {
   const bool ragged =
       std::all_of(plain.begin(), plain.end(), [](const Stop& stop) { return stop.columns == 0; });
   return row_length_card() + size_card() + bar_card(ragged ? "Ragged rows" : "By shape", plain) +
+         bar_card("By layout", others[Stop::Modified::layout]) +
          bar_card("By input pattern", others[Stop::Modified::pattern]) +
          bar_card("By placement", others[Stop::Modified::placement]) + variant_grid(report_, sweeps_);
 }

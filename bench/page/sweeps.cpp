@@ -69,6 +69,8 @@ void draw_lines_from_others(Sweeps& sweeps) {
 
 Stop stop_at(const std::string& shape_name) try {
   const Shape shape = Shape::parse(shape_name);
+  if (shape.layout.kind != Layout::Kind::adjacent)
+    return {.shape = shape_name, .modified = Stop::Modified::layout};
   if (!shape.modifier.empty() && shape.modifier != on_gpu_aligned.name) {
     const bool is_placed = shape.on_gpu && shape.distribution.empty();
     return {.shape = shape_name, .modified = is_placed ? Stop::Modified::placement : Stop::Modified::pattern};

@@ -1,6 +1,6 @@
 #include "bench/survey/fleet.hpp"
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <csignal>
 

@@ -115,6 +115,28 @@ TEST_F(KernelFile, GetsGuardedScratchAndItsOffsets) {
   EXPECT_THAT(using_scratch(3), AllOf(HasSubstr("the scratch"), HasSubstr("2 failed")));
 }
 
+TEST_F(KernelFile, GetsTheLayoutsThatItTakes) {
+  write("mine.c", R"(#include <rowbench/kernel.h>
+ROWBENCH_KERNEL void rowbench_describe(rowbench_description* own) {
+  own->any_axis = own->pitched_rows = own->head_flags = own->keys = own->regular_rows_only = true;
+}
+ROWBENCH_KERNEL int rowbench_scan_inclusive_sum_i32(const rowbench_call* call) {
+  const uint32_t* x = call->inputs[0];
+  uint32_t* out = call->outputs[0];
+  for (int64_t i = 0; i < call->items; ++i) {
+    const int64_t at = rowbench_row_start(call, i / call->columns) + i % call->columns * call->inner;
+    const bool begins = call->head_flags ? call->head_flags[i]
+                        : call->keys     ? i == 0 || call->keys[i] != call->keys[i - 1]
+                                         : i % call->columns == 0;
+    out[at] = x[at] + (begins ? 0 : out[at - call->inner]);
+  }
+  return 0;
+})");
+  const Finished run =
+      with("check --cpu-only --kernel mine.c --shape 3x5,2x3x5,3x5:pitch9,3x5:flags,3x5:keys");
+  EXPECT_THAT(run.out, HasSubstr("5 cases verified, 0 failed")) << run.err;
+}
+
 TEST_F(KernelFile, IsCompiledAgainOnlyIfItsSourcesOrFlagsChange) {
   write("a #$ b.h", "#define STATUS 0");
   write("mine.c", "#include \"a #$ b.h\"\n" + row_maxima("return STATUS + MORE;"));

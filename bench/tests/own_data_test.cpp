@@ -63,6 +63,29 @@ TEST_F(OwnFiles, ApplyTakesAMatrixAsRaggedRows) {
   EXPECT_EQ(read("scanned.mtx"), banner + "3 3 3\n1 1 2\n1 3 2.5\n3 1 4\n");
 }
 
+TEST_F(OwnFiles, AnAxisIsFollowedAndNamedInTheCase) {
+  ASSERT_EQ(apply("scan --input x.npy --axis -2 --output sums.npy").exit_code, 0);
+  EXPECT_THAT(values_in("sums.npy"), ElementsAre(1, 2, 3, 4, 6, 8, 10, 12));
+  const Finished run =
+      rowbench("run --cpu-only --primitive scan --variant inclusive_sum --input x.npy --axis 0");
+  EXPECT_EQ(run.exit_code, 0) << run.out << run.err;
+  EXPECT_THAT(run.out, HasSubstr("inclusive_sum/i32/x.npy@8:axis0"));
+  EXPECT_THAT(rowbench("list --input x.npy --axis 1").out, HasSubstr("inclusive_sum/i32/x.npy@8/host"));
+}
+
+TEST_F(OwnFiles, AnAxisThatCannotBeFollowedIsRefused) {
+  const auto refuses = [&](const std::string& arguments, const std::string& cause) {
+    expect_no_output(apply(arguments + " --output old.npy"), 2, cause);
+  };
+  refuses("scan --input x.npy --axis 2", "x.npy has the shape (2, 4), so --axis can be -2 to 1, not 2");
+  refuses("scan --input x.npy --axis -3", "can be -2 to 1, not -3");
+  refuses("scan --input x.npy --axis 0.5", "--axis takes a whole number, not '0.5'");
+  refuses("scan --input a.mtx --axis 0", "--axis 0 needs dense arrays and no --offsets");
+  refuses("transform --input x.npy x.npy x.npy --axis 0",
+          "transform/multiply_add takes no --axis but the last");
+  expect_no_output(rowbench("list --axis 0"), 2, "--axis needs --input");
+}
+
 TEST_F(OwnFiles, ApplyReadsAPipeAndWritesThroughALink) {
   const Finished run = shell("ln -s old.npy link.npy && gzip <x.npy | '" ROWBENCH_PROGRAM
                              "' apply transform_reduce --impl host --input /dev/stdin --output link.npy");

@@ -191,7 +191,8 @@ std::string Checker::check_placements(const Case& subject) {
     run_pass(subject,
              {"shifted pointers", Pattern::whole, {.shifts = shifts("apart"), .pooled_scratch = true}},
              launch_once);
-  if (promises.wide_offsets && trials_of(subject).rows().front().ragged())
+  if (promises.wide_offsets && trials_of(subject).rows().front().ragged() &&
+      !subject.workload.shape.layout.is_marked())
     run_pass(subject, {"64-bit offsets", Pattern::whole, {.wide_offsets = true}}, launch_once);
   if (promises.in_place && subject.workload.variant->in_place)
     run_pass(subject, {"in place", Pattern::random, {.shifts = shifts("in place"), .in_place = true}},

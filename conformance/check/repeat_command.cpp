@@ -25,6 +25,7 @@ std::string data_flags(const Workload& workload) {
   const InputPaths& paths = workload.given->paths;
   std::string flags = "--input";
   for (const std::string& path : paths.inputs) flags += " " + as_argument(path);
+  if (paths.axis) flags += fmt::format(" --axis {}", *paths.axis);
   return paths.offsets.empty() ? flags : flags + " --offsets " + as_argument(paths.offsets);
 }
 

@@ -5,17 +5,13 @@
 #include <thread>
 #include <utility>
 
+#include "conformance/check/row_marks.hpp"
 #include "conformance/model/names.hpp"
 
 namespace rowbench::suite {
 namespace {
 
 using Extent = Output::Extent;
-
-/// Where a chunk belongs in the buffer that holds its whole array.
-std::byte* place_in(const GuardedBuffer& buffer, const Array& chunk) {
-  return buffer.contents().data() + chunk.first() * size_of(chunk.type());
-}
 
 /// Calls `visit(index, array)` for the inputs of all operands.
 template <class Visit>
@@ -24,6 +20,18 @@ void for_each_input(const Trial& chunk, Visit visit) {
   for (const Operand& operand : chunk.problem.operands) {
     for (const Array& array : operand.arrays) visit(index++, array);
   }
+}
+
+std::string change_in(const GuardedBuffer& input, std::int64_t element) {
+  return fmt::format("changed element {} of {}", element, input.name());
+}
+
+void expect_unchanged(Comparisons& comparisons, const GuardedBuffer& input, const Array& original,
+                      const Arrangement& arrangement) {
+  const Array found = arrangement.read(original, input);
+  comparisons.expect_bits(original, found.bytes().data(), [&, found](std::int64_t index) {
+    return change_in(input, original.first() + index);
+  });
 }
 
 }  // namespace
@@ -36,22 +44,23 @@ StagedCall::StagedCall(const Case& subject, Exam exam, Device& device, Placement
       device_(device),
       placement_(placement),
       prepares_afresh_(prepares_afresh) {
-  std::int64_t extent = 0;
+  std::int64_t items = 0;
   for (const RowLayout& rows : exam_.rows) {
     add_operand(rows);
-    extent += rows.extent();
+    items += rows.items();
   }
   for (const Output& output : workload_.variant->outputs) {
-    outputs_.push_back(
-        placement.in_place
-            ? inputs_[outputs_.size()]
-            : &add_buffer(fmt::format("output '{}'", output.name), type_of_output(outputs_.size()),
-                          output.count(exam_.rows.front().count(), extent), placement.output_shift));
+    const std::int64_t count = arrangement_of(output).extent(output.count(exam_.rows.front().count(), items));
+    outputs_.push_back(placement.in_place ? inputs_[outputs_.size()]
+                                          : &add_buffer(fmt::format("output '{}'", output.name),
+                                                        size_of(type_of_output(outputs_.size())), count,
+                                                        placement.output_shift));
     arguments_.outputs.push_back(outputs_.back()->contents().data());
   }
   write_inputs(true);
   if (workload_.variant->outputs.back().extent == Extent::padding_flag) poison_outputs();
   arguments_.modifier = workload_.shape.modifier;
+  arguments_.layout = workload_.shape.layout;
   arguments_.stream = device.stream();
   arguments_.allocate = [this](std::size_t bytes) { return add_scratch(bytes); };
   arguments_.pooled_scratch = placement.pooled_scratch;
@@ -104,37 +113,63 @@ void StagedCall::launch() {
   blaming_host_memory([this] { call_.launch(device_.stream()); });
 }
 
-const GuardedBuffer& StagedCall::add_buffer(std::string name, Type type, std::int64_t count, int shift) {
+const GuardedBuffer& StagedCall::add_buffer(std::string name, std::int64_t width, std::int64_t count,
+                                            int shift) {
   const std::int64_t skipped = placement_.shifts ? placement_.shifts->below(buffers_.size(), 12) : shift;
-  return buffers_.emplace_back(device_, std::move(name), count * size_of(type), skipped * size_of(type),
-                               placement_.poison, placement_.fence,
-                               implementation_.promises.any_alignment ? size_of(type) : 256);
+  return buffers_.emplace_back(device_, std::move(name), count * width, skipped * width, placement_.poison,
+                               placement_.fence, implementation_.promises.any_alignment ? width : 256);
 }
 
 void StagedCall::add_operand(const RowLayout& rows) {
   RowsArgument& argument = arguments_.operands.emplace_back(
       RowsArgument{rows, nullptr, placement_.wide_offsets ? Type::i64 : rows.offset_type()});
-  if (rows.ragged()) {
+  if (workload_.shape.layout.is_marked()) {
+    add_marks(rows);
+  } else if (rows.ragged()) {
     const Array original = device_.put(rows.offsets(argument.offset_type));
     const GuardedBuffer& buffer =
-        add_buffer("the offsets", original.type(), original.count(), placement_.input_shift);
+        add_buffer("the offsets", size_of(original.type()), original.count(), placement_.input_shift);
     device_.copy(buffer.contents().data(), original.bytes());
     offsets_.emplace_back(&buffer, original);
     argument.offsets = buffer.contents().data();
   }
   for (const std::optional<Type>& type : workload_.variant->inputs) {
-    inputs_.push_back(&add_buffer(fmt::format("input {}", inputs_.size()), type.value_or(workload_.type),
-                                  rows.extent(), placement_.input_shift));
+    inputs_.push_back(&add_buffer(fmt::format("input {}", inputs_.size()),
+                                  size_of(type.value_or(workload_.type)),
+                                  arrangement_of_inputs().extent(rows.items()), placement_.input_shift));
     arguments_.inputs.push_back(inputs_.back()->contents().data());
   }
 }
 
+void StagedCall::add_marks(const RowLayout& rows) {
+  const Layout& layout = workload_.shape.layout;
+  marks_ = &add_buffer(layout.kind == Layout::Kind::keys ? "the keys" : "the flags", layout.mark_bytes(),
+                       rows.items(), placement_.input_shift);
+  const std::span<std::byte> contents = marks_->contents();
+  original_marks_ = device_.put(marks_of(layout, rows));
+  device_.copy(contents.data(), original_marks_.bytes().first(contents.size()));
+  arguments_.marks = contents.data();
+}
+
+Arrangement StagedCall::arrangement_of_inputs() const {
+  return {device_, workload_.shape.layout, exam_.rows.front()};
+}
+
+Arrangement StagedCall::arrangement_of(const Output& output) const {
+  if (output.extent != Extent::items) return Arrangement(device_);
+  return {device_, workload_.shape.layout, exam_.rows.front(), output.fields};
+}
+
 void StagedCall::write_inputs(bool all) const {
   if (!all && !placement_.in_place) return;
+  const Arrangement arrangement = arrangement_of_inputs();
+  const auto is_written = [&](const GuardedBuffer* input) { return all || contains(outputs_, input); };
+  for (const GuardedBuffer* input : inputs_) {
+    if (arrangement.has_gaps() && is_written(input)) device_.fill(input->contents(), placement_.poison);
+  }
   exam_.for_each_chunk(Exam::Needs::inputs, [&](const Trial& chunk) {
     for_each_input(chunk, [&](std::size_t index, const Array& array) {
-      if (all || contains(outputs_, inputs_[index]))
-        device_.copy(place_in(*inputs_[index], array), array.bytes());
+      if (is_written(inputs_[index])) arrangement.write(array, *inputs_[index]);
     });
   });
 }
@@ -242,13 +277,10 @@ void StagedCall::verify(const Exam& exam) const {
   bool is_first = true;
   exam.for_each_chunk(Exam::Needs::answers, [&](const Trial& chunk) {
     Comparisons comparisons(device_);
-    if (std::exchange(is_first, false)) {
-      for (const GuardedBuffer& buffer : buffers_) buffer.expect_guards(comparisons);
-      for (const GuardedBuffer& buffer : scratch_) buffer.expect_guards(comparisons);
-      for (const auto& [buffer, original] : offsets_) expect_unchanged(comparisons, *buffer, original);
-    }
+    if (std::exchange(is_first, false)) expect_surroundings(comparisons);
     for_each_input(chunk, [&](std::size_t index, const Array& array) {
-      expect_unchanged(comparisons, *inputs_[index], array);
+      if (!contains(outputs_, inputs_[index]))
+        expect_unchanged(comparisons, *inputs_[index], array, arrangement_of_inputs());
     });
     for (std::size_t i = 0; i < chunk.expected.size(); ++i) expect_output(comparisons, chunk, i);
     if (const std::optional<std::string> complaint = comparisons.first_complaint())
@@ -256,24 +288,37 @@ void StagedCall::verify(const Exam& exam) const {
   });
 }
 
-void StagedCall::expect_unchanged(Comparisons& comparisons, const GuardedBuffer& input,
-                                  const Array& original) const {
-  if (contains(outputs_, &input)) return;
-  comparisons.expect_bits(original, place_in(input, original), [&](std::int64_t index) {
-    return fmt::format("changed element {} of {}", original.first() + index, input.name());
-  });
+/// All but the items and the results.
+void StagedCall::expect_surroundings(Comparisons& comparisons) const {
+  const Variant& variant = *workload_.variant;
+  for (const GuardedBuffer& buffer : buffers_) buffer.expect_guards(comparisons);
+  for (const GuardedBuffer& buffer : scratch_) buffer.expect_guards(comparisons);
+  for (const auto& [buffer, original] : offsets_)
+    expect_unchanged(comparisons, *buffer, original, Arrangement(device_));
+  if (marks_ != nullptr) {
+    comparisons.expect_bytes(
+        original_marks_.bytes().first(marks_->contents().size()), marks_->contents().data(),
+        [this](std::int64_t byte) { return change_in(*marks_, byte / workload_.shape.layout.mark_bytes()); });
+  }
+  for (std::size_t i = 0; i < variant.inputs.size(); ++i)
+    arrangement_of_inputs().expect_gaps(comparisons, *inputs_[i], variant.inputs[i].value_or(workload_.type),
+                                        placement_.poison);
+  for (std::size_t i = 0; i < outputs_.size(); ++i)
+    arrangement_of(variant.outputs[i])
+        .expect_gaps(comparisons, *outputs_[i], type_of_output(i), placement_.poison);
 }
 
 void StagedCall::expect_output(Comparisons& comparisons, const Trial& chunk, std::size_t index) const {
   const Output& output = workload_.variant->outputs[index];
   if (output.extent == Extent::padding_flag) return;
   const Array &expected = chunk.expected[index], &bounds = chunk.error_bounds[index];
-  const std::byte* actual = place_in(*outputs_[index], expected);
-  comparisons.expect_values(expected, bounds, actual, [&, actual](std::int64_t wrong) -> std::string {
-    throw WrongValues(fmt::format("output '{}', {}: {}", output.name,
-                                  position_of(output, expected.first() + wrong),
-                                  describe_mismatch(device_, expected, bounds, actual, wrong)));
-  });
+  const Array actual = arrangement_of(output).read(expected, *outputs_[index]);
+  comparisons.expect_values(
+      expected, bounds, actual.bytes().data(), [&, actual](std::int64_t wrong) -> std::string {
+        throw WrongValues(
+            fmt::format("output '{}', {}: {}", output.name, position_of(output, expected.first() + wrong),
+                        describe_mismatch(device_, expected, bounds, actual.bytes().data(), wrong)));
+      });
 }
 
 /// "row 3, column 7". An output of offsets is compared before the entries, so here it can be trusted.

@@ -3,7 +3,7 @@
 #include <deque>
 #include <optional>
 
-#include "conformance/check/guarded_buffer.hpp"
+#include "conformance/check/arrangement.hpp"
 #include "conformance/check/watch.hpp"
 #include "conformance/verify/exam.hpp"
 
@@ -62,8 +62,11 @@ class StagedCall {
   bool is_right() const;
 
  private:
-  const GuardedBuffer& add_buffer(std::string name, Type type, std::int64_t count, int shift);
+  const GuardedBuffer& add_buffer(std::string name, std::int64_t width, std::int64_t count, int shift);
   void add_operand(const RowLayout& rows);
+  void add_marks(const RowLayout& rows);
+  Arrangement arrangement_of_inputs() const;
+  Arrangement arrangement_of(const Output& output) const;
   void verify(const Exam& exam) const;
   void prepare();
   void* add_scratch(std::size_t bytes);
@@ -72,7 +75,7 @@ class StagedCall {
   void write_inputs(bool all) const;
   void poison_outputs() const;
   Type type_of_output(std::size_t index) const;
-  void expect_unchanged(Comparisons& comparisons, const GuardedBuffer& input, const Array& original) const;
+  void expect_surroundings(Comparisons& comparisons) const;
   void expect_output(Comparisons& comparisons, const Trial& chunk, std::size_t index) const;
   std::string position_of(const Output& output, std::int64_t index) const;
 
@@ -85,6 +88,8 @@ class StagedCall {
   std::deque<GuardedBuffer> buffers_, scratch_;
   std::int64_t scratch_bytes_ = 0;
   std::vector<std::pair<const GuardedBuffer*, Array>> offsets_;  ///< Each with its original.
+  const GuardedBuffer* marks_ = nullptr;
+  Array original_marks_;
   std::vector<const GuardedBuffer*> inputs_, outputs_;
   Arguments arguments_;
   Call call_;

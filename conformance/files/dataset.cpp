@@ -4,19 +4,36 @@
 
 #include <algorithm>
 #include <cctype>
+#include <utility>
 
 #include "conformance/files/convert.hpp"
 #include "conformance/files/messages.hpp"
 #include "conformance/files/offsets.hpp"
 #include "conformance/files/sparse.hpp"
+#include "conformance/model/names.hpp"
 
 namespace rowbench::suite {
 namespace {
 
-/// The last axis is the row.
-RowLayout regular_rows(const Dimensions& dimensions) {
+RowLayout regular_rows(Dimensions dimensions, std::size_t axis) {
   if (dimensions.empty()) return {1, 1};
-  return {count_items(std::span(dimensions).first(dimensions.size() - 1)), dimensions.back()};
+  const std::int64_t columns = std::exchange(dimensions[axis], 1);
+  return {count_items(dimensions), columns};
+}
+
+/// The values of a C-ordered array, one row after another.
+Array with_adjacent_rows(const Array& values, const RowLayout& rows, const Layout& layout) {
+  if (!layout.is_strided()) return values;
+  Array result(values.type(), values.count());
+  visit_type(values.type(), [&]<class T>(Tag<T>) {
+    for (std::int64_t row = 0; row < rows.count() && rows.columns() > 0; ++row) {
+      const T* from = values.data<T>() + layout.start_of(row, rows.columns());
+      T* to = result.data<T>() + rows.begin(row);
+      for (std::int64_t column = 0; column < rows.columns(); ++column)
+        to[column] = from[column * layout.inner];
+    }
+  });
+  return result;
 }
 
 Operand sparse_operand(const Tensor& matrix, Type type) {
@@ -51,7 +68,8 @@ std::string types_of(const Variant& variant) {
 bool is_sparse(const Variant& variant) { return variant.outputs.front().extent == Output::Extent::offsets; }
 
 Dataset::Dataset(InputPaths paths) : paths_(std::move(paths)) {
-  if (paths_.inputs.empty()) throw InputError("--offsets needs --input");
+  if (paths_.inputs.empty())
+    throw InputError(paths_.axis ? "--axis needs --input" : "--offsets needs --input");
   for (const std::string& path : paths_.inputs) {
     const Dimensions& dimensions = files_.emplace_back(DataFile::read(path)).tensor.dimensions;
     if (dimensions == model().dimensions) continue;
@@ -59,6 +77,24 @@ Dataset::Dataset(InputPaths paths) : paths_(std::move(paths)) {
                                  files_.front().path, format_dimensions(model().dimensions)));
   }
   if (!paths_.offsets.empty()) dense_rows_ = divide_into_rows(files_.front(), DataFile::read(paths_.offsets));
+  choose_axis();
+}
+
+/// As in NumPy, a single number counts as having one axis.
+void Dataset::choose_axis() {
+  const Dimensions& dimensions = model().dimensions;
+  const std::int64_t axes = std::max<std::int64_t>(std::ssize(dimensions), 1),
+                     given = paths_.axis.value_or(-1);
+  if (given < -axes || given >= axes) {
+    throw InputError(fmt::format("{} has the shape {}, so --axis can be {} to {}, not {}",
+                                 files_.front().path, format_dimensions(dimensions), -axes, axes - 1, given));
+  }
+  const std::int64_t axis = (given + axes) % axes;
+  axis_ = axis;
+  if (axis == axes - 1) return;
+  if (ragged()) throw InputError(fmt::format("--axis {} needs dense arrays and no --offsets", given));
+  const std::int64_t inner = count_items(std::span(dimensions).subspan(axis + 1));
+  if (inner > 1) layout_ = {.kind = Layout::Kind::axis, .inner = inner};
 }
 
 Type Dataset::type() const {
@@ -73,7 +109,7 @@ Type Dataset::type() const {
 
 std::optional<std::string> Dataset::misfit(const Primitive& primitive, const Variant& variant,
                                            Type type) const {
-  std::optional<std::string> cause = is_sparse(variant) ? sparse_misfit() : dense_misfit(variant);
+  std::optional<std::string> cause = is_sparse(variant) ? sparse_misfit() : dense_misfit(primitive, variant);
   if (!cause && !variant.reference.contains(type)) {
     cause = fmt::format("cannot take {} as {}; --type can be {}", files_.front().path, name_of(type),
                         types_of(variant));
@@ -82,7 +118,9 @@ std::optional<std::string> Dataset::misfit(const Primitive& primitive, const Var
   return fmt::format("{}/{} {}", primitive.name, variant.name, *cause);
 }
 
-std::optional<std::string> Dataset::dense_misfit(const Variant& variant) const {
+std::optional<std::string> Dataset::dense_misfit(const Primitive& primitive, const Variant& variant) const {
+  if (layout_.is_strided() && !contains(primitive.layouts, layout_.kind))
+    return "takes no --axis but the last";
   if (!std::all_of(variant.outputs.begin(), variant.outputs.end(), is_dense_result)) {
     return "runs on generated inputs only";
   }
@@ -100,6 +138,7 @@ std::optional<std::string> Dataset::dense_misfit(const Variant& variant) const {
 std::optional<std::string> Dataset::sparse_misfit() const {
   if (files_.size() > 2) return fmt::format("takes 1 or 2 input files, not {}", files_.size());
   if (!paths_.offsets.empty()) return "takes no --offsets";
+  if (axis_ + 1 < model().dimensions.size()) return "takes no --axis but the last";
   for (const DataFile& file : files_) {
     if (file.format != Format::matrix_market)
       return "takes Matrix Market files or sparse .npz, and " + file.path + " is a dense NumPy array";
@@ -127,7 +166,7 @@ Workload Dataset::workload(const Primitive& primitive, const Variant& variant, T
 const RowLayout& Dataset::dense_rows() {
   if (!dense_rows_) {
     dense_rows_ = about_file(files_.front().path, [&] {
-      return model().sparse() ? rows_of(model()) : regular_rows(model().dimensions);
+      return model().sparse() ? rows_of(model()) : regular_rows(model().dimensions, axis_);
     });
   }
   return *dense_rows_;
@@ -136,7 +175,8 @@ const RowLayout& Dataset::dense_rows() {
 Problem Dataset::dense_problem(Type type) {
   Operand operand{dense_rows()};
   for (const DataFile& file : files_) {
-    operand.arrays.push_back(about_file(file.path, [&] { return converted(file.tensor, type); }));
+    operand.arrays.push_back(about_file(
+        file.path, [&] { return with_adjacent_rows(converted(file.tensor, type), operand.rows, layout_); }));
   }
   return {{operand}};
 }
@@ -153,21 +193,17 @@ Problem Dataset::sparse_problem(Type type) const {
   return problem;
 }
 
-/// All that is asked of this shape is its size and whether it is regular, so ragged rows are listed as if the
-/// first held every item.
 Shape Dataset::shape_of(const Problem& problem) const {
-  const RowLayout& rows = problem.operands.front().rows;
   const std::int64_t operands = std::ssize(problem.operands);
-  Shape shape{.items = (problem.items() + operands - 1) / operands,
-              .blocks = {{rows.count(), rows.columns()}}};
-  if (rows.ragged()) {
-    shape.kind = Shape::Kind::listed;
-    shape.blocks = {{1, shape.items}, {rows.count() - 1, 0}};
-  }
+  Shape shape = problem.operands.front().rows.outline();
+  shape.items = (problem.items() + operands - 1) / operands;
+  if (shape.kind == Shape::Kind::listed) shape.blocks.front().columns = shape.items;
+  shape.layout = layout_;
   for (const std::string& path : paths_.inputs)
     shape.name += (shape.name.empty() ? "" : "+") + label_of(path);
   if (!paths_.offsets.empty()) shape.name += "+" + label_of(paths_.offsets);
   shape.name += fmt::format("@{}", model().values.count());
+  if (axis_ + 1 < model().dimensions.size()) shape.name += fmt::format(":axis{}", axis_);
   return shape;
 }
 

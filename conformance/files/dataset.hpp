@@ -18,8 +18,10 @@ class Dataset {
 
   /// The first input, whose shape the others have.
   const Tensor& model() const { return files_.front().tensor; }
-  /// Whether the rows come from offsets or from a sparse matrix, rather than from the last axis.
+  /// Whether the rows come from offsets or from a sparse matrix, rather than from an axis.
   bool ragged() const { return model().sparse() || !paths_.offsets.empty(); }
+  /// The one along which regular rows run, counted from the first.
+  std::size_t axis() const { return axis_; }
   /// The type of the values. Throws InputError if the files disagree.
   Type type() const;
 
@@ -29,8 +31,9 @@ class Dataset {
   Workload workload(const Primitive& primitive, const Variant& variant, Type type);
 
  private:
-  std::optional<std::string> dense_misfit(const Variant& variant) const;
+  std::optional<std::string> dense_misfit(const Primitive& primitive, const Variant& variant) const;
   std::optional<std::string> sparse_misfit() const;
+  void choose_axis();
   const RowLayout& dense_rows();
   Problem dense_problem(Type type);
   Problem sparse_problem(Type type) const;
@@ -38,6 +41,8 @@ class Dataset {
 
   InputPaths paths_;
   std::vector<DataFile> files_;
+  std::size_t axis_ = 0;
+  Layout layout_;
   std::optional<RowLayout> dense_rows_;
   std::map<std::pair<Type, bool>, std::shared_ptr<const GivenProblem>> problems_;  ///< By type and sparsity.
 };

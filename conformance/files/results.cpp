@@ -30,14 +30,14 @@ void require_known_extension(const std::string& path) {
                                name.extension().string()));
 }
 
-/// The leading axes of a regular input are kept; ragged rows give flat results.
+/// The other axes of a regular input are kept; ragged rows give flat results.
 Dimensions dimensions_of(const Output& output, const Dataset& dataset, const Problem& problem) {
   const bool per_row = output.extent == Output::Extent::rows;
   Dimensions dimensions = dataset.model().dimensions;
   if (dataset.ragged()) {
     dimensions = {per_row ? problem.rows() : problem.items()};
   } else if (per_row && !dimensions.empty()) {
-    dimensions.pop_back();
+    dimensions.erase(dimensions.begin() + static_cast<std::ptrdiff_t>(dataset.axis()));
   }
   if (output.fields > 1) dimensions.push_back(output.fields);
   return dimensions;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "conformance/model/any_layout.hpp"
 #include "conformance/model/names.hpp"
 
 namespace rowbench::suite {
@@ -20,14 +21,13 @@ bool suits_modifiers(const Implementation& implementation, const Shape& shape) {
 }  // namespace
 
 void Catalog::add(Primitive primitive) {
-  Implementation& naive =
-      primitive.implement({.name = "reference", .role = Role::reference, .processor = Processor::cpu});
+  Implementation& naive = primitive.implement({.name = "reference",
+                                               .role = Role::reference,
+                                               .processor = Processor::cpu,
+                                               .layouts = primitive.layouts});
   for (const Variant& variant : primitive.variants) {
-    for (const auto& specified : variant.reference) {
-      naive.calls[{variant.name, specified.first}] = [solve = specified.second](const Arguments& arguments) {
-        return Call{[solve, &arguments](Stream) { solve(arguments, arguments.rows().all()); }};
-      };
-    }
+    for (const auto& [type, solve] : variant.reference)
+      naive.calls[{variant.name, type}] = on_any_layout(solve, variant, type, Threads::one);
   }
   primitives_.push_back(std::move(primitive));
 }
@@ -45,7 +45,11 @@ std::string Workload::name() const {
 bool offers(const Implementation& implementation, const Workload& workload) {
   const Shape& shape = workload.shape;
   if (shape.on_gpu && !suits_modifiers(implementation, shape)) return false;
-  const std::int64_t size = std::max(shape.items * workload.primitive->operand_count, shape.expected_rows());
+  for (const Layouts* taken : {&workload.primitive->layouts, &implementation.layouts}) {
+    if (shape.layout.kind != Layout::Kind::adjacent && !contains(*taken, shape.layout.kind)) return false;
+  }
+  const std::int64_t size =
+      std::max(shape.extent() * workload.primitive->operand_count, shape.expected_rows());
   return implementation.calls.contains({workload.variant->name, workload.type}) &&
          size <= implementation.size_limit && (!implementation.takes || implementation.takes(shape));
 }

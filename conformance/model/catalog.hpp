@@ -30,7 +30,8 @@ class Catalog {
 /// The files that hold a user's own data.
 struct InputPaths {
   std::vector<std::string> inputs;
-  std::string offsets;  ///< Optional: where the rows of the inputs begin.
+  std::string offsets;      ///< Optional: where the rows of the inputs begin.
+  std::optional<int> axis;  ///< The one along which the rows of dense inputs run, as in NumPy.
 };
 
 /// A problem that was read from files.

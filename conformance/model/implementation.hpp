@@ -34,6 +34,8 @@ struct Arguments {
   std::function<void*(std::size_t bytes)> allocate;
   Stream stream = nullptr;      ///< For work done while preparing.
   bool pooled_scratch = false;  ///< Asks an implementation that can find its own scratch to do so.
+  Layout layout;                ///< Adjacent, unless the implementation has `layouts`.
+  const void* marks = nullptr;  ///< The layout's flags or keys, in place of the offsets.
 
   const RowLayout& rows(std::size_t operand = 0) const { return operands[operand].layout; }
   /// The same call, seen from one operand.
@@ -93,6 +95,7 @@ struct Implementation {
   /// Its `finish` is left out of its time. Only for a built-in one, whose `finish` does none of the work.
   bool has_free_finish = false;
   std::string file;  ///< The one that `--kernel` took it from, if any.
+  Layouts layouts;
 
   /// Offers `variant` for each of `types`, through `prepare(Tag<T>{}, arguments)`, which returns a Call.
   template <class TypeList, class PrepareTyped>

@@ -131,6 +131,11 @@ struct Primitive {
   Oracles oracles;
   SweptLengths swept_lengths = SweptLengths::all;
   std::vector<std::string> huge_shapes;  ///< For the full suite, without the modifier.
+  /// Those that its shapes may have. They suit one operand with independent rows; flags and keys suit only
+  /// outputs of extent `items`.
+  Layouts layouts;
+  /// The variant and the shape of each workload of the suite `layouts`.
+  std::vector<std::pair<std::string, std::string>> layout_workloads;
 
   /// Throws InputError if there is no such variant.
   const Variant& variant(std::string_view variant_name) const;

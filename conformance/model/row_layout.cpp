@@ -79,6 +79,12 @@ RowLayout RowLayout::as_ragged() const {
   return result;
 }
 
+/// Ragged rows are listed as if the first held every item.
+Shape RowLayout::outline() const {
+  if (!ragged()) return {.items = items(), .blocks = {{count_, columns_}}};
+  return {.kind = Shape::Kind::listed, .items = items(), .blocks = {{1, items()}, {count_ - 1, 0}}};
+}
+
 Type RowLayout::offset_type() const {
   return items() <= std::numeric_limits<std::int32_t>::max() ? Type::i32 : Type::i64;
 }

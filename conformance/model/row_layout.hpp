@@ -18,8 +18,6 @@ class RowLayout {
 
   std::int64_t count() const { return count_; }
   std::int64_t items() const { return begin(count_); }
-  /// How many elements an array of these rows spans. Buffers are sized by this, and never by `items()`.
-  std::int64_t extent() const { return items(); }
   bool ragged() const { return offsets_.count() > 0; }
   /// The length of every row, unless they are ragged.
   std::int64_t columns() const { return columns_; }
@@ -33,6 +31,8 @@ class RowLayout {
   RowLayout head(std::int64_t rows) const;
   /// The same rows, described by offsets.
   RowLayout as_ragged() const;
+  /// A nameless shape with their size and their kind, which is all that an implementation's limits look at.
+  Shape outline() const;
 
   /// The narrowest of `i32` and `i64` that holds the offsets.
   Type offset_type() const;

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "conformance/errors.hpp"
+#include "conformance/model/names.hpp"
 
 namespace rowbench::suite {
 namespace {
@@ -15,7 +15,8 @@ constexpr std::int64_t largest_count = std::int64_t{1} << 50;
 
 class ShapeParser {
  public:
-  explicit ShapeParser(std::string_view text) : text_(text), rest_(text) {}
+  ShapeParser(std::string_view text, std::span<const std::string> own_modifiers)
+      : text_(text), rest_(text), own_modifiers_(own_modifiers) {}
 
   Shape parse() {
     Shape shape;
@@ -66,7 +67,47 @@ class ShapeParser {
       shape.kind = Shape::Kind::listed;
     } else if (!has_row_count) {
       malformed();
+    } else if (take("x")) {
+      read_inner(shape);
     }
+  }
+
+  void read_inner(Shape& shape) {
+    const std::int64_t inner = number();
+    Shape::Block& block = shape.blocks.front();
+    if (inner > largest_count / std::max<std::int64_t>({shape.items, block.rows, 1})) too_large();
+    block.rows *= inner;
+    shape.items *= inner;
+    if (inner > 1) shape.layout = {.kind = Layout::Kind::axis, .inner = inner};
+  }
+
+  /// Returns whether the word names a layout.
+  bool read_layout(Shape& shape, std::string_view word) const {
+    if (contains(own_modifiers_, word)) return false;
+    Layout layout;
+    if (word == "flags" || word == "keys") {
+      layout.kind = word == "flags" ? Layout::Kind::flags : Layout::Kind::keys;
+    } else if (word.starts_with("pitch")) {
+      layout = {.kind = Layout::Kind::pitched, .pitch = pitch_in(word, shape)};
+    } else {
+      return false;
+    }
+    if (shape.layout.kind != Layout::Kind::adjacent)
+      impossible("it can have only one of a third axis, a pitch, flags and keys");
+    shape.layout = layout;
+    return true;
+  }
+
+  std::int64_t pitch_in(std::string_view word, const Shape& shape) const {
+    ShapeParser digits = *this;
+    digits.rest_ = word;
+    digits.take("pitch");
+    const std::int64_t pitch = digits.number();
+    if (!digits.rest_.empty()) malformed();
+    if (shape.kind != Shape::Kind::regular) impossible("only regular rows can have a pitch");
+    if (pitch < shape.blocks.front().columns) impossible("the pitch is less than the rows' length");
+    if (pitch > largest_count / std::max<std::int64_t>(shape.blocks.front().rows, 1)) too_large();
+    return pitch;
   }
 
   void read_modifiers(Shape& shape) {
@@ -83,7 +124,7 @@ class ShapeParser {
         shape.on_gpu = true;
       } else if (word == huge_modifier) {
         shape.on_gpu = shape.huge = true;
-      } else {
+      } else if (!read_layout(shape, word)) {
         shape.distribution.append(shape.distribution.empty() ? "" : ":").append(word);
       }
     } while (take(":"));
@@ -107,7 +148,8 @@ class ShapeParser {
 
   [[noreturn]] void malformed() const {
     throw InputError(
-        fmt::format("'{}' is not a shape; write RxC (1000x32), uniformM@N (uniform16@100000), power_law@N, "
+        fmt::format("'{}' is not a shape; write RxC (1000x32), RxC:pitchP, AxLxI (8x1000x32), "
+                    "uniformM@N (uniform16@100000), power_law@N, "
                     "mostly_empty@N, a list of row lengths (1+0+3x5) or example",
                     text_));
   }
@@ -118,11 +160,16 @@ class ShapeParser {
 
   std::string_view text_;
   std::string_view rest_;
+  std::span<const std::string> own_modifiers_;
 };
 
 }  // namespace
 
-Shape Shape::parse(std::string_view text) { return ShapeParser(text).parse(); }
+Shape Shape::parse(std::string_view text) { return parse(text, {}); }
+
+Shape Shape::parse(std::string_view text, std::span<const std::string> own_modifiers) {
+  return ShapeParser(text, own_modifiers).parse();
+}
 
 std::int64_t Shape::expected_rows() const {
   if (kind == Kind::uniform) return items / mean_length + 1;

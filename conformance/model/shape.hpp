@@ -2,9 +2,12 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "conformance/model/layout.hpp"
 
 namespace rowbench::suite {
 
@@ -26,7 +29,7 @@ inline constexpr std::string_view huge_modifier = "closed_form";
 /// The last part of a workload's name: how its items fall into rows, and its modifiers.
 struct Shape {
   enum class Kind {
-    regular,       ///< `RxC`
+    regular,       ///< `RxC`, or `AxLxI` for A I rows of L
     uniform,       ///< `uniformM@N`
     power_law,     ///< `power_law@N`
     listed,        ///< `1+0+3x5`: ragged rows of these lengths
@@ -49,12 +52,19 @@ struct Shape {
   GpuModifier placement;     ///< All the GpuModifiers together.
   bool on_gpu = false;       ///< It has one of those, or is huge.
   bool huge = false;
+  Layout layout;
 
-  /// Throws InputError if `text` is no shape, or an impossible one.
+  /// Throws InputError if `text` is no shape, or an impossible one. A primitive's `own_modifiers` are its
+  /// distributions, even if they are spelt as a layout is.
   static Shape parse(std::string_view text);
+  static Shape parse(std::string_view text, std::span<const std::string> own_modifiers);
 
   /// Exact where the shape fixes it, else an estimate that errs high.
   std::int64_t expected_rows() const;
+  /// How many items a buffer spans, with a gap after each pitched row.
+  std::int64_t extent() const {
+    return layout.kind == Layout::Kind::pitched ? blocks.front().rows * layout.pitch : items;
+  }
 };
 
 }  // namespace rowbench::suite

@@ -1,5 +1,7 @@
 #include "conformance/primitives/descriptor.hpp"
 
+#include "conformance/model/any_layout.hpp"
+
 namespace rowbench::suite {
 
 void add_variant(Primitive& primitive, Variant variant, const std::vector<std::optional<Type>>& buffers,
@@ -19,9 +21,8 @@ void add_variant(Primitive& primitive, Variant variant, const std::vector<std::o
     if (typed.host == nullptr) continue;
     Implementation& host =
         primitive.implementations.empty() ? primitive.implement_host() : primitive.implementations.front();
-    host.calls[{variant.name, typed.type}] = [run = typed.host](const Arguments& a) {
-      return Call{.launch = [run, &a](Stream) { run(a, a.rows().all()); }, .is_direct = true};
-    };
+    host.layouts = primitive.layouts;
+    host.calls[{variant.name, typed.type}] = on_any_layout(typed.host, variant, typed.type, Threads::all);
   }
   primitive.variants.push_back(std::move(variant));
 }

@@ -40,7 +40,7 @@ void require_known_names(const Catalog& catalog, const Selection& selection) {
   require_known(ROWBENCH_HAS_CUDA ? "implementation" : "implementation (this build has no CUDA)",
                 selection.implementations, implementations);
   for (const std::string& text : selection.shapes) {
-    const std::string modifier = Shape::parse(text).distribution;
+    const std::string modifier = Shape::parse(text, modifiers).distribution;
     if (!modifier.empty()) require_known("shape modifier", {modifier}, modifiers);
   }
 }
@@ -62,7 +62,8 @@ const Variant& variant_to_show(Type type, const Primitive& primitive) {
 }
 
 /// A variant or type that the user names is taken on every shape; the entry's breadth decides the others.
-bool is_chosen(const Workload& workload, SuiteEntry::Breadth breadth, const Selection& selection) {
+bool is_chosen(const Workload& workload, const SuiteEntry& entry, const Selection& selection) {
+  const SuiteEntry::Breadth breadth = entry.breadth;
   const std::string& variant = workload.variant->name;
   if (!allows(selection.variants, variant) || !allows(selection.types, name_of(workload.type))) return false;
   if (breadth == SuiteEntry::Breadth::all) return true;
@@ -75,7 +76,9 @@ bool is_chosen(const Workload& workload, SuiteEntry::Breadth breadth, const Sele
   if (breadth == SuiteEntry::Breadth::cross) {
     return main_type || named_variant || workload.variant == &workload.primitive->variants.front();
   }
-  return main_type && (named_variant || variant == workload.primitive->headline_variant);
+  return main_type &&
+         (named_variant ||
+          variant == (entry.variant.empty() ? workload.primitive->headline_variant : entry.variant));
 }
 
 bool exists(const Workload& workload) {
@@ -92,14 +95,14 @@ void add_generated(std::vector<Workload>& workloads, const Primitive& primitive,
                    Purpose purpose) {
   std::set<std::string> seen;
   const bool has_files = !from_files(primitive).empty();
-  for (const SuiteEntry& entry : entries_of(primitive, selection, purpose)) {
+  for (SuiteEntry& entry : entries_of(primitive, selection, purpose)) {
+    if (has_files) entry.breadth = SuiteEntry::Breadth::all;
     for (const Variant& variant : primitive.variants) {
       for (const auto& specified : variant.reference) {
-        const Shape shape =
-            Shape::parse(entry.shape_for ? entry.shape_for(variant, specified.first) : entry.shape);
+        const Shape shape = Shape::parse(
+            entry.shape_for ? entry.shape_for(variant, specified.first) : entry.shape, primitive.modifiers);
         const Workload workload{&primitive, &variant, specified.first, shape};
-        if (exists(workload) &&
-            is_chosen(workload, has_files ? SuiteEntry::Breadth::all : entry.breadth, selection) &&
+        if (exists(workload) && is_chosen(workload, entry, selection) &&
             seen.insert(workload.name()).second) {
           workloads.push_back(workload);
         }
@@ -179,7 +182,8 @@ std::vector<const Implementation*> implementations_of(const Primitive& primitive
 std::vector<Case> select_cases(const Catalog& catalog, const Selection& selection, Purpose purpose) {
   require_known_names(catalog, selection);
   const auto matches = name_filter(selection.filter);
-  const bool is_given = !selection.files.inputs.empty() || !selection.files.offsets.empty();
+  const bool is_given =
+      !selection.files.inputs.empty() || !selection.files.offsets.empty() || selection.files.axis;
   std::vector<Workload> workloads =
       is_given ? given_workloads(catalog, selection) : generated_workloads(catalog, selection, purpose);
   keep_what_files_offer(workloads, catalog);

@@ -56,6 +56,13 @@ Entries middle_entries() {
   return entries;
 }
 
+Entries layout_entries(const Primitive& primitive) {
+  Entries entries;
+  for (const auto& [variant, shape] : primitive.layout_workloads)
+    entries.push_back({.shape = shape, .breadth = Breadth::headline, .variant = variant});
+  return entries;
+}
+
 Entries checked_entries(const std::string& suite, const Primitive& primitive, int sms, int architecture) {
   Entries entries;
   if (suite == "headline") {
@@ -67,6 +74,7 @@ Entries checked_entries(const std::string& suite, const Primitive& primitive, in
   // Every array and every list of offsets ends on a multiple of 256 bytes, and so can lie against unmapped
   // pages.
   add(entries, Breadth::all, {"64x4", "62x4+8"});
+  add(entries, Breadth::axes, {"2x37x3", "7x63:pitch80", "uniform16@1500:flags", "uniform16@1500:keys"});
   if (suite == "quick") return entries;
   for (const SuiteEntry& entry : schedule_entries(primitive, sms, architecture)) entries.push_back(entry);
 
@@ -89,6 +97,14 @@ Entries checked_entries(const std::string& suite, const Primitive& primitive, in
   add(entries, wide, {"9001x7", "5000x3+2x40011+5000x0+9"});
   add(entries, narrow, {"1+1000000x0+1", "5000x1+300000+5000x0+9"});
   add(entries, narrow, primitive.more_checked_shapes);
+  // Each layout with nothing in it, with rows of one item and of several tiles, and against unmapped pages.
+  add(entries, full ? Breadth::all : Breadth::axes,
+      {"0x5x3", "4x0x3", "3x17x1037", "1x20011x2", "2x32x32", "3x0:pitch8", "3x20011:pitch20012",
+       "5x64:pitch128", "0x5:flags", "1+0+5+20011+0+1+1+449:flags", "0x5:keys",
+       "1+0+5+20011+0+1+1+449:keys"});
+  add(entries, narrow,
+      {"7x1x5", "1x4099x64", "70000x2x3", "70000x1:pitch2", "power_law@300000:flags",
+       "power_law@300000:keys"});
   // A row of more than 1,024 tiles, and rows of every length.
   add(entries, Breadth::headline, {"1x9000001", "power_law@3000000"});
   if (!full) return entries;
@@ -102,7 +118,7 @@ Entries checked_entries(const std::string& suite, const Primitive& primitive, in
 
 const std::vector<std::string>& suite_names() {
   static const std::vector<std::string> names{"quick", "standard", "headline", "full",
-                                              "sweep", "small",    "middle"};
+                                              "sweep", "small",    "middle",   "layouts"};
   return names;
 }
 
@@ -112,6 +128,7 @@ Entries suite_entries(const std::string& suite, Purpose purpose, const Primitive
   if (suite == "sweep") return sweep_entries(primitive);
   if (suite == "small") return small_entries();
   if (suite == "middle") return middle_entries();
+  if (suite == "layouts") return layout_entries(primitive);
   return purpose == Purpose::timing ? timed_entries(suite, primitive)
                                     : checked_entries(suite, primitive, sms, architecture);
 }

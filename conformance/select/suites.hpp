@@ -28,6 +28,7 @@ struct SuiteEntry {
   Breadth breadth;
   /// Takes the place of `shape` where the size is fixed in bytes.
   std::function<std::string(const Variant&, Type)> shape_for;
+  std::string variant;  ///< Optional: takes the headline variant's place.
 };
 
 /// Throws InputError for an unknown suite.

@@ -48,11 +48,13 @@ TEST(Shape, DrawsTheRowsThatItNames) {
 }
 
 TEST(Shape, RefusesWhatIsMalformedOrImpossible) {
-  for (const char* text :
-       {"", "5", "5x", "x5", "-1x5", "1x2x3", "1.5x2", "uniform@9", "2x2:", "1+", "example:x"}) {
+  for (const char* text : {"", "5", "5x", "x5", "-1x5", "1x2x3x4", "2x2:pitch", "2x2:pitch4k", "1+2x3x4",
+                           "1.5x2", "uniform@9", "2x2:", "1+", "example:x"}) {
     EXPECT_THAT([&] { Shape::parse(text); }, ThrowsMessage<InputError>(HasSubstr("is not a shape"))) << text;
   }
-  for (const char* text : {"uniform0@9", "power_law@15", "4294967296x4294967296", "99999999999999999999x1"}) {
+  for (const char* text : {"uniform0@9", "power_law@15", "4294967296x4294967296", "99999999999999999999x1",
+                           "2x5:pitch4", "1+2:pitch4", "2x2x2:flags", "2x2:flags:keys",
+                           "4294967296x0x4294967296", "4294967296x1:pitch4294967296"}) {
     EXPECT_THAT([&] { Shape::parse(text); }, ThrowsMessage<InputError>(HasSubstr("is impossible"))) << text;
   }
 }

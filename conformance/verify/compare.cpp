@@ -39,6 +39,25 @@ struct ByteDiffers {
   }
 };
 
+struct BytesDiffer {
+  const std::byte *expected, *actual;
+
+  ROWBENCH_ANYWHERE bool operator()(std::int64_t i) const { return expected[i] != actual[i]; }
+};
+
+struct GapDiffers {
+  const std::byte* first;
+  std::int64_t width, pitch;
+  std::byte value;
+
+  ROWBENCH_ANYWHERE bool operator()(std::int64_t gap) const {
+    for (std::int64_t i = 0; i < width; ++i) {
+      if (first[gap * pitch + i] != value) return true;
+    }
+    return false;
+  }
+};
+
 struct HashColumn {
   View elements, digest;
   Random hash{0};
@@ -89,6 +108,16 @@ void Comparisons::expect_bits(const Array& expected, const std::byte* actual, Co
   if (known_equal(device_, expected, actual)) return;
   note(expected.count(), ValueDiffers{View::of(expected.placed_at(0)), {}, view_of(actual, expected.type())},
        std::move(complaint));
+}
+
+void Comparisons::expect_bytes(std::span<const std::byte> expected, const std::byte* actual,
+                               Complaint complaint) {
+  note(std::ssize(expected), BytesDiffer{expected.data(), actual}, std::move(complaint));
+}
+
+void Comparisons::expect_gaps(const std::byte* first, std::int64_t width, std::int64_t pitch,
+                              std::int64_t count, std::byte value, Complaint complaint) {
+  note(count, GapDiffers{first, width, pitch, value}, std::move(complaint));
 }
 
 void Comparisons::expect_filled(std::span<const std::byte> first, std::span<const std::byte> second,

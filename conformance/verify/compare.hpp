@@ -21,6 +21,10 @@ class Comparisons {
   void expect_values(const Array& expected, const Array& error_bounds, const std::byte* actual,
                      Complaint complaint);
   void expect_bits(const Array& expected, const std::byte* actual, Complaint complaint);
+  void expect_bytes(std::span<const std::byte> expected, const std::byte* actual, Complaint complaint);
+  /// That `count` gaps of `width` bytes, which begin `pitch` apart, hold that value. The index is the gap's.
+  void expect_gaps(const std::byte* first, std::int64_t width, std::int64_t pitch, std::int64_t count,
+                   std::byte value, Complaint complaint);
   /// The index counts the bytes of `first`, and then those of `second`.
   void expect_filled(std::span<const std::byte> first, std::span<const std::byte> second, std::byte value,
                      Complaint complaint);

@@ -165,7 +165,8 @@ std::int64_t bytes_moved(const Workload& workload, const Trial& trial) {
 std::int64_t bytes_read(const Workload& workload, const std::vector<RowLayout>& operands) {
   std::int64_t bytes = 0;
   for (const RowLayout& rows : operands) {
-    if (rows.ragged() && workload.primitive->reads_offsets)
+    bytes += rows.items() * workload.shape.layout.mark_bytes();
+    if (rows.ragged() && workload.primitive->reads_offsets && !workload.shape.layout.is_marked())
       bytes += (rows.count() + 1) * size_of(rows.offset_type());
     for (const std::optional<Type>& input : workload.variant->inputs)
       bytes += rows.items() * size_of(input.value_or(workload.type));
@@ -175,9 +176,10 @@ std::int64_t bytes_read(const Workload& workload, const std::vector<RowLayout>& 
 
 std::int64_t footprint(const Workload& workload) {
   const int operands = workload.primitive->operand_count;
-  const std::int64_t rows = workload.shape.expected_rows(), items = workload.shape.items * operands;
+  const std::int64_t rows = workload.shape.expected_rows(), items = workload.shape.extent() * operands;
   const bool has_offsets = workload.shape.kind != Shape::Kind::regular || workload.primitive->lay_out;
   std::int64_t bytes = has_offsets ? rows * operands * size_of(Type::i32) : 0;
+  bytes += items * workload.shape.layout.mark_bytes();
   for (const std::optional<Type>& input : workload.variant->inputs) {
     bytes += items * size_of(input.value_or(workload.type));
   }

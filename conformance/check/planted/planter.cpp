@@ -21,9 +21,14 @@ PlantedFault& Planter::plant(const std::string& name, const Target& target, cons
 PlantedFault& Planter::plant_prepared(const std::string& name, const Target& target, const std::string& sign,
                                       Prepare prepare) {
   const std::string full_name = target.processor == Processor::gpu ? "gpu_" + name : name;
-  catalog_.primitive(target.primitive)
-      .implement({.name = full_name, .processor = target.processor, .promises = target.promises})
-      .calls[{target.variant, target.type}] = std::move(prepare);
+  Implementation& fault =
+      catalog_.primitive(target.primitive)
+          .implement({.name = full_name, .processor = target.processor, .promises = target.promises});
+  fault.calls[{target.variant, target.type}] = std::move(prepare);
+  if (target.layout) {
+    fault.layouts = {*target.layout};
+    fault.takes = [](const Shape& shape) { return shape.layout.kind != Layout::Kind::adjacent; };
+  }
   // Unless the fault says otherwise, only the suite decides which shapes it meets.
   return faults_.emplace_back(
       PlantedFault{full_name, {.primitives = {target.primitive}, .implementations = {full_name}}, sign});
@@ -34,6 +39,7 @@ std::vector<PlantedFault> plant_faults(Catalog& catalog) {
   plant_scan_faults(planter);
   plant_reduce_faults(planter);
   plant_transform_and_sparse_faults(planter);
+  plant_layout_faults(planter);
   for (const Processor processor : {Processor::cpu, Processor::gpu}) {
     if (processor == Processor::gpu && !ROWBENCH_HAS_CUDA) continue;
     plant_value_faults(planter, processor);

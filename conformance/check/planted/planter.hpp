@@ -59,8 +59,9 @@ class Planter {
     Type type = Type::f32;
     Processor processor = Processor::cpu;
     Promises promises;
+    std::optional<Layout::Kind> layout;  ///< If given, it takes that one and no other.
 
-    Target promising(Promises more) const { return {primitive, variant, type, processor, more}; }
+    Target promising(Promises more) const { return {primitive, variant, type, processor, more, layout}; }
   };
 
   explicit Planter(Catalog& catalog) : catalog_(catalog) {}
@@ -84,6 +85,7 @@ std::vector<PlantedFault> plant_faults(Catalog& catalog);
 void plant_scan_faults(Planter& planter);
 void plant_reduce_faults(Planter& planter);
 void plant_transform_and_sparse_faults(Planter& planter);
+void plant_layout_faults(Planter& planter);
 void plant_value_faults(Planter& planter, Processor processor);
 void plant_state_faults(Planter& planter, Processor processor);
 void plant_gpu_faults(Planter& planter);

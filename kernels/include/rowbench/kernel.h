@@ -35,6 +35,13 @@ typedef struct rowbench_call {
   rowbench_layout operands[2];  ///< A sparse sum has both.
   struct CUstream_st* stream;   ///< A cudaStream_t, which all the work must be ordered on. Null on the CPU.
   void* scratch;                ///< Aligned to 256 bytes, and not cleared.
+
+  /// For a file that takes other layouts than adjacent rows. Each row of those begins at
+  /// `rowbench_row_start`, in the inputs and in the outputs that have an element for each item.
+  int64_t inner;              ///< How far apart a row's items are: 1, unless the rows run along an axis.
+  int64_t pitch;              ///< How far apart pitched rows begin, or 0.
+  const uint8_t* head_flags;  ///< In place of offsets, or null: 1 for an item that begins a row, else 0.
+  const int32_t* keys;        ///< Likewise: a row is a run of equal keys.
 } rowbench_call;
 
 enum { ROWBENCH_CPU = 1, ROWBENCH_GPU = 2 };
@@ -50,6 +57,8 @@ typedef struct rowbench_description {
   bool regular_rows_only;
   int64_t shortest_row, longest_row, row_multiple;
   int64_t size_limit;  ///< The most rows, and the most items.
+  /// The layouts that it takes besides adjacent rows.
+  bool any_axis, pitched_rows, head_flags, keys;
 } rowbench_description;
 
 #ifdef __CUDACC__
@@ -72,6 +81,12 @@ ROWBENCH_HELPER int64_t rowbench_layout_begin(const rowbench_layout* layout, int
 /// As that, for the first operand.
 ROWBENCH_HELPER int64_t rowbench_row_begin(const rowbench_call* call, int64_t row) {
   return rowbench_layout_begin(&call->operands[0], row);
+}
+
+/// Where a regular row begins in the buffers, in any layout.
+ROWBENCH_HELPER int64_t rowbench_row_start(const rowbench_call* call, int64_t row) {
+  if (call->pitch) return row * call->pitch;
+  return row / call->inner * call->inner * call->columns + row % call->inner;
 }
 
 #undef ROWBENCH_HELPER

@@ -1,0 +1,40 @@
+#include "conformance/check/arrangement.hpp"
+
+#include <fmt/format.h>
+
+namespace rowbench::suite {
+namespace {
+
+std::byte* place_in(const GuardedBuffer& buffer, const Array& chunk) {
+  return buffer.contents().data() + chunk.first() * size_of(chunk.type());
+}
+
+}  // namespace
+
+Arrangement::Arrangement(Device& device, const Layout& layout, const RowLayout& rows, int fields)
+    : device_(device) {
+  if (layout.is_strided() && rows.items() > 0) strides_ = Strides::of(layout, rows, fields);
+}
+
+void Arrangement::write(const Array& chunk, const GuardedBuffer& buffer) const {
+  if (strides_) return scatter(device_, *strides_, chunk, buffer.contents().data());
+  device_.copy(place_in(buffer, chunk), chunk.bytes());
+}
+
+Array Arrangement::read(const Array& chunk, const GuardedBuffer& buffer) const {
+  if (strides_) return gather(device_, *strides_, chunk, buffer.contents().data());
+  return {chunk.type(), chunk.count(), {std::shared_ptr<void>(), place_in(buffer, chunk)}};
+}
+
+void Arrangement::expect_gaps(Comparisons& comparisons, const GuardedBuffer& buffer, Type type,
+                              std::byte poison) const {
+  if (!strides_ || !has_gaps()) return;
+  const std::int64_t item = strides_->fields * size_of(type), row = strides_->columns * item,
+                     pitch = strides_->slab * item;
+  comparisons.expect_gaps(buffer.contents().data() + row, pitch - row, pitch, strides_->rows - 1, poison,
+                          [&buffer](std::int64_t gap) {
+                            return fmt::format("wrote in the gap after row {} of {}", gap, buffer.name());
+                          });
+}
+
+}  // namespace rowbench::suite

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "conformance/check/guarded_buffer.hpp"
+#include "conformance/verify/strides.hpp"
+
+namespace rowbench::suite {
+
+/// How a trial's array, whose rows are adjacent, lies in a call's buffer.
+class Arrangement {
+ public:
+  /// As it is.
+  explicit Arrangement(Device& device) : device_(device) {}
+  /// With an element of `fields` values for each item of those rows.
+  Arrangement(Device& device, const Layout& layout, const RowLayout& rows, int fields = 1);
+
+  /// How many values the buffer needs for an array of so many.
+  std::int64_t extent(std::int64_t values) const { return strides_ ? strides_->extent() : values; }
+  bool has_gaps() const { return strides_ && strides_->inner == 1 && strides_->slab > strides_->columns; }
+
+  void write(const Array& chunk, const GuardedBuffer& buffer) const;
+  /// What the buffer has in the chunk's places. It is a copy only where it must be.
+  Array read(const Array& chunk, const GuardedBuffer& buffer) const;
+  /// That the gaps between pitched rows still hold the poison.
+  void expect_gaps(Comparisons& comparisons, const GuardedBuffer& buffer, Type type, std::byte poison) const;
+
+ private:
+  Device& device_;
+  std::optional<Strides> strides_;
+};
+
+}  // namespace rowbench::suite
