@@ -5,7 +5,7 @@ include(${PROJECT_SOURCE_DIR}/scripts/cmake/GpuParts.cmake)
 rowbench_split_gpu_sources(parts)
 
 # The sources with loops over items, which either processor runs, so that with a toolkit they are compiled as CUDA.
-set(checking "verify/(compare|folds|inputs|strides)\\.cpp$|primitives/ranges\\.cpp$|(device/gpu|stress/gpu_rig)\\.cu$")
+set(checking "verify/(compare|folds|inputs|moments|strides)\\.cpp$|primitives/ranges\\.cpp$|(device/gpu|stress/gpu_rig)\\.cu$")
 set(faults "planted/([a-z_]+_kernels\\.cpp|gpu_faults\\.cu)$")
 set(sparse "primitives/sparse_sum/[a-z_]+\\.cpp$")
 set(dense "primitives/[a-z_]+/declaration\\.cpp$")

@@ -43,6 +43,10 @@ struct Product {
   W operator()(W a, W b) const {
     return static_cast<W>(static_cast<Ring<W>>(a) * static_cast<Ring<W>>(b));
   }
+  template <class T>
+  static Wide<T> identity() {
+    return 1;
+  }
 };
 inline constexpr Product multiply;
 
@@ -67,6 +71,19 @@ struct Max {
   static Wide<T> identity() {
     if constexpr (std::integral<T>) return std::numeric_limits<T>::lowest();
     return -std::numeric_limits<Wide<T>>::infinity();
+  }
+};
+
+/// log(exp(a) + exp(b))
+struct LogAddExp {
+  template <class W>
+  W operator()(W a, W b) const {
+    const W high = Max{}(a, b), low = Min{}(a, b);
+    return std::isfinite(high) ? high + std::log1p(std::exp(low - high)) : high;
+  }
+  template <class T>
+  static Wide<T> identity() {
+    return Max::identity<T>();
   }
 };
 

@@ -49,4 +49,19 @@ void logsumexp(const T* in, T* out, Rows rows) {
   }
 }
 
+/// The variance divides by the row's length. Both results of an empty row are NaN.
+template <class T>
+void mean_variance(const T* in, T* means, T* variances, Rows rows) {
+  for (std::int64_t row = rows.first; row < rows.last; ++row) {
+    const std::int64_t begin = rows.begin(row), end = rows.end(row);
+    const auto length = static_cast<Wide<T>>(end - begin);
+    Wide<T> sum = 0, squares = 0;
+    for (std::int64_t i = begin; i < end; ++i) sum += widen(in[i]);
+    const Wide<T> mean = sum / length;
+    for (std::int64_t i = begin; i < end; ++i) squares += (widen(in[i]) - mean) * (widen(in[i]) - mean);
+    means[row] = static_cast<T>(mean);
+    variances[row] = static_cast<T>(squares / length);
+  }
+}
+
 }  // namespace rowbench::reference

@@ -31,4 +31,17 @@ void tuple_scan(const T* first, const T* second, PairOutput<T> out, Rows rows, O
   }
 }
 
+/// Inclusive, from each row's end. The operator's first operand comes from the items nearer that end.
+template <class T, class Op>
+void reverse_tuple_scan(const T* first, const T* second, PairOutput<T> out, Rows rows, Op op) {
+  for (std::int64_t row = rows.first; row < rows.last; ++row) {
+    Pair<Wide<T>> total{0, 0};
+    for (std::int64_t begin = rows.begin(row), last = rows.end(row) - 1, i = last; i >= begin; --i) {
+      const Pair<Wide<T>> item{widen(first[i]), widen(second[i])};
+      total = i == last ? item : op(total, item);
+      out.write(i, total);
+    }
+  }
+}
+
 }  // namespace rowbench::reference

@@ -75,6 +75,22 @@ same(apply('transform_reduce --variant argmax --impl host --axis 0', x), x.argma
 )");
 }
 
+TEST_F(NumPy, AgreesOnReverseScansProductsAndMoments) {
+  expect_agreement(R"(
+x = random.normal(size=(40, 3))
+along, two = ' --impl host --axis 0', ['first.npy', 'second.npy']
+suffixes = x[::-1].cumsum(0)[::-1]
+close = np.testing.assert_allclose
+close(apply('scan --variant reverse_inclusive_sum' + along, x), suffixes)
+close(apply('scan --variant reverse_exclusive_sum' + along, x), suffixes - x)
+close(apply('scan --variant inclusive_product' + along, x), x.cumprod(0))
+close(apply('scan --variant logcumsumexp' + along, 500 * x), np.logaddexp.accumulate(500 * x))
+close(apply('transform_reduce --variant mean_variance' + along, x + 1e9, outputs=two), [(x + 1e9).mean(0), (x + 1e9).var(0)])
+returns = apply('tuple_scan --variant reverse_affine_soa' + along, np.full_like(x, 0.9), x, outputs=two)[1]
+close(returns, [0.9 ** np.arange(40 - t) @ x[t:] for t in range(40)])
+)");
+}
+
 TEST_F(NumPy, AgreesOnTheShapeOfEachResult) {
   expect_agreement(R"(
 for shape in (2, 3, 4), (7,), (3, 0), (0, 3):

@@ -66,6 +66,7 @@ struct Variant {
   std::map<Type, RowFunction> error_bound;
   std::vector<Pattern> more_patterns;  ///< Those past `special` that its `fill` knows.
   bool reads_every_item = false;       ///< No right implementation can leave an input unread.
+  bool from_row_end = false;           ///< A result depends on the items after it.
 
   /// Declares the variant's types, with `solve(Tag<T>{}, arguments, rows)` as their reference.
   template <class TypeList, class Solve>

@@ -48,6 +48,7 @@ struct Types {
 };
 
 using CommonTypes = Types<std::int32_t, float, double>;
+using CommonFloats = Types<float, double, reference::BFloat16>;
 using EightTypes = CommonTypes::With<std::int16_t, std::uint16_t, std::uint32_t, std::int64_t, std::uint64_t>;
 using AllTypes = EightTypes::With<reference::Half, reference::BFloat16>;
 

@@ -17,8 +17,8 @@ namespace rowbench::suite {
 ///     bound(oracle), or bound<T>(rows, inputs..., bounds...)    without either, results must be equal
 ///     patterns                                                   those past `special` that `draw` knows
 ///     reads_every_item                                           whether no implementation can skip an input
-///     answer(oracle)                                             lets the GPU check its own results, at any
-///     size host<T>(rows, inputs..., outputs...)                       the implementation `host`
+///     answer(oracle)                                             lets the GPU check its own results
+///     host<T>(rows, inputs..., outputs...)                       the implementation `host`
 template <class V>
 concept Descriptor = requires(Oracle& oracle) {
   { V::name } -> std::convertible_to<std::string_view>;
@@ -32,6 +32,9 @@ template <class V>
 concept HasOracleBound = requires(Oracle& oracle) {
   V::bound(oracle);
 };
+
+/// The base of a built-in descriptor that has no built-in GPU implementation.
+struct WithoutKernel {};
 
 /// The list's length, if it lacks T.
 template <class T, class... Ts>

@@ -62,7 +62,8 @@ void provide_share(Catalog& catalog, Types<Vs...> variants) {
       constexpr int place = index_in<T>(AllGpuTypes{}),
                     turn = (place < 3 ? 3 : 7) * index_in<V>(Types<Vs...>{}) + place;
       constexpr bool is_built = (TypeMask >> static_cast<int>(type_of(Tag<T>{})) & 1) != 0;
-      if constexpr (has_type<T>(typename V::ValueTypes{}) && is_built && turn % Count == Index)
+      if constexpr (!std::derived_from<V, WithoutKernel> && has_type<T>(typename V::ValueTypes{}) &&
+                    is_built && turn % Count == Index)
         provide_on_gpu(catalog, V{}, Types<T>{});
     });
   });

@@ -52,7 +52,7 @@ class OracleOn : public testing::TestWithParam<std::string> {
       const Array& bounds = want.error_bounds[i];
       ASSERT_EQ(got.error_bounds[i].count(), bounds.count());
       // The last digit of an exp or a log is beyond the oracle's wide arithmetic.
-      const bool is_transcendental = workload.variant->name == "logsumexp" && workload.type == Type::f64;
+      const bool is_transcendental = workload.variant->name.starts_with("log") && workload.type == Type::f64;
       expect_near(want.expected[i], scaled(bounds, is_transcendental ? 0.1 : 0.001), got.expected[i]);
       expect_near(bounds, scaled(bounds, 1e-6), got.error_bounds[i]);
     }

@@ -26,6 +26,9 @@ constexpr double unit_roundoff_of(Type type) {
   return type == Type::f64 ? unit_roundoff<double> : unit_roundoff<float>;
 }
 
+/// The smallest normal number of the accumulated type, below which a product loses its digits.
+ROWBENCH_ANYWHERE inline double underflow_of(Type type) { return type == Type::f64 ? 0x1p-1022 : 0x1p-126; }
+
 /// How many full-sized rounding errors to allow for in combining `terms` values: all of them in a short row,
 /// and in a long one eight times the root-mean-square growth of independent errors.
 ROWBENCH_ANYWHERE inline double roundings(std::int64_t terms) {

@@ -41,6 +41,69 @@ struct BoundOfSum {
   }
 };
 
+template <class Number>
+struct Product {
+  using State = Number;
+  View factors, products;
+
+  ROWBENCH_ANYWHERE State item(const Place& place) const { return Number::load(factors, place.item); }
+  ROWBENCH_ANYWHERE static State join(State earlier, State later) { return earlier * later; }
+  ROWBENCH_ANYWHERE void write(const Place& place, State product) const {
+    product.store(products, place.item);
+  }
+};
+
+struct BoundOfProduct {
+  using State = double;
+  View factors, bounds;
+  double roundoff;
+
+  ROWBENCH_ANYWHERE State item(const Place& place) const { return std::fabs(factors.real(place.item)); }
+  ROWBENCH_ANYWHERE static State join(State earlier, State later) { return earlier * later; }
+  ROWBENCH_ANYWHERE void write(const Place& place, State product) const {
+    bounds.set_real(place.item,
+                    roundoff * roundings(place.column() + 1) * product + underflow_of(factors.type));
+  }
+};
+
+struct LogSumExp {
+  /// Stands for exp(largest) times the sum.
+  struct State {
+    double largest;
+    Wide sum;
+  };
+  View in;
+  Target target;
+
+  ROWBENCH_ANYWHERE State item(const Place& place) const { return {in.real(place.item), {1}}; }
+  ROWBENCH_ANYWHERE static State join(const State& a, const State& b) {
+    const bool b_leads = std::isnan(b.largest) || b.largest > a.largest;
+    const State high = b_leads ? b : a, low = b_leads ? a : b;
+    if (!std::isfinite(high.largest)) return high;
+    return {high.largest, high.sum + low.sum * Wide{std::exp(low.largest - high.largest)}};
+  }
+  ROWBENCH_ANYWHERE void write(const Place& place, const State& state) const {
+    if (target.keeps != Target::Keeps::totals || place.ends_row())
+      target.put(place, Wide{state.largest + std::log(state.sum.high)});
+  }
+};
+
+/// A scan may carry the logarithm itself, and so round each step at the size of the result.
+struct BoundOfRunningLogSumExp {
+  using State = double;
+  View in, bounds;
+  double roundoff;
+
+  ROWBENCH_ANYWHERE State item(const Place& place) const { return in.real(place.item); }
+  ROWBENCH_ANYWHERE static State join(State earlier, State later) { return std::fmax(earlier, later); }
+  ROWBENCH_ANYWHERE void write(const Place& place, State largest) const {
+    const std::int64_t terms = place.column() + 1;
+    const double size =
+        std::isfinite(largest) ? std::fabs(largest) + std::log(static_cast<double>(terms)) : 0;
+    bounds.set_real(place.item, roundoff * logsumexp_roundings(terms) + roundoff * roundings(terms) * size);
+  }
+};
+
 struct Extreme {
   struct State {
     std::uint64_t rank;
@@ -115,6 +178,26 @@ void bound_sums(Oracle& oracle, Terms terms, Target::Keeps keeps, int output) {
   const auto [bounds, prefix] = target_of(oracle.bounds(output), keeps);
   fill_empty_rows(oracle, bounds);
   fold_rows(oracle, BoundOfSum{terms, bounds, oracle.roundoff()}, prefix);
+}
+
+void answer_products(Oracle& oracle) {
+  with_numbers_of(oracle.recipe().type, [&]<class Number>(Tag<Number>) {
+    fold_rows(oracle, Product<Number>{oracle.input(), oracle.expected()});
+  });
+}
+
+void bound_products(Oracle& oracle) {
+  fold_rows(oracle, BoundOfProduct{oracle.input(), oracle.bounds(), oracle.roundoff()});
+}
+
+void answer_logsumexps(Oracle& oracle, Target::Keeps keeps) {
+  const Target target{oracle.expected(), keeps};
+  fill_empty_rows(oracle, target, {.as_real = -HUGE_VAL});
+  fold_rows(oracle, LogSumExp{oracle.input(), target});
+}
+
+void bound_running_logsumexps(Oracle& oracle) {
+  fold_rows(oracle, BoundOfRunningLogSumExp{oracle.input(), oracle.bounds(), oracle.roundoff()});
 }
 
 void find_extremes(Oracle& oracle, Trend trend, Target target, bool as_columns) {

@@ -22,6 +22,14 @@ void bound_sums(Oracle& oracle, Terms terms, Target::Keeps keeps, int output = 0
 /// `as_columns`, where it first is.
 void find_extremes(Oracle& oracle, Trend trend, Target target, bool as_columns = false);
 
+/// The product of the inputs so far.
+void answer_products(Oracle& oracle);
+void bound_products(Oracle& oracle);
+
+/// log(sum(exp(x))) of the inputs so far, or of each row.
+void answer_logsumexps(Oracle& oracle, Target::Keeps keeps);
+void bound_running_logsumexps(Oracle& oracle);
+
 /// Gives the rows that a fold never visits their result.
 void fill_empty_rows(Oracle& oracle, Target target, Constant value = {});
 

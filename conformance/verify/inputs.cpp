@@ -64,6 +64,7 @@ struct TermAt : ByPlace {
   ROWBENCH_ANYWHERE void operator()(const Place& place) const {
     if (pattern == Pattern::scaled) return set(place, scales[form(place)] * sizeable(place));
     if (pattern == Pattern::mixed) return set(place, scales[is_large(place) ? 1 : 0] * sizeable(place));
+    if (pattern == Pattern::far) return set(place, (form(place) == 0 ? -1 : 1) * scales[0] + sizeable(place));
     if (pattern == Pattern::subnormal) return set(place, scales[0] * whole.real(place.item));
     if (pattern == Pattern::ends) return set(place, place.ends_row() ? 3 : place.starts_row() ? 2 : 0);
     set(place, form(place) == 0 || is_chosen(place, 2) ? sign(place) * 0.0 : whole.real(place.item));
@@ -127,6 +128,25 @@ struct FactorAt : ByPlace {
   }
 };
 
+/// Integers are odd. Each float takes the row's product from one random level to the next.
+struct MultiplicandAt : ByPlace {
+  int period;  ///< In random values, one level in so many is no power of two.
+
+  ROWBENCH_ANYWHERE void operator()(const Place& place) const {
+    if (pattern == Pattern::zeros && form(place) != 0 &&
+        place.column() == random.index(~place.row, place.length()))
+      return set(place, sign(place) * 0.0);
+    if (!to.holds_floats()) return to.set_integer(place.item, random.bits(place.item) | 1);
+    to.set_real(place.item, level({place.item}) / (place.starts_row() ? 1 : level({place.item - 1})));
+  }
+
+  ROWBENCH_ANYWHERE double level(const Place& place) const {
+    const bool rounds = pattern == Pattern::random && is_chosen(place, period);
+    return std::ldexp(rounds ? sizeable(place) : sign(place),
+                      static_cast<int>(random.bits(place.item) >> 24 & 7) - 3);
+  }
+};
+
 /// Each value is a factor of a term with so many, and the exponents are those of the terms. f16 is only
 /// scaled down, since its sums would overflow.
 ByPlace by_place(const Oracle& oracle, View to, Random random, int factors = 1) {
@@ -138,6 +158,7 @@ ByPlace by_place(const Oracle& oracle, View to, Random random, int factors = 1) 
   if (is_f16) exponents = {0, -10, -4};
   if (recipe.pattern == Pattern::mixed) exponents = {is_f16 ? -12 : 0, is_f16 ? 0 : is_f64 ? 80 : 40};
   if (recipe.pattern == Pattern::subnormal) exponents = {std::ilogb(spacing_of(to.type).subnormal)};
+  if (recipe.pattern == Pattern::far) exponents = {is_f64 ? 64 : to.type == Type::f32 ? 28 : 10};
   if (recipe.pattern == Pattern::factors) exponents = {is_f64 ? -600 : -60};
   const auto scale = [&](int form) { return std::ldexp(1.0, exponents[form] / factors); };
   return {
@@ -197,6 +218,15 @@ void draw_factors(Oracle& oracle, View to) {
   if (pattern == Pattern::factors)
     return for_each_place(oracle.device(), oracle.rows(), FactorAt{by_place(oracle, to, random)});
   write_formula(oracle.device(), to, Factors{random, info_of(pattern).is_exact});
+}
+
+void draw_multiplicands(Oracle& oracle) {
+  // Each quotient that is rounded moves all later products, so a long row of 16-bit floats has few of them.
+  const View to = oracle.input();
+  const auto period =
+      to.width() > 2 ? 1 : std::bit_ceil(static_cast<std::uint64_t>(oracle.layout().longest() >> 20));
+  for_each_place(oracle.device(), oracle.rows(),
+                 MultiplicandAt{by_place(oracle, to, oracle.recipe().random), static_cast<int>(period)});
 }
 
 }  // namespace rowbench::suite::oracle

@@ -60,6 +60,9 @@ void draw_extremes(Oracle& oracle, Trend trend, double scale = 1);
 /// The factors of a recurrence, whose terms `draw_terms` gives.
 void draw_factors(Oracle& oracle, View to);
 
+/// One input, whose running product stays far from overflow and underflow in a row of any length.
+void draw_multiplicands(Oracle& oracle);
+
 /// Plants NaNs and infinities among floats: single ones, pairs, and whole rows of one infinity.
 void plant_special_values(Device& device, View values, const DeviceRows& rows, Random random);
 

@@ -19,6 +19,13 @@ Oracle::Oracle(Device& device, Recipe recipe, std::vector<RowLayout> layouts,
 
 double Oracle::roundoff() const { return unit_roundoff_of(recipe_.type); }
 
+void Oracle::mirror() {
+  rows_.front() = rows().mirrored();
+  for (std::vector<View>* views : {&inputs_, &expected_, &bounds_}) {
+    for (View& view : *views) view = view.mirrored(rows().items);
+  }
+}
+
 Array& Oracle::next_carry() {
   if (carries_taken_ == carries_.size()) carries_.emplace_back();
   return carries_[carries_taken_++];
@@ -140,7 +147,8 @@ Fill fill_by(std::function<void(Oracle&)> draw, std::vector<std::optional<Type>>
 void Oracle::adopt(const Variant& variant, const Arguments& arguments, reference::Rows part) {
   for (const void* input : arguments.inputs) {
     const Type type = variant.inputs[inputs_.size() % variant.inputs.size()].value_or(recipe_.type);
-    inputs_.push_back({const_cast<void*>(input), type});
+    const std::int64_t items = rows(inputs_.size() / variant.inputs.size()).items;
+    inputs_.push_back({const_cast<void*>(input), type, 1, 0, items});
   }
   const Type type = accumulated(recipe_.type);
   for (std::size_t i = 0; i < variant.outputs.size(); ++i) {

@@ -33,6 +33,10 @@ class Oracle {
   bool is_bounded() const { return bounded_; }
   double roundoff() const;
 
+  /// Numbers the rows and the items from the batch's end, or from its start again. It suits one operand with
+  /// outputs of extent `items`.
+  void mirror();
+
   /// For `fold_rows`: what the same fold left at the end of the chunk before.
   Array& next_carry();
   /// Says how many elements of the outputs of extent `entries` the chunk has. Returns the index of its first.

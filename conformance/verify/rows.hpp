@@ -34,15 +34,29 @@ struct DeviceRows {
   const std::int64_t* offsets = nullptr;  ///< In the device's memory; null for regular rows.
   /// The chunk being worked on: its items, and the rows that end in it.
   std::int64_t first_item = 0, last_item = items, first_row = 0, last_row = count;
+  bool is_mirrored = false;  ///< Rows and items are numbered from the batch's end, but the offsets are not.
+
+  DeviceRows mirrored() const {
+    return {count,
+            items,
+            columns,
+            offsets,
+            items - last_item,
+            items - first_item,
+            count - last_row,
+            count - first_row,
+            !is_mirrored};
+  }
 
   ROWBENCH_ANYWHERE std::int64_t begin(std::int64_t row) const {
-    return offsets != nullptr ? offsets[row] : row * columns;
+    if (offsets == nullptr) return row * columns;
+    return is_mirrored ? items - offsets[count - row] : offsets[row];
   }
 
   ROWBENCH_ANYWHERE Place place_of(std::int64_t item) const {
     const std::int64_t row = offsets == nullptr
                                  ? item / columns
-                                 : bisect(0, count, [&](std::int64_t r) { return offsets[r + 1] <= item; });
+                                 : bisect(0, count, [&](std::int64_t r) { return begin(r + 1) <= item; });
     return {item, row, begin(row), begin(row + 1)};
   }
 

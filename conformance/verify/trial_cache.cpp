@@ -57,8 +57,11 @@ Exam in_chunks(const Workload& workload, const Oracle& start, const std::vector<
               visit({oracle.trial().problem});
             };
             if (!workload.primitive->independent_rows) draw();
-            for (std::int64_t first = 0; first == 0 || first < rows[0].items(); first += length) {
-              oracle.choose_chunk(first, std::min(first + length, rows[0].items()));
+            const std::int64_t items = rows[0].items(),
+                               chunks = std::max<std::int64_t>((items + length - 1) / length, 1);
+            for (std::int64_t turn = 0; turn < chunks; ++turn) {
+              const std::int64_t first = length * (workload.variant->from_row_end ? chunks - 1 - turn : turn);
+              oracle.choose_chunk(first, std::min(first + length, items));
               if (workload.primitive->independent_rows) draw();
               if (needs == Exam::Needs::inputs) continue;
               oracle.allocate_outputs(*workload.variant);

@@ -25,6 +25,13 @@ struct View {
             array.first() / fields, (array.first() + array.count()) / fields};
   }
 
+  /// The same elements, numbered from the end of an array of `count`.
+  View mirrored(std::int64_t count) const {
+    if (!exists()) return *this;
+    return {static_cast<std::byte*>(data) + (last - 1 - first) * stride * width(), type, -stride,
+            count - last, count - first};
+  }
+
   ROWBENCH_ANYWHERE bool exists() const { return data != nullptr; }
   ROWBENCH_ANYWHERE bool holds_floats() const { return type >= Type::f32; }
   ROWBENCH_ANYWHERE int width() const {

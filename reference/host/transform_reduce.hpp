@@ -46,4 +46,18 @@ void logsumexp(const T* in, T* out, Rows rows) {
   });
 }
 
+template <class T>
+void mean_variance(const T* in, T* means, T* variances, Rows rows) {
+  using namespace reference;
+  for_each_row(rows, [=](std::int64_t row, std::int64_t begin, std::int64_t end) {
+    const auto mean_of = [&](auto term) {
+      return std::transform_reduce(in + begin, in + end, Wide<T>{0}, add, term) /
+             static_cast<Wide<T>>(end - begin);
+    };
+    const Wide<T> mean = mean_of(widen);
+    means[row] = static_cast<T>(mean);
+    variances[row] = static_cast<T>(mean_of([mean](T x) { return (widen(x) - mean) * (widen(x) - mean); }));
+  });
+}
+
 }  // namespace rowbench::host

@@ -11,4 +11,9 @@ void tuple_scan(const T* first, const T* second, reference::PairOutput<T> out, R
   for_each_part(rows, [=](Rows part) { reference::tuple_scan<Kind>(first, second, out, part, op); });
 }
 
+template <class T, class Op>
+void reverse_tuple_scan(const T* first, const T* second, reference::PairOutput<T> out, Rows rows, Op op) {
+  for_each_part(rows, [=](Rows part) { reference::reverse_tuple_scan(first, second, out, part, op); });
+}
+
 }  // namespace rowbench::host

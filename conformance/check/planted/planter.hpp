@@ -43,6 +43,10 @@ class Planter {
     /// On the CPU: writes the right answer, or the answer for other rows.
     void solve() const { solve(rows().all()); }
     void solve(reference::Rows part) const { reference(arguments, part); }
+    /// Calls `visit(row, begin, end)`.
+    void for_each_row(const std::function<void(std::int64_t, std::int64_t, std::int64_t)>& visit) const {
+      for (std::int64_t row = 0; row < rows().count(); ++row) visit(row, rows().begin(row), rows().end(row));
+    }
 
     template <class T = float>
     const T* in(std::size_t index = 0) const {
@@ -86,6 +90,7 @@ void plant_scan_faults(Planter& planter);
 void plant_reduce_faults(Planter& planter);
 void plant_transform_and_sparse_faults(Planter& planter);
 void plant_layout_faults(Planter& planter);
+void plant_variant_faults(Planter& planter);
 void plant_value_faults(Planter& planter, Processor processor);
 void plant_state_faults(Planter& planter, Processor processor);
 void plant_gpu_faults(Planter& planter);

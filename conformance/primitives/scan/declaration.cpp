@@ -16,7 +16,10 @@ Primitive declare_scan() {
                                                    {"inclusive_sum", "259x1001x1037"},
                                                    {"inclusive_sum", "262144x1000:pitch1024"},
                                                    {"inclusive_sum", "uniform16@268435456:flags"},
-                                                   {"inclusive_sum", "uniform16@268435456:keys"}}});
+                                                   {"inclusive_sum", "uniform16@268435456:keys"},
+                                                   {"reverse_inclusive_sum", "65536x4096"},
+                                                   {"reverse_inclusive_sum", "16x16777216"},
+                                                   {"logcumsumexp", "65536x4096"}}});
 }
 
 }  // namespace rowbench::suite

@@ -49,6 +49,52 @@ struct RunningExtremes : ScanBy<Kind::inclusive, Op> {
   static void answer(Oracle& oracle) { oracle::find_extremes(oracle, Direction, {oracle.expected()}); }
 };
 
+/// The inputs, answers and bounds of a scan, from each row's end.
+template <class Forward>
+struct FromRowEnd : WithoutKernel {
+  static constexpr auto patterns = Forward::patterns;
+  static constexpr bool reads_every_item = Forward::reads_every_item;
+
+  static void draw(Oracle& oracle) {
+    mirrored(oracle, [&] { Forward::draw(oracle); });
+  }
+  static void answer(auto& oracle) {
+    mirrored(oracle, [&] { Forward::answer(oracle); });
+  }
+  static void bound(auto& oracle) {
+    mirrored(oracle, [&] { Forward::bound(oracle); });
+  }
+
+  /// With the answer to the forward variant's example.
+  static Variant with_answer(std::vector<std::vector<double>> answer) {
+    Variant variant = Forward::describe();
+    variant.example->outputs = std::move(answer);
+    variant.from_row_end = true;
+    return variant;
+  }
+
+ private:
+  static void mirrored(Oracle& oracle, const std::function<void()>& step) {
+    oracle.mirror();
+    step();
+    oracle.mirror();
+  }
+};
+
+template <Kind Which, class Forward>
+struct SuffixSums : FromRowEnd<Forward> {
+  using ValueTypes = CommonTypes::With<reference::BFloat16>;
+
+  template <class T>
+  static void reference(reference::Rows rows, const T* in, T* out) {
+    reference::reverse_scan<Which>(in, out, rows, reference::add);
+  }
+  template <class T>
+  static void host(reference::Rows rows, const T* in, T* out) {
+    host::reverse_scan<Which>(in, out, rows, reference::add);
+  }
+};
+
 struct InclusiveSum : PrefixSums<Kind::inclusive> {
   static constexpr std::string_view name = "inclusive_sum";
   static Variant describe() {
@@ -76,9 +122,54 @@ struct InclusiveRanges : RangesOf<Output::Extent::items> {
   static constexpr std::string_view name = "inclusive_ranges";
 };
 
+struct ReverseInclusiveSum : SuffixSums<Kind::inclusive, InclusiveSum> {
+  static constexpr std::string_view name = "reverse_inclusive_sum";
+  static Variant describe() {
+    return with_answer({{10, 10, 9, 7, 4, 35, 30, 24, 17, 9, 60, 50, 39, 27, 14, 85, 70, 54, 37, 19}});
+  }
+};
+
+struct ReverseExclusiveSum : SuffixSums<Kind::exclusive, ExclusiveSum> {
+  static constexpr std::string_view name = "reverse_exclusive_sum";
+  static Variant describe() { return with_answer({{6, 5, 1, 0, 16, 9, 8, 0}}); }
+};
+
+struct InclusiveProduct : ScanBy<Kind::inclusive, reference::Product>, WithoutKernel {
+  static constexpr std::string_view name = "inclusive_product";
+  static constexpr std::array patterns{Pattern::zeros};
+  static constexpr bool reads_every_item = true;
+  using ValueTypes = CommonTypes::With<reference::BFloat16>;
+  static Variant describe() {
+    Variant variant = with_example({3, 3, 12, 12, 2, 14, 14, 112});
+    variant.has_special_values = false;
+    return variant;
+  }
+
+  static void draw(Oracle& oracle) { oracle::draw_multiplicands(oracle); }
+  static void answer(Oracle& oracle) { oracle::answer_products(oracle); }
+  static void bound(Oracle& oracle) { oracle::bound_products(oracle); }
+};
+
+struct LogCumSumExp : ScanBy<Kind::inclusive, reference::LogAddExp>, WithoutKernel {
+  static constexpr std::string_view name = "logcumsumexp";
+  static constexpr auto patterns = oracle::extreme_patterns;
+  static constexpr bool reads_every_item = true;
+  using ValueTypes = CommonFloats;
+  static Variant describe() {
+    Variant variant = with_example({7, 7, -HUGE_VAL, 3}, {"2x2", {{7, -HUGE_VAL, -HUGE_VAL, 3}}});
+    variant.exact_on_whole = false;
+    return variant;
+  }
+
+  static void draw(Oracle& oracle) { oracle::draw_extremes(oracle, Trend::rising, logit_scale); }
+  static void answer(Oracle& oracle) { oracle::answer_logsumexps(oracle, keeps_of(Kind::inclusive)); }
+  static void bound(Oracle& oracle) { oracle::bound_running_logsumexps(oracle); }
+};
+
 struct Scan {
   static constexpr std::string_view name = "scan";
-  using Variants = Types<InclusiveSum, ExclusiveSum, InclusiveMax, InclusiveMin, InclusiveRanges>;
+  using Variants = Types<InclusiveSum, ExclusiveSum, InclusiveMax, InclusiveMin, InclusiveRanges,
+                         ReverseInclusiveSum, ReverseExclusiveSum, InclusiveProduct, LogCumSumExp>;
 };
 
 }  // namespace rowbench::suite::scan

@@ -13,7 +13,9 @@ Primitive declare_transform_reduce() {
                                                                    {"sum", "1x8388608x32"},
                                                                    {"sum", "1x67108864x3"},
                                                                    {"sum", "1024x16384x16"},
-                                                                   {"sum", "262144x1000:pitch1024"}}});
+                                                                   {"sum", "262144x1000:pitch1024"},
+                                                                   {"mean_variance", "8388608x32"},
+                                                                   {"mean_variance", "65536x4096"}}});
 }
 
 }  // namespace rowbench::suite

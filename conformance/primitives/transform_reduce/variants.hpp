@@ -2,7 +2,7 @@
 
 #include "conformance/primitives/ranges.hpp"
 #include "conformance/verify/inputs.hpp"
-#include "conformance/verify/numbers.hpp"
+#include "conformance/verify/moments.hpp"
 #include "reference/host/transform_reduce.hpp"
 #include "reference/transform_reduce.hpp"
 
@@ -138,26 +138,6 @@ struct LogSumExp {
     host::logsumexp(in, out, rows);
   }
 
-  /// A state stands for exp(largest) times the sum.
-  struct Rescale {
-    struct State {
-      double largest;
-      oracle::Wide sum;
-    };
-    oracle::View in, out;
-
-    ROWBENCH_ANYWHERE State item(const oracle::Place& place) const { return {in.real(place.item), {1}}; }
-    ROWBENCH_ANYWHERE static State join(const State& a, const State& b) {
-      const bool b_leads = std::isnan(b.largest) || b.largest > a.largest;
-      const State high = b_leads ? b : a, low = b_leads ? a : b;
-      if (!std::isfinite(high.largest)) return high;
-      return {high.largest, high.sum + low.sum * oracle::Wide{std::exp(low.largest - high.largest)}};
-    }
-    ROWBENCH_ANYWHERE void write(const oracle::Place& place, const State& state) const {
-      if (place.ends_row()) out.set_real(place.row, state.largest + std::log(state.sum.high));
-    }
-  };
-
   struct Errors {
     oracle::DeviceRows rows;
     oracle::View bounds;
@@ -170,10 +150,7 @@ struct LogSumExp {
 
   /// The whole numbers reach 30,000, far past where exp overflows.
   static void draw(Oracle& oracle) { oracle::draw_extremes(oracle, Trend::rising, logit_scale); }
-  static void answer(auto& oracle) {
-    oracle::fill_empty_rows(oracle, {oracle.expected(), totals}, {.as_real = -HUGE_VAL});
-    oracle::fold_rows(oracle, Rescale{oracle.input(), oracle.expected()});
-  }
+  static void answer(Oracle& oracle) { oracle::answer_logsumexps(oracle, totals); }
   static void bound(auto& oracle) {
     const oracle::DeviceRows& rows = oracle.rows();
     oracle::for_each_index(oracle.device(), rows.first_row, rows.last_row,
@@ -185,9 +162,36 @@ struct Ranges : RangesOf<Output::Extent::rows> {
   static constexpr std::string_view name = "ranges";
 };
 
+struct MeanVariance : WithoutKernel {
+  static constexpr std::string_view name = "mean_variance";
+  static constexpr std::array patterns{Pattern::ends, Pattern::far, Pattern::scaled, Pattern::mixed,
+                                       Pattern::zeros};
+  static constexpr bool reads_every_item = true;
+  using ValueTypes = CommonFloats;
+  static Variant describe() {
+    return {.outputs = {{"mean", Output::Extent::rows}, {"variance", Output::Extent::rows}},
+            .example = Example{{{"2x2", {{1, 3, 10, 20}}}}, {{2, 15}, {1, 25}}},
+            .exact_on_whole = false,
+            .has_special_values = false};
+  }
+
+  template <class T>
+  static void reference(reference::Rows rows, const T* in, T* means, T* variances) {
+    reference::mean_variance(in, means, variances, rows);
+  }
+  template <class T>
+  static void host(reference::Rows rows, const T* in, T* means, T* variances) {
+    host::mean_variance(in, means, variances, rows);
+  }
+
+  static void draw(Oracle& oracle) { oracle::draw_summands(oracle, 1, {.factors = 2}); }
+  static void answer(Oracle& oracle) { oracle::answer_moments(oracle); }
+  static void bound(Oracle& oracle) { oracle::bound_moments(oracle); }
+};
+
 struct TransformReduce {
   static constexpr std::string_view name = "transform_reduce";
-  using Variants = Types<Sum, SumSquares, Dot, Min, Max, Argmax, LogSumExp, Ranges>;
+  using Variants = Types<Sum, SumSquares, Dot, Min, Max, Argmax, LogSumExp, Ranges, MeanVariance>;
 };
 
 }  // namespace rowbench::suite::reduction

@@ -132,8 +132,7 @@ struct InclusiveAffineSoa : Soa<Kind::inclusive, reference::Affine> {
                   later.weighted_by_age};
     }
     ROWBENCH_ANYWHERE void write(const oracle::Place& place, const State& state) const {
-      const double underflow = a.type == Type::f64 ? 0x1p-1022 : 0x1p-126;
-      of_products.set_real(place.item, roundoff * state.steps * state.product + underflow);
+      of_products.set_real(place.item, roundoff * state.steps * state.product + underflow_of(a.type));
       of_results.set_real(
           place.item, roundoff * (state.weighted_by_age + roundings(place.column() + 1) * state.magnitude));
     }
@@ -156,10 +155,26 @@ struct InclusiveAffineSoa : Soa<Kind::inclusive, reference::Affine> {
   }
 };
 
+/// h[i] = a[i] h[i + 1] + b[i], as in discounted returns.
+struct ReverseAffineSoa : scan::FromRowEnd<InclusiveAffineSoa> {
+  static constexpr std::string_view name = "reverse_affine_soa";
+  using ValueTypes = CommonTypes;
+  static Variant describe() { return with_answer({{6, 3, 1, 20, 4, 2}, {21, 10, 2, 13, 2, 1}}); }
+
+  template <class T>
+  static void reference(reference::Rows rows, const T* a, const T* b, T* products, T* h) {
+    reference::reverse_tuple_scan(a, b, {products, h, 1}, rows, reference::Affine{});
+  }
+  template <class T>
+  static void host(reference::Rows rows, const T* a, const T* b, T* products, T* h) {
+    host::reverse_tuple_scan(a, b, {products, h, 1}, rows, reference::Affine{});
+  }
+};
+
 struct TupleScan {
   static constexpr std::string_view name = "tuple_scan";
-  using Variants =
-      Types<InclusiveSumSoa, InclusiveSumAos, ExclusiveSumSoa, ExclusiveSumAos, InclusiveAffineSoa>;
+  using Variants = Types<InclusiveSumSoa, InclusiveSumAos, ExclusiveSumSoa, ExclusiveSumAos,
+                         InclusiveAffineSoa, ReverseAffineSoa>;
 };
 
 }  // namespace rowbench::suite::tuple_scan
