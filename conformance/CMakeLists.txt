@@ -42,7 +42,7 @@ endif()
 target_compile_options(rowbench_conformance PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${host_options}>"
                        $<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O1>)
 set(readers ${sources})
-list(FILTER readers INCLUDE REGEX "/(files/(convert|numbers|sparse|npy|matrix_market_(reader|writer))|model/(row_layout|any_layout))\\.cpp$")
+list(FILTER readers INCLUDE REGEX "/(files/(convert|numbers|sparse|npy|matrix_market_(reader|writer))|model/(row_layout|any_layout)|primitives/canonical)\\.cpp$")
 set_source_files_properties(${readers} PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 set_source_files_properties(${loops} PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "${loop_options}")
 rowbench_set_warnings(rowbench_conformance)

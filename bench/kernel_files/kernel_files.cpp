@@ -66,7 +66,10 @@ Implementation described(const std::string& file, const std::string& name, const
                                              .in_place = own.in_place,
                                              .any_alignment = own.any_alignment,
                                              .wide_offsets = own.wide_offsets,
-                                             .subnormals = own.subnormals},
+                                             .subnormals = own.subnormals,
+                                             .batch_invariant = own.batch_invariant,
+                                             .monotone = own.monotone,
+                                             .canonical = own.canonical},
                                 .takes = std::bind_front(takes, own),
                                 .file = file};
   if (own.size_limit > 0) implementation.size_limit = own.size_limit;

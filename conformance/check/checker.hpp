@@ -67,6 +67,7 @@ class Checker {
   std::string check_values(const Case& subject);
   std::string check_placements(const Case& subject);
   std::string check_properties(const Case& subject);
+  std::string check_order(const Case& subject);
   void check_replay(const Case& subject);
   std::string check_threads(const Case& subject);
 

@@ -5,10 +5,14 @@
 #include <utility>
 
 #include "conformance/check/checker.hpp"
+#include "conformance/check/order_checks.hpp"
 #include "conformance/errors.hpp"
 
 namespace rowbench::suite {
 namespace {
+
+/// The host compares the results of the checks of order, so a peer meets them only up to this size.
+constexpr std::int64_t most_probed_items = 1 << 20;
 
 void require_same_bits(const std::vector<Array>& first, const std::vector<Array>& second) {
   for (std::size_t i = 0; i < first.size(); ++i) {
@@ -77,6 +81,52 @@ std::string Checker::check_properties(const Case& subject) {
           "cannot be captured in a CUDA graph");
   }
   if (promises.reentrant) findings += check_threads(subject);
+  return findings + check_order(subject);
+}
+
+std::string Checker::check_order(const Case& subject) {
+  const Workload& workload = subject.workload;
+  const Variant& variant = *workload.variant;
+  const Promises& promises = subject.implementation->promises;
+  const bool is_probed = subject.implementation->role == Role::peer && workload.type == Type::f32 &&
+                         variant.name == workload.primitive->headline_variant && !workload.shape.on_gpu &&
+                         workload.shape.items <= most_probed_items;
+  const bool has_promise = promises.batch_invariant || promises.monotone || promises.canonical;
+  if (!variant.error_bound.contains(workload.type) || !(has_promise || is_probed)) return "";
+  if (workload.shape.on_gpu)
+    return "was not checked for the order of its operations on inputs that the GPU makes\n";
+
+  const OrderChecks checks(subject, device_for(subject));
+  TrialCache& trials = trials_of(subject);
+  std::string findings;
+  const auto probe = [&](bool promised, std::string_view name, std::string_view finding,
+                         const std::function<void()>& check) {
+    try {
+      if (promised || is_probed) check();
+    } catch (const WrongResult& wrong) {
+      if (promised) throw WrongResult(fmt::format("{}: {}", name, wrong.what()));
+      findings += fmt::format("{}\n", finding);
+    }
+  };
+  if (promises.canonical && !variant.canonical.contains(workload.type)) {
+    findings += "was not checked for the canonical order, which this variant lacks in this type\n";
+  } else if (promises.canonical) {
+    for (const Pattern pattern : patterns_of(workload)) {
+      probe(true, fmt::format("canonical order, on {}", info_of(pattern).name), "",
+            [&] { checks.require_canonical(trials.inputs(pattern)); });
+    }
+  }
+  probe(promises.batch_invariant, "batch invariance", "gives a row other bits in another batch", [&] {
+    const bool has_own_rows = workload.primitive->operand_count == 1 && workload.primitive->independent_rows;
+    if (!(has_own_rows && checks.require_batch_invariant(trials.inputs(Pattern::random))) &&
+        promises.batch_invariant)
+      findings += "was not checked in another batch\n";
+  });
+  if (variant.running_sums) {
+    probe(promises.monotone, "monotone sums",
+          "lets a sum of non-negative items decrease, or change at a zero",
+          [&] { checks.require_monotone(trials.rows().front(), Random(options_.seed).fork("monotone")); });
+  }
   return findings;
 }
 

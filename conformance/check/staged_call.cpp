@@ -260,6 +260,17 @@ std::vector<Array> StagedCall::outputs() const {
   return arrays;
 }
 
+std::vector<Array> StagedCall::results() const {
+  const RowLayout& rows = exam_.rows.front();
+  std::vector<Array> arrays;
+  for (const Output& output : workload_.variant->outputs) {
+    const Array all(type_of_output(arrays.size()), output.count(rows.count(), rows.items()), nullptr);
+    arrays.push_back(
+        device_.fetch(all.type(), arrangement_of(output).read(all, *outputs_[arrays.size()]).bytes()));
+  }
+  return arrays;
+}
+
 std::vector<Array> StagedCall::digests() const {
   std::vector<Array> arrays(outputs_.size());
   for (std::size_t i = 0; i < arrays.size(); ++i)

@@ -56,6 +56,8 @@ class StagedCall {
   /// Copies of the finished outputs in host memory: whole, or as `digest_of` gives them.
   std::vector<Array> outputs() const;
   std::vector<Array> digests() const;
+  /// As `outputs`, with the rows adjacent whatever their layout.
+  std::vector<Array> results() const;
   /// Throws WrongResult unless the guard bands are whole, the inputs unchanged, and the finished outputs
   /// right.
   void verify() const;

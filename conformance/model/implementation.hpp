@@ -67,19 +67,24 @@ enum class Processor { gpu, cpu };
 enum class Role { tuned, user, peer, host, looped, reference };
 
 /// What an implementation claims beyond right answers. Each claim is checked. A peer is also tried for the
-/// first three without claiming them, and anyone for the last two. What it lacks is reported as a finding.
+/// first three, `batch_invariant` and `monotone` without claiming them, and anyone for `subnormals` and
+/// `reusable`. What it lacks is reported as a finding.
 struct Promises {
-  bool reproducible = false;   ///< The same bits on every launch.
-  bool capturable = false;     ///< Can be captured in a CUDA graph, and replayed on new inputs.
-  bool no_padding = false;     ///< The operator sees only real items and their partial results.
-  bool reentrant = false;      ///< Several host threads may launch it at once, each on its own stream.
-  bool in_place = false;       ///< Outputs may be the inputs, where the variant allows it.
-  bool any_alignment = false;  ///< Pointers need only be aligned to their elements.
-  bool wide_offsets = false;   ///< Takes 64-bit offsets as well as 32-bit ones.
-  bool subnormals = false;     ///< Does not flush them to zero.
-  bool reusable = false;       ///< Once prepared, it is right on any values.
+  bool reproducible = false;     ///< The same bits on every launch.
+  bool capturable = false;       ///< Can be captured in a CUDA graph, and replayed on new inputs.
+  bool no_padding = false;       ///< The operator sees only real items and their partial results.
+  bool reentrant = false;        ///< Several host threads may launch it at once, each on its own stream.
+  bool in_place = false;         ///< Outputs may be the inputs, where the variant allows it.
+  bool any_alignment = false;    ///< Pointers need only be aligned to their elements.
+  bool wide_offsets = false;     ///< Takes 64-bit offsets as well as 32-bit ones.
+  bool subnormals = false;       ///< Does not flush them to zero.
+  bool reusable = false;         ///< Once prepared, it is right on any values.
+  bool batch_invariant = false;  ///< A row's results have the same bits in any batch and layout.
+  bool monotone = false;   ///< A running sum of non-negative floats never decreases, nor changes at a zero.
+  bool canonical = false;  ///< Its results have the bits of the canonical order.
 };
 
+/// But for the three about the order of operations.
 inline constexpr Promises every_promise{true, true, true, true, true, true, true, true, true};
 
 struct Implementation {
@@ -96,6 +101,7 @@ struct Implementation {
   bool has_free_finish = false;
   std::string file;  ///< The one that `--kernel` took it from, if any.
   Layouts layouts;
+  bool is_timed_only_if_named = false;
 
   /// Offers `variant` for each of `types`, through `prepare(Tag<T>{}, arguments)`, which returns a Call.
   template <class TypeList, class PrepareTyped>

@@ -6,6 +6,7 @@
 
 #include "conformance/model/implementation.hpp"
 #include "conformance/model/problem.hpp"
+#include "reference/scan.hpp"
 
 namespace rowbench::suite {
 
@@ -64,9 +65,12 @@ struct Variant {
   std::map<Type, RowFunction> reference;
   /// Writes, in place of each float output, the bound on its error. Without one, results must be equal.
   std::map<Type, RowFunction> error_bound;
-  std::vector<Pattern> more_patterns;  ///< Those past `special` that its `fill` knows.
-  bool reads_every_item = false;       ///< No right implementation can leave an input unread.
-  bool from_row_end = false;           ///< A result depends on the items after it.
+  std::vector<Pattern> more_patterns;           ///< Those past `special` that its `fill` knows.
+  bool reads_every_item = false;                ///< No right implementation can leave an input unread.
+  bool from_row_end = false;                    ///< A result depends on the items after it.
+  std::optional<reference::Scan> running_sums;  ///< If each output, or field, is such a sum of one input.
+  std::map<Type, RowFunction>
+      canonical;  ///< The results in the canonical order, for the types that have one.
 
   /// Declares the variant's types, with `solve(Tag<T>{}, arguments, rows)` as their reference.
   template <class TypeList, class Solve>

@@ -6,6 +6,8 @@ namespace rowbench::suite {
 Primitive declare_scan(), declare_tuple_scan(), declare_transform_reduce(), declare_transform(),
     declare_sparse_sum();
 
+void add_canonical_orders(Catalog& catalog);
+
 /// See parts.cuh.
 template <int Number>
 void provide_part(Catalog& catalog);
@@ -15,6 +17,7 @@ Catalog Catalog::built_in() {
   for (const auto declare :
        {declare_scan, declare_tuple_scan, declare_transform_reduce, declare_transform, declare_sparse_sum})
     catalog.add(declare());
+  add_canonical_orders(catalog);
   [&]<int... Number>(std::integer_sequence<int, Number...>) { (provide_part<Number>(catalog), ...); }
   (std::make_integer_sequence<int, ROWBENCH_GPU_PARTS>{});
   return catalog;

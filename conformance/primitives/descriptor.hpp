@@ -17,6 +17,7 @@ namespace rowbench::suite {
 ///     bound(oracle), or bound<T>(rows, inputs..., bounds...)    without either, results must be equal
 ///     patterns                                                   those past `special` that `draw` knows
 ///     reads_every_item                                           whether no implementation can skip an input
+///     running_sums                                               their kind, if `monotone` applies
 ///     answer(oracle)                                             lets the GPU check its own results
 ///     host<T>(rows, inputs..., outputs...)                       the implementation `host`
 template <class V>
@@ -166,6 +167,7 @@ void add_variant(Primitive& primitive, Types<Ts...>) {
   if constexpr (requires { V::patterns; })
     variant.more_patterns.assign(V::patterns.begin(), V::patterns.end());
   if constexpr (requires { V::reads_every_item; }) variant.reads_every_item = V::reads_every_item;
+  if constexpr (requires { V::running_sums; }) variant.running_sums = V::running_sums;
   OracleSteps steps{[](Oracle& oracle) { V::draw(oracle); }};
   if constexpr (requires(Oracle & oracle) { V::answer(oracle); })
     steps.answer = [](Oracle& oracle) { V::answer(oracle); };

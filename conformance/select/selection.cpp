@@ -165,9 +165,9 @@ std::vector<const Implementation*> implementations_of(const Primitive& primitive
                                                       Purpose purpose) {
   const std::vector<const Implementation*> own = from_files(primitive);
   const auto is_wanted = [&](const Implementation& other) {
-    if (own.empty() || !selection.implementations.empty())
-      return allows(selection.implementations, other.name);
-    return purpose == Purpose::timing && is_rival(other, own);
+    if (!selection.implementations.empty()) return contains(selection.implementations, other.name);
+    if (purpose != Purpose::timing) return own.empty();
+    return !other.is_timed_only_if_named && (own.empty() || is_rival(other, own));
   };
   std::vector<const Implementation*> chosen;
   for (const Implementation& implementation : primitive.implementations) {

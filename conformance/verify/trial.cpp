@@ -98,13 +98,17 @@ void keep_used_entries(const Variant& variant, Trial& trial,
 }
 
 Trial solve_without_bounds(const Workload& workload, Problem problem) {
+  return solve_by(workload.variant->reference.at(workload.type), workload, std::move(problem));
+}
+
+Trial solve_by(const RowFunction& function, const Workload& workload, Problem problem) {
   const Variant& variant = *workload.variant;
   Trial trial{std::move(problem)};
   for (const Output& output : variant.outputs)
     trial.expected.push_back(the_cpu().allocate_array(
         output.type.value_or(workload.type), output.count(trial.problem.rows(), trial.problem.items())));
   trial.error_bounds.resize(trial.expected.size());
-  compute(variant.reference.at(workload.type), workload, trial.problem, trial.expected);
+  compute(function, workload, trial.problem, trial.expected);
   keep_used_entries(variant, trial,
                     [](const Array& offsets) { return offsets.data<std::int32_t>()[offsets.count() - 1]; });
   return trial;

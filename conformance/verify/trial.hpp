@@ -35,6 +35,8 @@ Trial solve(const Workload& workload, Problem problem, Pattern pattern);
 /// Its two halves.
 Trial solve_without_bounds(const Workload& workload, Problem problem);
 Trial with_bounds(const Workload& workload, Trial trial, Pattern pattern);
+/// The first half, by another statement of the variant than its reference.
+Trial solve_by(const RowFunction& function, const Workload& workload, Problem problem);
 
 /// The trial of a problem that was read from files. Their values stand for `Pattern::random`; the other
 /// patterns put generated values in the same places. Throws Skip if there is no one right answer.

@@ -40,6 +40,8 @@ class TrialCache {
   const std::vector<RowLayout>& rows();
   /// The reference's trial on them.
   Trial whole(Pattern pattern) { return by_reference(Role::user, pattern); }
+  /// Its inputs alone.
+  Problem inputs(Pattern pattern) { return by_reference(Role::user, pattern, false).problem; }
   /// The used part of the outputs on them.
   std::int64_t bytes_written(Device& device);
 

@@ -41,6 +41,7 @@ std::vector<PlantedFault> plant_faults(Catalog& catalog) {
   plant_transform_and_sparse_faults(planter);
   plant_layout_faults(planter);
   plant_variant_faults(planter);
+  plant_order_faults(planter);
   for (const Processor processor : {Processor::cpu, Processor::gpu}) {
     if (processor == Processor::gpu && !ROWBENCH_HAS_CUDA) continue;
     plant_value_faults(planter, processor);

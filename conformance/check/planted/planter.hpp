@@ -91,6 +91,7 @@ void plant_reduce_faults(Planter& planter);
 void plant_transform_and_sparse_faults(Planter& planter);
 void plant_layout_faults(Planter& planter);
 void plant_variant_faults(Planter& planter);
+void plant_order_faults(Planter& planter);
 void plant_value_faults(Planter& planter, Processor processor);
 void plant_state_faults(Planter& planter, Processor processor);
 void plant_gpu_faults(Planter& planter);

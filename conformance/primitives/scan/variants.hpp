@@ -36,6 +36,7 @@ template <Kind Which>
 struct PrefixSums : ScanBy<Which, reference::Sum> {
   static constexpr auto patterns = oracle::term_patterns;
   static constexpr bool reads_every_item = Which == Kind::inclusive;
+  static constexpr Kind running_sums = Which;
   static void draw(Oracle& oracle) { oracle::draw_summands(oracle, 1, oracle::Summands{}); }
   static void answer(Oracle& oracle) { oracle::answer_sums(oracle, {oracle.input()}, keeps_of(Which)); }
   static void bound(Oracle& oracle) { oracle::bound_sums(oracle, {oracle.input()}, keeps_of(Which)); }
@@ -83,6 +84,7 @@ struct FromRowEnd : WithoutKernel {
 
 template <Kind Which, class Forward>
 struct SuffixSums : FromRowEnd<Forward> {
+  static constexpr Kind running_sums = Which;
   using ValueTypes = CommonTypes::With<reference::BFloat16>;
 
   template <class T>

@@ -42,6 +42,7 @@ template <Kind Which, template <Kind, class> class Layout>
 struct PairSums : Layout<Which, reference::PairSum> {
   static constexpr auto patterns = oracle::term_patterns;
   static constexpr bool reads_every_item = Which == Kind::inclusive;
+  static constexpr Kind running_sums = Which;
   static void draw(Oracle& oracle) { oracle::draw_summands(oracle, 2, oracle::Summands{}); }
   static void answer(Oracle& oracle) {
     for (const int field : {0, 1})

@@ -59,6 +59,8 @@ typedef struct rowbench_description {
   int64_t size_limit;  ///< The most rows, and the most items.
   /// The layouts that it takes besides adjacent rows.
   bool any_axis, pitched_rows, head_flags, keys;
+  /// Promises about the order of float operations.
+  bool batch_invariant, monotone, canonical;
 } rowbench_description;
 
 #ifdef __CUDACC__

@@ -1,0 +1,153 @@
+// The variants that have a canonical order: its statement for each, and the implementation `host_canonical`.
+#include "reference/canonical.hpp"
+
+#include <rowbench/host_canonical.hpp>
+
+#include "conformance/model/any_layout.hpp"
+#include "conformance/model/catalog.hpp"
+#include "conformance/model/names.hpp"
+#include "conformance/verify/error_bound.hpp"
+#include "reference/arithmetic.hpp"
+#include "reference/host/parallel.hpp"
+
+namespace rowbench::suite {
+namespace {
+
+enum class Gives { inclusive, exclusive, totals };
+
+// A form says how a call's items become the values that `Op` combines, and where the results go.
+
+template <class T>
+struct Terms {
+  using Value = Accumulated<T>;
+  using Op = reference::Sum;
+
+  explicit Terms(const Arguments& arguments) : call(arguments) {}
+
+  Value item(std::size_t input, std::int64_t i) const {
+    return static_cast<Value>(reference::widen(call.input<T>(input)[i]));
+  }
+  Value read(std::int64_t i) const { return item(0, i); }
+  void write(std::int64_t i, Value value) const { call.output<T>()[i] = static_cast<T>(value); }
+
+  const Arguments& call;
+};
+
+/// Of the first input and the last.
+template <class T>
+struct Products : Terms<T> {
+  using Terms<T>::Terms;
+  Accumulated<T> read(std::int64_t i) const {
+    return this->item(0, i) * this->item(this->call.inputs.size() - 1, i);
+  }
+};
+
+template <class T>
+struct Pairs : Terms<T> {
+  using Terms<T>::Terms;
+  using Value = reference::Pair<Accumulated<T>>;
+  using Op = reference::PairSum;
+
+  Value read(std::int64_t i) const { return {this->item(0, i), this->item(1, i)}; }
+  void write(std::int64_t i, Value value) const {
+    const Arguments& a = this->call;
+    const bool is_one_array = a.outputs.size() == 1;
+    a.output<T>()[is_one_array ? 2 * i : i] = static_cast<T>(value.first);
+    (is_one_array ? a.output<T>()[2 * i + 1] : a.output<T>(1)[i]) = static_cast<T>(value.second);
+  }
+};
+
+template <class T>
+struct Steps : Pairs<T> {
+  using Pairs<T>::Pairs;
+  using Op = reference::Affine;
+};
+
+template <class Form>
+void by_definition(Gives gives, const Arguments& call, reference::Rows rows) {
+  const Form form(call);
+  const typename Form::Op op;
+  const typename Form::Value zero{};
+  std::vector<typename Form::Value> results;
+  for (std::int64_t row = rows.first; row < rows.last; ++row, results.clear()) {
+    const std::int64_t begin = rows.begin(row), length = rows.end(row) - begin;
+    for (std::int64_t i = 0; i < length; ++i) results.push_back(form.read(begin + i));
+    reference::canonical_scan(std::span(results), op);
+    const auto total_of = [&](std::int64_t count) {
+      return count == 0 ? zero : op(zero, results[count - 1]);
+    };
+    if (gives == Gives::totals) form.write(row, total_of(length));
+    for (std::int64_t i = 0; i < length && gives != Gives::totals; ++i)
+      form.write(begin + i, gives == Gives::inclusive ? results[i] : total_of(i));
+  }
+}
+
+template <class Form>
+void by_library(Gives gives, const Arguments& call, reference::Rows all) {
+  const Form form(call);
+  const typename Form::Op op;
+  const typename Form::Value zero{};
+  host::for_each_part(all, [&](reference::Rows part) {
+    const std::int64_t count = part.last - part.first,
+                       skipped = part.offsets == nullptr ? part.begin(part.first) : 0;
+    const Rows rows = part.offsets == nullptr ? Rows(count, part.columns)
+                                              : Rows(part.offsets + part.first, count, part.begin(part.last));
+    const auto read = [&](std::int64_t i) { return form.read(skipped + i); };
+    const auto write = [&, first = gives == Gives::totals ? part.first : skipped](
+                           std::int64_t i, auto value) { form.write(first + i, value); };
+    if (gives == Gives::inclusive) host_canonical::inclusive_scan_with(read, write, rows, op);
+    if (gives == Gives::exclusive) host_canonical::exclusive_scan_with(read, write, rows, zero, op);
+    if (gives == Gives::totals) host_canonical::reduce_with(read, write, rows, zero, op);
+  });
+}
+
+/// To the primitive's latest implementation.
+template <template <class> class Form>
+void add_order(Primitive& primitive, std::string_view name, Gives gives) {
+  Variant& variant = find_named(primitive.variants, name, "variant");
+  CommonFloats::for_each([&]<class T>(Tag<T> tag) {
+    const Type type = type_of(tag);
+    if (!variant.reference.contains(type)) return;
+    variant.canonical[type] = std::bind_front(by_definition<Form<T>>, gives);
+    primitive.implementations.back().calls[{variant.name, type}] =
+        on_any_layout(std::bind_front(by_library<Form<T>>, gives), variant, type, Threads::all);
+  });
+}
+
+Primitive& with_host_canonical(Primitive& primitive) {
+  primitive.implement({.name = "host_canonical",
+                       .role = Role::host,
+                       .processor = Processor::cpu,
+                       .promises = {.reproducible = true,
+                                    .in_place = true,
+                                    .subnormals = true,
+                                    .reusable = true,
+                                    .batch_invariant = true,
+                                    .monotone = true,
+                                    .canonical = true},
+                       .layouts = primitive.layouts,
+                       .is_timed_only_if_named = true});
+  return primitive;
+}
+
+}  // namespace
+
+void add_canonical_orders(Catalog& catalog) {
+  Primitive& scan = with_host_canonical(catalog.primitive("scan"));
+  add_order<Terms>(scan, "inclusive_sum", Gives::inclusive);
+  add_order<Terms>(scan, "exclusive_sum", Gives::exclusive);
+
+  Primitive& tuple_scan = with_host_canonical(catalog.primitive("tuple_scan"));
+  for (const std::string layout : {"soa", "aos"}) {
+    add_order<Pairs>(tuple_scan, "inclusive_sum_" + layout, Gives::inclusive);
+    add_order<Pairs>(tuple_scan, "exclusive_sum_" + layout, Gives::exclusive);
+  }
+  add_order<Steps>(tuple_scan, "inclusive_affine_soa", Gives::inclusive);
+
+  Primitive& reduction = with_host_canonical(catalog.primitive("transform_reduce"));
+  add_order<Terms>(reduction, "sum", Gives::totals);
+  add_order<Products>(reduction, "sum_squares", Gives::totals);
+  add_order<Products>(reduction, "dot", Gives::totals);
+}
+
+}  // namespace rowbench::suite
