@@ -79,7 +79,7 @@ class Apply final : public Command {
     flags.text({"primitive", "NAME", "What to compute; 'rowbench list' names the primitives", true},
                primitive_);
     flags.text({"--variant", "NAME", "Which variant (default: the first that there is)"}, variant_);
-    flags.text({"--impl", "NAME", "Which implementation (default: tuned, or host with no GPU)"},
+    flags.text({"--impl", "NAME", "Which implementation (default: tuned if it can run, else host)"},
                implementation_);
     kernels_.declare(flags);
     flags.text({"--type", "NAME", "Convert the values to this type (default: the files' own)"}, type_);
@@ -97,7 +97,10 @@ class Apply final : public Command {
     const Implementation& implementation = choose_implementation(primitive);
     const Variant& variant = choose_variant(primitive, implementation);
     Dataset dataset(paths_);
-    const Case subject{choose_workload(dataset, primitive, variant), &implementation};
+    Case subject{choose_workload(dataset, primitive, variant), &implementation};
+    const bool may_choose = implementation_.empty() && kernels_.paths.empty() && !device_;
+    if (may_choose && !offers(implementation, subject.workload))
+      subject.implementation = &find_named(primitive.implementations, "host", "implementation");
     require_feasible(subject);
     const ResultFiles results(dataset, subject.workload, outputs_);
 

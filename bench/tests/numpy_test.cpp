@@ -78,7 +78,7 @@ same(apply('transform_reduce --variant argmax --impl host --axis 0', x), x.argma
 TEST_F(NumPy, AgreesOnReverseScansProductsAndMoments) {
   expect_agreement(R"(
 x = random.normal(size=(40, 3))
-along, two = ' --impl host --axis 0', ['first.npy', 'second.npy']
+along, two = ' --axis 0', ['first.npy', 'second.npy']
 suffixes = x[::-1].cumsum(0)[::-1]
 close = np.testing.assert_allclose
 close(apply('scan --variant reverse_inclusive_sum' + along, x), suffixes)
@@ -88,6 +88,28 @@ close(apply('scan --variant logcumsumexp' + along, 500 * x), np.logaddexp.accumu
 close(apply('transform_reduce --variant mean_variance' + along, x + 1e9, outputs=two), [(x + 1e9).mean(0), (x + 1e9).var(0)])
 returns = apply('tuple_scan --variant reverse_affine_soa' + along, np.full_like(x, 0.9), x, outputs=two)[1]
 close(returns, [0.9 ** np.arange(40 - t) @ x[t:] for t in range(40)])
+)");
+}
+
+TEST_F(NumPy, AgreesOnEveryBitOfTheCanonicalOrder) {
+  expect_agreement(R"(
+def canonical(row):
+    groups = np.pad(row, (0, -len(row) % 32)).reshape(-1, 32).cumsum(1)
+    results, place = groups.ravel()[:len(row)], np.arange(len(row))
+    while len(groups) > 1:
+        totals, place = groups[:, -1], place // 32
+        groups = np.pad(totals, (0, -len(totals) % 32)).reshape(-1, 32).cumsum(1)
+        results = np.where(place % 32 > 0, groups.ravel()[place - 1] + results, results)
+    return results
+
+impl = ' --impl host_canonical'
+for dtype in 'f4', 'f8':
+    a, b = random.normal(size=(2, 3, 40_000)).astype(dtype)
+    sums = np.array([canonical(row) for row in a])
+    same(apply('scan' + impl, a), sums)
+    same(apply('scan --axis 0' + impl, a.T), sums.T)
+    same(apply('scan --variant exclusive_sum' + impl, a)[:, 1:], sums[:, :-1])
+    same(apply('transform_reduce --variant dot' + impl, a, b), np.array([canonical(row)[-1] for row in a * b]))
 )");
 }
 

@@ -94,6 +94,17 @@ TEST(Selection, ChecksEveryVariantOnItsExampleAndEveryPrimitiveOnTheAwkwardSizes
   }
 }
 
+TEST(Selection, ChecksTheCanonicalOrderButTimesItOnlyIfNamed) {
+  const auto holds_it = [](const Selection& selection, Purpose purpose) {
+    return std::ranges::any_of(select_cases(catalog(), selection, purpose), [](const Case& subject) {
+      return subject.implementation->name == "host_canonical";
+    });
+  };
+  EXPECT_TRUE(holds_it({.suite = "quick"}, Purpose::checking));
+  EXPECT_FALSE(holds_it({.suite = "quick"}, Purpose::timing));
+  EXPECT_TRUE(holds_it({.suite = "quick", .implementations = {"host_canonical"}}, Purpose::timing));
+}
+
 TEST(Selection, ListsTheChoicesForAMistypedName) {
   const auto refuses = [](const Selection& selection, const std::string& text) {
     EXPECT_THAT([&] { select_cases(catalog(), selection, Purpose::timing); },

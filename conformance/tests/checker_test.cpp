@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <numeric>
 
 #include "bench/compat/oracle.hpp"
 #include "bench/compat/values.hpp"
@@ -19,11 +20,11 @@ using testing::StartsWith;
 
 /// What the checker says of an f32 inclusive sum; for a pass, its findings.
 std::string complaint_about(const std::string& shape, const std::function<void(const Arguments&)>& scan,
-                            Promises promises = {}) {
+                            Promises promises = {}, Role role = Role::user) {
   Catalog catalog = Catalog::built_in();
   Primitive& primitive = catalog.primitive("scan");
-  Implementation& subject =
-      primitive.implement({.name = "subject", .processor = Processor::cpu, .promises = promises});
+  Implementation& subject = primitive.implement(
+      {.name = "subject", .role = role, .processor = Processor::cpu, .promises = promises});
   subject.provide_direct("inclusive_sum", Types<float>{}, [=](auto, const Arguments& a, Stream) { scan(a); });
   return outcome_of([&] {
            return Checker({}).check(
@@ -96,6 +97,27 @@ TEST(Checker, HoldsAnImplementationOnlyToItsPromises) {
   };
   EXPECT_EQ(complaint_about("4x5", clears_first), "");
   EXPECT_THAT(complaint_about("4x5", clears_first, {.in_place = true}), StartsWith("in place"));
+}
+
+TEST(Checker, HoldsASerialSumToThePromisesOfOrder) {
+  EXPECT_EQ(complaint_about("3x100", right_scan, {.batch_invariant = true, .monotone = true}), "");
+  EXPECT_EQ(complaint_about("3x33", right_scan, {.canonical = true}), "");
+  EXPECT_THAT(complaint_about("3x100", right_scan, {.canonical = true}), StartsWith("canonical order, on "));
+}
+
+TEST(Checker, ReportsThePromisesOfOrderThatAPeerLacks) {
+  const auto odd_rows_backwards = [](const Arguments& a) {
+    right_scan(a);
+    for (std::int64_t row = 1; row < a.rows().count(); row += 2) {
+      const std::reverse_iterator start(a.input<float>() + a.rows().begin(row));
+      for (std::int64_t i = a.rows().begin(row); i < a.rows().end(row); ++i)
+        a.output<float>()[i] = std::accumulate(std::reverse_iterator(a.input<float>() + i + 1), start, 0.0F);
+    }
+  };
+  EXPECT_EQ(complaint_about("4x300", odd_rows_backwards), "");
+  EXPECT_EQ(complaint_about("4x300", odd_rows_backwards, {}, Role::peer),
+            "gives a row other bits in another batch\n"
+            "lets a sum of non-negative items decrease, or change at a zero\n");
 }
 
 TEST(Checker, FindsFlushedSubnormalsAndFailsThemOnlyIfPromised) {

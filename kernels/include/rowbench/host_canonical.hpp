@@ -80,6 +80,8 @@ void for_each_row(const Rows& rows, const Op& op, Visit visit) {
     if (rows.begin(row) < 0 || rows.begin(row + 1) < rows.begin(row))
       throw std::invalid_argument("rowbench: the rows' offsets are negative, or decrease");
   }
+  if (rows.count() > 0 && rows.begin(rows.count()) - rows.begin(0) > rows.items())
+    throw std::invalid_argument("rowbench: the rows' offsets span more items than there are");
   Total<std::decay_t<std::invoke_result_t<Read, std::int64_t>>, Op> total(op);
   for (std::int64_t row = 0; row < rows.count(); ++row, total.clear())
     visit(row, rows.begin(row), rows.begin(row + 1), total);

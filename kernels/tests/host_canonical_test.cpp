@@ -1,0 +1,120 @@
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <bit>
+#include <string>
+#include <vector>
+
+#include <rowbench/host_canonical.hpp>
+
+namespace rowbench::host_canonical {
+namespace {
+
+using testing::ElementsAre;
+
+/// Non-negative, and no short sums of them are exact. Each is one correctly rounded division.
+template <class T>
+std::vector<T> fractions(std::size_t count) {
+  std::vector<T> items(count);
+  for (std::uint32_t i = 0; i < count; ++i) {
+    const std::uint32_t hash = i * 2654435761U;
+    items[i] = static_cast<T>(hash >> 8) / static_cast<T>(hash % 251 + 3);
+  }
+  return items;
+}
+
+template <class T>
+std::vector<T> scan_of(std::vector<T> row) {
+  host_canonical::inclusive_scan(row.begin(), row.begin(), {1, std::ssize(row)});
+  return row;
+}
+
+template <class Bits, class T>
+std::uint64_t digest_of(const std::vector<T>& results) {
+  std::uint64_t digest = 0;
+  for (std::uint64_t i = 0; i < results.size(); ++i) digest += std::bit_cast<Bits>(results[i]) * (2 * i + 1);
+  return digest;
+}
+
+// The order is a format, so these never change. A NumPy model of it made them.
+TEST(HostCanonical, MeetsTheStoredDigests) {
+  EXPECT_EQ(digest_of<std::uint32_t>(scan_of(fractions<float>(151'936))), 0xafc8b459c774910c);
+  EXPECT_EQ(digest_of<std::uint32_t>(scan_of(fractions<float>(2'097'189))), 0xefefb0fb7d4b8565);
+  EXPECT_EQ(digest_of<std::uint64_t>(scan_of(fractions<double>(151'936))), 0xcffb4604fa577b13);
+  EXPECT_EQ(digest_of<std::uint64_t>(scan_of(fractions<double>(2'097'189))), 0x0810986d8533729e);
+}
+
+TEST(HostCanonical, GroupsByThirtyTwoAndKeepsTheOperandsInOrder) {
+  struct Span {
+    int first, last, depth;
+  };
+  std::vector<Span> spans(1024 + 32 + 2);
+  for (int i = 0; i < std::ssize(spans); ++i) spans[i] = {i, i, 0};
+  host_canonical::inclusive_scan(spans.begin(), spans.begin(), {1, std::ssize(spans)}, [](Span a, Span b) {
+    EXPECT_EQ(a.last + 1, b.first);
+    return Span{a.first, b.last, std::max(a.depth, b.depth) + 1};
+  });
+  EXPECT_EQ(spans[31].depth, 31);
+  EXPECT_EQ(spans[63].depth, 32);
+  EXPECT_EQ(spans[1023].depth, 62);
+  EXPECT_EQ(spans.back().depth, 63);
+  EXPECT_EQ(spans.back().first, 0);
+}
+
+TEST(HostCanonical, GivesAPrefixTheSameResultsAndAReductionTheLast) {
+  const std::vector<float> items = fractions<float>(40'000), whole = scan_of(items);
+  for (const int count : {1, 31, 32, 33, 1024, 1025, 32'768, 32'769}) {
+    const std::vector<float> prefix = scan_of(std::vector(items.begin(), items.begin() + count));
+    EXPECT_TRUE(std::equal(prefix.begin(), prefix.end(), whole.begin())) << count;
+    float total = 0;
+    host_canonical::reduce(items.begin(), &total, {1, count}, 0);
+    EXPECT_EQ(total, prefix.back()) << count;
+  }
+}
+
+TEST(HostCanonical, NeverDecreasesAndRepeatsItselfAtAZero) {
+  std::vector<float> items = fractions<float>(151'936);
+  for (std::size_t i = 0; i < items.size(); i += 3) items[i] = 0;
+  const std::vector<float> sums = scan_of(items);
+  EXPECT_TRUE(std::ranges::is_sorted(sums));
+  for (std::size_t i = 3; i < items.size(); i += 3) ASSERT_EQ(sums[i], sums[i - 1]) << i;
+}
+
+TEST(HostCanonical, TakesEmptyRowsAndASliceOfOffsets) {
+  const std::vector<std::string> items{"a", "b", "c", "d", "e"};
+  const std::vector<int> offsets{0, 1, 3, 3, 4, 5};
+  const Rows slice(offsets.data() + 1, 3, 5);
+  std::vector<std::string> before(5, "untouched"), totals(3);
+  host_canonical::exclusive_scan(items.begin(), before.begin(), slice, ">");
+  EXPECT_THAT(before, ElementsAre("untouched", ">", ">b", ">", "untouched"));
+  host_canonical::transform_reduce(items.begin(), totals.begin(), slice, ">", std::plus{},
+                                   [](const std::string& item) { return item + item; });
+  EXPECT_THAT(totals, ElementsAre(">bbcc", ">", ">dd"));
+}
+
+TEST(HostCanonical, RefusesBadRowsBeforeItWrites) {
+  std::vector<float> items{1, 2, 3};
+  const std::vector<int> falling{0, 3, 2}, negative{-1, 2, 3}, too_far{0, 2, 4};
+  for (const Rows& rows :
+       {Rows(-1, 3), Rows(falling.data(), 2, 3), Rows(negative.data(), 2, 3), Rows(too_far.data(), 2, 3)})
+    EXPECT_THROW(host_canonical::inclusive_scan(items.begin(), items.begin(), rows), std::invalid_argument);
+  EXPECT_THAT(items, ElementsAre(1, 2, 3));
+}
+
+#ifdef __x86_64__
+__attribute__((target("fma")))
+#endif
+float product_plus(float a, float b, float c) {
+  return rounded(a * b) + c;
+}
+
+TEST(HostCanonical, KeepsARoundedProductFromBeingFused) {
+#ifdef __x86_64__
+  if (!__builtin_cpu_supports("fma")) GTEST_SKIP() << "this CPU cannot fuse";
+#endif
+  const volatile float above_one = 1 + 0x1p-13F, below_one = 1 - 0x1p-13F;
+  EXPECT_EQ(product_plus(above_one, below_one, -1), 0);  // Fused, it is -2^-26.
+}
+
+}  // namespace
+}  // namespace rowbench::host_canonical
