@@ -11,7 +11,7 @@
 #include "bench/gate/output.hpp"
 #include "bench/kernel_files/kernel_files.hpp"
 #include "bench/report/files.hpp"
-#include "conformance/errors.hpp"
+#include "conformance/model/names.hpp"
 
 namespace rowbench::suite {
 namespace {
@@ -73,12 +73,19 @@ class Ab final : public Command {
   void use_files(const Program& program) {
     if (!is_kernel_file(launcher_.old_program) || !is_kernel_file(launcher_.new_program))
       throw InputError("ab compares two programs, or two kernel files, but not one of each");
-    const std::string name = KernelFiles{{launcher_.new_program}}.names().front();
-    for (const std::string& file : {launcher_.old_program, launcher_.new_program})
-      KernelFiles{{file}, name}.added_to(program.catalog);  // To show any error before time is spent.
+    const KernelFiles newer{{launcher_.new_program}};
+    const std::vector<std::string> names = newer.names_in(newer.added_to(program.catalog));
+    const KernelFiles older{{launcher_.old_program}, names.size() == 1 ? names.front() : ""};
+    const std::vector<std::string> old_names = older.names_in(older.added_to(program.catalog));
+    for (const std::string& name : names) {
+      if (!contains(old_names, name))
+        throw InputError(fmt::format("{} has no function {} to compare with", launcher_.old_program, name));
+      launcher_.arguments.insert(launcher_.arguments.end(), {"--impl", name});
+    }
+    if (!older.name.empty())
+      launcher_.arguments.insert(launcher_.arguments.end(), {"--kernel-name", older.name});
     launcher_.old_kernel = std::exchange(launcher_.old_program, program.path);
     launcher_.new_kernel = std::exchange(launcher_.new_program, program.path);
-    launcher_.arguments.insert(launcher_.arguments.end(), {"--kernel-name", name, "--impl", name});
   }
 
   gate::Launcher launcher_;

@@ -128,8 +128,10 @@ class Apply final : public Command {
       throw InputError("apply runs one implementation; give one --kernel, or --impl");
     if (!kernels_.paths.empty()) {
       const std::vector<const Implementation*> own = from_files(primitive);
-      if (!own.empty()) return *own.front();
-      throw InputError(fmt::format("{} has no kernel for {}", kernels_.paths.front(), primitive.name));
+      if (own.size() == 1) return *own.front();
+      throw InputError(fmt::format("{} has {} for {}{}", kernels_.paths.front(),
+                                   own.empty() ? "no kernel" : "several kernels", primitive.name,
+                                   own.empty() ? "" : "; choose one with --kernel-name"));
     }
     const std::string usual = device_ || has_nvidia_hardware() ? "tuned" : "host";
     return find_named(primitive.implementations, implementation_.empty() ? usual : implementation_,

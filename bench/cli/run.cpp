@@ -56,7 +56,7 @@ class Run final : public Command {
     options_.report_file = std::filesystem::path(out_) / "report.json";
     options_.program = program.path;
     options_.suite = selection_.suite;
-    options_.selection = selection_as_flags(selection_, kernels_.names());
+    options_.selection = selection_as_flags(selection_, kernels_.names_in(catalog));
     options_.seed = session_options_.seed;
     require_writable(options_.report_file);
     require_writable(options_.page_file());

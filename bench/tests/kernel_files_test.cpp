@@ -197,7 +197,7 @@ TEST_F(KernelFile, IsRefusedWithTheCause) {
   write("type.c", with_function("rowbench_scan_inclusive_sum_float"));
   for (const auto& [arguments, cause] : std::vector<std::pair<std::string, std::string>>{
            {"absent.c", "there is no file absent.c"},
-           {"mine.py", "takes a .c, .cpp, .cu or .so file"},
+           {"mine.rs", "takes a .c, .cpp, .cu, .so or .py file"},
            {"host.c", "named 'host' already"},
            {"mine.c mine.c", "named 'mine' already"},
            {"a,b.c", "'a,b' cannot name an implementation"},

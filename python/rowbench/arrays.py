@@ -1,0 +1,178 @@
+"""The harness's buffers as the arrays of each library, with no copy."""
+
+import ctypes
+import importlib
+import os
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from types import SimpleNamespace
+from typing import Any, ClassVar
+
+KINDS = {"i": "int", "u": "uint", "f": "float", "bf": "bfloat"}
+
+
+@dataclass(frozen=True)
+class Buffer:
+    address: int
+    type: str
+    shape: list[int]
+    strides: list[int]
+    """In bytes."""
+
+    @property
+    def dtype(self) -> str:
+        """The name that the libraries share: float32 for f32."""
+        kind = self.type.rstrip("0123456789")
+        return KINDS[kind] + self.type.removeprefix(kind)
+
+    def exposed(self, on_gpu: bool, stream: int | None = None) -> object:
+        """Under the array interface, which has no bfloat16, and so shows it as int16."""
+        code = "i16" if self.type == "bf16" else self.type
+        interface = {
+            "version": 3,
+            "data": (self.address, False),
+            "typestr": f"<{code[0]}{int(code[1:]) // 8}",
+            "shape": tuple(self.shape),
+            "strides": tuple(self.strides),
+        }
+        if on_gpu:
+            return SimpleNamespace(__cuda_array_interface__=interface | {"stream": stream})
+        return SimpleNamespace(__array_interface__=interface)
+
+
+class Library:
+    """A `stream` is the address of the harness's, or 0 on the CPU."""
+
+    name: ClassVar[str]
+    devices: ClassVar[tuple[str, ...]] = ("cpu", "gpu")
+    has_bfloat16: ClassVar[bool] = False
+    is_mutable: ClassVar[bool] = True
+
+    def __init__(self, device: str | None) -> None:
+        if device is not None and device not in self.devices:
+            raise ValueError(
+                f"the device of {self.name} arrays is {' or '.join(self.devices)}, not {device!r}"
+            )
+        self.module = importlib.import_module(self.name)
+        self.on_gpu = self.prefers_gpu() if device is None else device == "gpu"
+
+    def prefers_gpu(self) -> bool:
+        return "cpu" not in self.devices
+
+    def require(self, type_name: str) -> None:
+        if type_name == "bf16" and not self.has_bfloat16:
+            raise ValueError(f'bf16 needs arrays="torch", not "{self.name}"')
+
+    def wrap(self, buffer: Buffer, stream: int) -> Any:
+        if 0 in buffer.shape:
+            return self.module.empty(buffer.shape, buffer.dtype)
+        return self.module.asarray(buffer.exposed(self.on_gpu))
+
+    def array_type(self) -> Any:
+        return self.module.ndarray
+
+    def on(self, stream: int) -> AbstractContextManager[object]:
+        """Makes the stream the library's current one."""
+        return nullcontext()
+
+    def join(self, results: list[Any], stream: int) -> None:
+        """Orders the making of returned arrays before what follows on the stream."""
+
+    def store(self, result: Any, output: Buffer, stream: int) -> None:
+        self.wrap(output, stream)[...] = result
+
+    def release(self) -> None:
+        """Gives back the memory that the library has pooled, for the next case's buffers."""
+
+
+class NumPy(Library):
+    name = "numpy"
+    devices = ("cpu",)
+
+
+class CuPy(Library):
+    name = "cupy"
+    devices = ("gpu",)
+
+    def on(self, stream: int) -> Any:
+        return self.module.cuda.ExternalStream(stream)
+
+    def release(self) -> None:
+        self.module.get_default_memory_pool().free_all_blocks()
+
+
+class Torch(Library):
+    name = "torch"
+    has_bfloat16 = True
+
+    def prefers_gpu(self) -> bool:
+        return bool(self.module.cuda.is_available())
+
+    def wrap(self, buffer: Buffer, stream: int) -> Any:
+        torch, dtype = self.module, getattr(self.module, buffer.dtype)
+        if 0 in buffer.shape:
+            return torch.empty(buffer.shape, dtype=dtype, device="cuda" if self.on_gpu else "cpu")
+        if self.on_gpu:
+            return torch.as_tensor(buffer.exposed(True), device="cuda").view(dtype)
+        return torch.from_numpy(NumPy("cpu").wrap(buffer, stream)).view(dtype)
+
+    def array_type(self) -> Any:
+        return self.module.Tensor
+
+    def on(self, stream: int) -> Any:
+        cuda = self.module.cuda
+        return cuda.stream(cuda.ExternalStream(stream)) if stream else nullcontext()
+
+    def release(self) -> None:
+        self.module.cuda.empty_cache()
+
+
+class Jax(Library):
+    """It has a stream of its own, which waits for the harness's and is waited for by it."""
+
+    name = "jax"
+    is_mutable = False
+
+    def prefers_gpu(self) -> bool:
+        return bool(self.module.default_backend() == "gpu")
+
+    def require(self, type_name: str) -> None:
+        super().require(type_name)
+        if type_name.endswith("64") and not self.module.config.jax_enable_x64:
+            raise ValueError(f'JAX has {type_name} only after jax.config.update("jax_enable_x64", True)')
+
+    def wrap(self, buffer: Buffer, stream: int) -> Any:
+        self.require(buffer.type)
+        if self.on_gpu and 0 not in buffer.shape:
+            return self.module.numpy.asarray(buffer.exposed(True, stream))
+        device = self.module.devices("gpu" if self.on_gpu else "cpu")[0]
+        return self.module.device_put(NumPy("cpu").wrap(buffer, stream), device, may_alias=True)
+
+    def array_type(self) -> Any:
+        return self.module.Array
+
+    def join(self, results: list[Any], stream: int) -> None:
+        for result in results:
+            if self.on_gpu:
+                result.__dlpack__(stream=stream)  # The protocol has the consumer's stream wait for it.
+            else:
+                result.block_until_ready()
+
+    def store(self, result: Any, output: Buffer, stream: int) -> None:
+        if not self.on_gpu:
+            NumPy("cpu").store(result, output, stream)
+            return
+        words = output.address, result.unsafe_buffer_pointer(), result.nbytes, stream
+        if status := ctypes.CDLL("libcuda.so.1").cuMemcpyAsync(*map(ctypes.c_uint64, words)):
+            raise RuntimeError(f"cuMemcpyAsync returned {status}")
+
+
+def library_named(name: str, device: str | None) -> Library:
+    libraries = {library.name: library for library in (NumPy, Torch, CuPy, Jax)}
+    if name not in libraries:
+        raise ValueError(f"unknown arrays {name!r}; the choices are {', '.join(libraries)}")
+    return libraries[name](device)
+
+
+# JAX would otherwise take three quarters of the GPU's memory, which the harness needs.
+os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
