@@ -36,7 +36,7 @@ std::string complaint_about(const std::string& shape, const std::function<void(c
 /// A serial sum in f32, the least accurate grouping there is, which leaves out item `lost`.
 void scan_losing(const Arguments& a, std::int64_t lost) {
   for (std::int64_t row = 0; row < a.rows().count(); ++row) {
-    float sum = 0;
+    float sum = -0.0F;
     for (std::int64_t i = a.rows().begin(row); i < a.rows().end(row); ++i) {
       a.output<float>()[i] = sum += i == lost ? 0 : a.input<float>()[i];
     }
@@ -106,16 +106,18 @@ TEST(Checker, HoldsASerialSumToThePromisesOfOrder) {
 }
 
 TEST(Checker, ReportsThePromisesOfOrderThatAPeerLacks) {
-  const auto odd_rows_backwards = [](const Arguments& a) {
+  const auto odd_rows_by_halves = [](const Arguments& a) {
     right_scan(a);
     for (std::int64_t row = 1; row < a.rows().count(); row += 2) {
-      const std::reverse_iterator start(a.input<float>() + a.rows().begin(row));
-      for (std::int64_t i = a.rows().begin(row); i < a.rows().end(row); ++i)
-        a.output<float>()[i] = std::accumulate(std::reverse_iterator(a.input<float>() + i + 1), start, 0.0F);
+      const float* x = a.input<float>() + a.rows().begin(row);
+      for (std::int64_t count = 1; count <= a.rows().columns(); ++count) {
+        a.output<float>()[a.rows().begin(row) + count - 1] =
+            std::accumulate(x, x + count / 2, 0.0F) + std::accumulate(x + count / 2, x + count, 0.0F);
+      }
     }
   };
-  EXPECT_EQ(complaint_about("4x300", odd_rows_backwards), "");
-  EXPECT_EQ(complaint_about("4x300", odd_rows_backwards, {}, Role::peer),
+  EXPECT_EQ(complaint_about("4x300", odd_rows_by_halves), "");
+  EXPECT_EQ(complaint_about("4x300", odd_rows_by_halves, {}, Role::peer),
             "gives a row other bits in another batch\n"
             "lets a sum of non-negative items decrease, or change at a zero\n");
 }
