@@ -107,7 +107,7 @@ TEST_F(PythonFile, FailsOnlyTheCaseThatGoesWrong) {
              {"{}['absent']", "mine.py:6: KeyError: 'absent'"},
              {"raise SystemExit(0)", "mine.py:6: SystemExit: 0"},
              {"os._exit(0)", "the worker process"}}) {
-    write("mine.py", kernel("own(x, out)", cumsum + "\n    if len(x) == 3: " + fault));
+    write("mine.py", kernel("own(x, out)", fmt::format("{}\n    if len(x) == 3: {}", cumsum, fault)));
     const Finished run = check("mine.py");
     EXPECT_EQ(run.exit_code, 1) << run.out << run.err;
     EXPECT_THAT(run.out, AllOf(HasSubstr(cause), HasSubstr("1 case verified, 1 failed"),

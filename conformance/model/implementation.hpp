@@ -116,7 +116,7 @@ struct Implementation {
   /// As `provide`, for a function `run(Tag<T>{}, arguments, stream)` that needs no preparation.
   template <class TypeList, class Run>
   void provide_direct(const std::string& variant, TypeList types, Run run) {
-    provide(variant, types, [=](auto tag, const Arguments& arguments) {
+    provide(variant, types, [run = std::move(run)](auto tag, const Arguments& arguments) {
       return Call{.launch = [=, &arguments](Stream stream) { run(tag, arguments, stream); },
                   .is_direct = true};
     });

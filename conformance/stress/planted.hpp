@@ -22,7 +22,7 @@ struct PlantedFault {
 template <class Sound>
 class Planted final : public Sound {
  public:
-  explicit Planted(PlantedFault fault, auto... arguments) : Sound(arguments...), fault_(fault) {}
+  explicit Planted(PlantedFault fault, const auto&... arguments) : Sound(arguments...), fault_(fault) {}
 
   Memory take(std::int64_t bytes) override {
     const Memory memory = Sound::take(bytes);

@@ -44,6 +44,7 @@ void for_each_row(Rows rows, Work work) {
 
 /// Calls `work(begin, end)` from all threads on ranges that cover 0 to `count`.
 template <class Work>
+// NOLINTNEXTLINE(performance-unnecessary-value-param): nearly every `work` is a small lambda.
 void for_each_range(std::int64_t count, Work work, std::int64_t length = 1 << 14) {
 #pragma omp parallel for schedule(dynamic) if (count > length)
   for (std::int64_t begin = 0; begin < count; begin += length) work(begin, std::min(begin + length, count));

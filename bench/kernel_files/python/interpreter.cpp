@@ -125,10 +125,11 @@ class Lock {
   Lock() = default;
   Lock(const Lock&) = delete;
   Lock& operator=(const Lock&) = delete;
-  ~Lock() { api().unlock(state_); }
+  ~Lock() { api_.unlock(state_); }
 
  private:
-  int state_ = api().lock();
+  const Api& api_ = api();
+  int state_ = api_.lock();
 };
 
 void release(void* reference) {

@@ -135,20 +135,22 @@ void inclusive_scan(In in, Out out, const Rows& rows, Op op = {}) {
 template <std::random_access_iterator In, class Out, class Op = std::plus<>>
 void exclusive_scan(In in, Out out, const Rows& rows, std::iter_value_t<In> init, Op op = {}) {
   host_canonical::exclusive_scan_with([&](std::int64_t i) { return in[i]; },
-                                      [&](std::int64_t i, const auto& value) { out[i] = value; }, rows, init,
-                                      op);
+                                      [&](std::int64_t i, const auto& value) { out[i] = value; }, rows,
+                                      std::move(init), op);
 }
 
 template <std::random_access_iterator In, class Out, class Op, class Function>
 void transform_reduce(In in, Out out, const Rows& rows,
                       std::decay_t<std::indirect_result_t<Function, In>> init, Op op, Function function) {
   host_canonical::reduce_with([&](std::int64_t i) { return function(in[i]); },
-                              [&](std::int64_t row, const auto& value) { out[row] = value; }, rows, init, op);
+                              [&](std::int64_t row, const auto& value) { out[row] = value; }, rows,
+                              std::move(init), op);
 }
 
 template <std::random_access_iterator In, class Out, class Op = std::plus<>>
 void reduce(In in, Out out, const Rows& rows, std::iter_value_t<In> init, Op op = {}) {
-  host_canonical::transform_reduce(in, out, rows, init, op, [](std::iter_value_t<In> item) { return item; });
+  host_canonical::transform_reduce(in, out, rows, std::move(init), op,
+                                   [](std::iter_value_t<In> item) { return item; });
 }
 
 }  // namespace rowbench::host_canonical
