@@ -34,7 +34,8 @@ file(GLOB assets CONFIGURE_DEPENDS page/assets/*)
 rowbench_embed(rowbench_suite rowbench::suite::page::assets ${assets})
 rowbench_embed(rowbench_suite rowbench::suite::assets ${CMAKE_CURRENT_SOURCE_DIR}/qualify/baselines.json
                ${PROJECT_SOURCE_DIR}/kernels/include/rowbench/kernel.h)
-file(GLOB modules CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/python/rowbench/*.py)
+set(modules buffers.py declarations.py harness.py)
+list(TRANSFORM modules PREPEND ${PROJECT_SOURCE_DIR}/python/rowbench/)
 rowbench_embed(rowbench_suite rowbench::suite::python::assets ${modules})
 
 add_executable(rowbench main.cpp)

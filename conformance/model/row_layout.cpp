@@ -27,6 +27,12 @@ RowLayout::RowLayout(const std::vector<std::int64_t>& offsets)
   find_longest();
 }
 
+RowLayout RowLayout::ragged_elsewhere(std::int64_t count, std::int64_t items) {
+  RowLayout rows(count, 0);
+  rows.items_elsewhere_ = items;
+  return rows;
+}
+
 RowLayout RowLayout::draw(const Shape& shape, Random random) {
   if (shape.kind == Shape::Kind::regular) return {shape.blocks[0].rows, shape.blocks[0].columns};
   if (shape.kind == Shape::Kind::uniform) {

@@ -1,5 +1,6 @@
-"""What a Python file of kernels imports. docs/python-kernels.md describes its use."""
+"""Row-batched scans, reductions and sparse sums on any DLPack array. docs/python.md describes them."""
 
 from rowbench.declarations import implements
+from rowbench.operations import cumsum, recurrence, reduce, scan, sparse_add
 
-__all__ = ["implements"]
+__all__ = ["cumsum", "implements", "recurrence", "reduce", "scan", "sparse_add"]

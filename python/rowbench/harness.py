@@ -11,7 +11,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from rowbench.arrays import Buffer, library_named
+from rowbench.buffers import Buffer, library_named
 from rowbench.declarations import Declaration, declared
 
 LAYOUT_PARAMETERS = ("offsets", "axis", "flags", "keys")

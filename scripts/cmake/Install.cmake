@@ -50,6 +50,11 @@ function(rowbench_install_suite)
   install(DIRECTORY bench/include/ ${ROWBENCH_MOVED_SUITE}/ DESTINATION ${include_root} ${headers_only})
 endfunction()
 
+if(ROWBENCH_WHEEL)
+  rowbench_install_program()
+  return()
+endif()
+
 rowbench_install_kernels()
 set(installs_suite OFF)
 if(ROWBENCH_SUITE)

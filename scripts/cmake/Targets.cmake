@@ -62,7 +62,6 @@ function(rowbench_embed target namespace)
   set(definitions "")
   foreach(file IN LISTS ARGN)
     cmake_path(GET file FILENAME name)
-    string(REPLACE __ "" name ${name}) # C++ reserves such names.
     string(MAKE_C_IDENTIFIER ${name} name)
     file(READ ${file} contents)
     string(APPEND definitions "extern const std::string_view ${name} = R\"asset(${contents})asset\";\n")

@@ -20,7 +20,7 @@ using nlohmann::json;
 using Counts = std::vector<std::int64_t>;
 using Extent = Output::Extent;
 
-/// A `Buffer` of arrays.py, in C order. A `pitch` is the distance between its rows, in elements of `fields`.
+/// A `Buffer` of buffers.py, in C order. A `pitch` is the distance between its rows, in elements of `fields`.
 json buffer(const void* address, std::string_view type, std::int64_t width, Counts shape, int fields = 1,
             std::int64_t pitch = 0) {
   if (fields > 1) shape.push_back(fields);

@@ -13,7 +13,7 @@
 namespace rowbench::suite::python {
 
 namespace assets {
-extern const std::string_view init_py, arrays_py, declarations_py, harness_py;
+extern const std::string_view buffers_py, declarations_py, harness_py;
 }
 
 namespace {
@@ -86,10 +86,10 @@ class Api {
     find<void(const wchar_t*)>("Py_SetProgramName")(
         program_.c_str());  // By which it finds a virtual environment.
     find<void(int)>("Py_InitializeEx")(0);
-    add_module("rowbench.arrays", assets::arrays_py);
+    add_module("rowbench.buffers", assets::buffers_py);
     add_module("rowbench.declarations", assets::declarations_py);
     add_module("rowbench.harness", assets::harness_py);
-    add_module("rowbench", assets::init_py);
+    add_module("rowbench", "from rowbench.declarations import implements");
     find<void*()>("PyEval_SaveThread")();
   }
 

@@ -1,5 +1,5 @@
 // The user's Python, loaded into a worker at run time, so that the program is built against none. It has the
-// package in python/rowbench, which the program carries.
+// part of python/rowbench that kernel files need, which the program carries.
 #pragma once
 
 #include <memory>

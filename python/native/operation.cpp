@@ -1,0 +1,191 @@
+#include "python/native/operation.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "conformance/model/catalog.hpp"
+#include "conformance/model/names.hpp"
+
+namespace rowbench::suite::python {
+namespace {
+
+using Counts = std::vector<std::int64_t>;
+
+template <class... Values>
+void require(bool holds, fmt::format_string<const Values&...> complaint, const Values&... values) {
+  if (!holds) throw std::invalid_argument(fmt::format(complaint, values...));
+}
+
+std::int64_t product_of(std::span<const std::int64_t> counts) {
+  return std::accumulate(counts.begin(), counts.end(), std::int64_t{1}, std::multiplies{});
+}
+
+bool is_contiguous(const Borrowed& array) {
+  std::int64_t step = 1;
+  for (std::size_t axis = array.shape.size(); axis-- > 0; step *= array.shape[axis]) {
+    if (array.shape[axis] > 1 && array.strides[axis] != step) return array.count() == 0;
+  }
+  return true;
+}
+
+void require_array(std::string_view name, const Borrowed& array, Type type,
+                   std::span<const std::int64_t> shape, int gpu) {
+  const auto device = [](int number) { return number < 0 ? "the CPU" : fmt::format("GPU {}", number); };
+  if (array.type != type)
+    throw WrongType(
+        fmt::format("{} has the type {}, and must have {}", name, name_of(array.type), name_of(type)));
+  if (array.gpu != gpu)
+    throw std::invalid_argument(
+        fmt::format("{} is on {}, and must be on {}", name, device(array.gpu), device(gpu)));
+  require(std::ranges::equal(array.shape, shape), "{} has the shape {}, and must have {}", name, array.shape,
+          shape);
+  require(is_contiguous(array), "{} has the strides {}, and must be contiguous in C order", name,
+          array.strides);
+  require(reinterpret_cast<std::uintptr_t>(array.data) % size_of(type) == 0, "{} is not aligned to its type",
+          name);
+}
+
+bool overlap(const Borrowed& one, const Borrowed& other) {
+  const auto begin = [](const Borrowed& array) { return reinterpret_cast<std::uintptr_t>(array.data); };
+  const auto end = [&](const Borrowed& array) { return begin(array) + array.count() * size_of(array.type); };
+  return std::max(begin(one), begin(other)) < std::min(end(one), end(other));
+}
+
+/// Offsets on a GPU are not looked at, since that would wait for it.
+RowsArgument ragged_rows(const Borrowed& offsets, const Borrowed& items) {
+  require(items.shape.size() == 1, "an input with offsets must have one axis, not the shape {}", items.shape);
+  require(offsets.shape.size() == 1 && offsets.count() > 0,
+          "offsets has the shape {}, and must have one element for each row and one more", offsets.shape);
+  require_array("offsets", offsets, offsets.type == Type::i32 ? Type::i32 : Type::i64, offsets.shape,
+                items.gpu);
+  if (offsets.gpu >= 0)
+    return {RowLayout::ragged_elsewhere(offsets.count() - 1, items.count()), offsets.data, offsets.type};
+
+  const auto widened = [&](const auto* first) { return Counts(first, first + offsets.count()); };
+  const Counts values = offsets.type == Type::i32 ? widened(static_cast<const std::int32_t*>(offsets.data))
+                                                  : widened(static_cast<const std::int64_t*>(offsets.data));
+  require(values.front() == 0 && values.back() == items.count(),
+          "offsets runs from {} to {}, and must run from 0 to {}", values.front(), values.back(),
+          items.count());
+  const auto fall = std::ranges::is_sorted_until(values);
+  require(fall == values.end(), "offsets decreases at element {}", fall - values.begin());
+  return {RowLayout(values), offsets.data, offsets.type};
+}
+
+/// Turns an operation into the arguments of a call, or throws.
+class Binder {
+ public:
+  Binder(const Operation& operation, const Primitive& primitive)
+      : operation_(operation),
+        primitive_(primitive),
+        variant_(primitive.variant(operation.variant)),
+        type_(operation.inputs.at(variant_.inputs.size() - 1).type),
+        gpu_(operation.inputs.front().gpu) {}
+
+  Arguments arguments() const {
+    Arguments all;
+    for (int operand = 0; operand < primitive_.operand_count; ++operand) add_operand(all);
+    for (const Output& output : variant_.outputs) add_output(all, output);
+    return all;
+  }
+
+  const Prepare& call_for(const Layout& layout) const {
+    const std::string name = gpu_ < 0 ? (operation_.canonical ? "host_canonical" : "host")
+                                      : (operation_.canonical ? "canonical" : "tuned");
+    const auto lacks = [&](const std::string& what) {
+      return Unsupported(fmt::format("{}/{} has no {}{} kernel{}", primitive_.name, variant_.name,
+                                     operation_.canonical ? "canonical " : "", gpu_ < 0 ? "CPU" : "GPU",
+                                     what));
+    };
+    const auto found = std::ranges::find(primitive_.implementations, name, &Implementation::name);
+    if (found == primitive_.implementations.end()) throw lacks(" in this build");
+    if (layout.kind != Layout::Kind::adjacent && !contains(found->layouts, layout.kind))
+      throw lacks(" for any axis but the last");
+    if (const auto call = found->calls.find({variant_.name, type_}); call != found->calls.end())
+      return call->second;
+
+    std::vector<std::string_view> types;
+    for (const auto& [key, call] : found->calls) {
+      if (key.first == variant_.name) types.push_back(name_of(key.second));
+    }
+    if (types.empty()) throw lacks("");
+    throw WrongType(lacks(fmt::format(" for {}; it has {}", name_of(type_), fmt::join(types, ", "))).what());
+  }
+
+ private:
+  void add_operand(Arguments& all) const {
+    const Borrowed& first = operation_.inputs.at(all.inputs.size());
+    for (const std::optional<Type>& own : variant_.inputs) {
+      const Borrowed& input = operation_.inputs.at(all.inputs.size());
+      require_array(own ? "an array of columns" : "an input", input, own.value_or(type_), first.shape, gpu_);
+      all.inputs.push_back(input.data);
+    }
+    require(first.count() <= primitive_.item_limit, "an input has {} items, and may have {}", first.count(),
+            primitive_.item_limit);
+    if (!operation_.offsets.empty()) {
+      all.operands.push_back(ragged_rows(operation_.offsets.at(all.operands.size()), first));
+      require(all.operands.back().layout.count() == all.rows().count(), "the operands have {} and {} rows",
+              all.rows().count(), all.operands.back().layout.count());
+      return;
+    }
+    require(operation_.axis < first.shape.size(), "the shape {} has no axis {}", first.shape,
+            operation_.axis);
+    const std::int64_t outer = product_of(first.shape.first(operation_.axis)),
+                       inner = product_of(first.shape.subspan(operation_.axis + 1));
+    if (inner > 1) all.layout = {.kind = Layout::Kind::axis, .inner = inner};
+    all.operands.push_back({RowLayout(outer * inner, first.shape[operation_.axis])});
+  }
+
+  Counts shape_of(const Output& output, const Arguments& all) const {
+    Counts shape(operation_.inputs.front().shape.begin(), operation_.inputs.front().shape.end());
+    if (output.extent == Output::Extent::items) return shape;
+    if (operation_.offsets.empty()) {
+      shape.erase(shape.begin() + static_cast<std::ptrdiff_t>(operation_.axis));
+      return shape;
+    }
+    std::int64_t items = 0;
+    for (const RowsArgument& operand : all.operands) items += operand.layout.items();
+    return {output.count(all.rows().count(), items)};
+  }
+
+  void add_output(Arguments& all, const Output& output) const {
+    const std::size_t index = all.outputs.size();
+    const Borrowed& array = operation_.outputs.at(index);
+    require_array("out", array, output.type.value_or(type_), shape_of(output, all), gpu_);
+    for (const std::vector<Borrowed>* others :
+         {&operation_.inputs, &operation_.offsets, &operation_.outputs}) {
+      for (const Borrowed& other : *others) {
+        const bool is_in_place =
+            variant_.in_place && &other == &operation_.inputs.at(index) && other.data == array.data;
+        require(&other == &array || is_in_place || !overlap(array, other), "out overlaps another argument");
+      }
+    }
+    all.outputs.push_back(array.data);
+  }
+
+  const Operation& operation_;
+  const Primitive& primitive_;
+  const Variant& variant_;
+  Type type_;
+  int gpu_;
+};
+
+}  // namespace
+
+std::int64_t Borrowed::count() const { return product_of(shape); }
+
+std::function<void(Stream)> prepare(const Operation& operation, std::function<void*(std::size_t)> allocate) {
+  static const Catalog catalog = Catalog::built_in();
+  const Binder binder(operation, catalog.primitive(operation.primitive));
+  const auto arguments = std::make_shared<Arguments>(binder.arguments());
+  arguments->allocate = std::move(allocate);
+  // A built-in implementation's `finish` only checks, and is left out. The launch refers to the arguments.
+  return [arguments, launch = binder.call_for(arguments->layout)(*arguments).launch](Stream stream) {
+    launch(stream);
+  };
+}
+
+}  // namespace rowbench::suite::python

@@ -1,0 +1,93 @@
+import jax
+import numpy as np
+import pytest
+import torch
+from torch.testing import assert_close
+
+import rowbench
+
+needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+on_each_device = pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=needs_gpu)])
+
+
+@on_each_device
+@pytest.mark.parametrize("dtype", [torch.int32, torch.float32, torch.bfloat16])
+def test_tensors_give_tensors(device, dtype):
+    x = torch.randint(-2, 3, (3, 50), device=device).to(dtype)
+    assert_close(rowbench.cumsum(x), x.cumsum(1, dtype=dtype), rtol=0, atol=0)
+    assert_close(rowbench.reduce(x, "argmax"), x.argmax(1))
+    offsets = torch.tensor([0, 50, 100, 150], device=device)
+    assert_close(rowbench.reduce(x.flatten(), offsets=offsets), x.sum(1, dtype=dtype), rtol=0, atol=0)
+
+
+@on_each_device
+def test_sparse_tensors(device):
+    a, b = (torch.rand(9, 20, device=device).sub(0.7).relu().to_sparse_csr() for _ in range(2))
+    parts = [(m.crow_indices().int(), m.col_indices().int(), m.values()) for m in (a, b, a + b)]
+    assert_close(rowbench.sparse_add(*parts[:2]), parts[2])
+
+
+@pytest.mark.parametrize("reverse", [False, True])
+@pytest.mark.parametrize(
+    ("shape", "rows"),
+    [((2, 5), {}), ((2, 4, 3), {"axis": 1}), ((7,), {"offsets": torch.tensor([0, 0, 3, 4, 4, 7, 7])})],
+)
+def test_gradients(reverse, shape, rows):
+    a, b = (torch.randn(shape, dtype=torch.float64, requires_grad=True) for _ in range(2))
+    for check in torch.autograd.gradcheck, torch.autograd.gradgradcheck:
+        assert check(lambda x: rowbench.cumsum(x, reverse=reverse, **rows), a)
+        assert check(lambda x: rowbench.cumsum(x, reverse=reverse, exclusive=True, **rows), a)
+        assert check(lambda x, y: rowbench.recurrence(x, y, reverse=reverse, **rows), (a, b))
+
+
+def test_a_missing_gradient_is_an_error():
+    with pytest.raises(NotImplementedError, match="inclusive_max has no gradient"):
+        rowbench.scan(torch.ones(3, requires_grad=True), "max").sum().backward()
+
+
+def test_autograd_sees_that_out_was_written():
+    saved = torch.ones(3)
+    product = torch.ones(3, requires_grad=True) * saved
+    rowbench.cumsum(saved, out=saved)
+    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+        product.sum().backward()
+
+
+@on_each_device
+def test_compiles_as_one_graph(device):
+    def model(a, b):
+        return rowbench.cumsum(rowbench.recurrence(a.sigmoid(), b) * 2).square().sum()
+
+    compiled = torch.compile(model, fullgraph=True, backend="aot_eager")
+    for length in 8, 11:
+        inputs = [torch.randn(3, length, device=device, requires_grad=True) for _ in range(2)]
+        assert_close(
+            torch.autograd.grad(compiled(*inputs), inputs), torch.autograd.grad(model(*inputs), inputs)
+        )
+
+
+@needs_gpu
+def test_is_captured_on_the_current_stream():
+    x = torch.zeros(2, 1 << 20, device="cuda")
+    rowbench.cumsum(x)
+    with torch.cuda.graph(graph := torch.cuda.CUDAGraph()):
+        sums = rowbench.cumsum(x)
+    x.fill_(1)
+    graph.replay()
+    assert_close(sums, x.cumsum(1), rtol=0, atol=0)
+
+
+def test_another_librarys_arrays_come_back_as_its_own():
+    x = jax.numpy.arange(12.0).reshape(3, 4)
+    sums = rowbench.cumsum(x)
+    assert isinstance(sums, jax.Array)
+    np.testing.assert_array_equal(sums, x.cumsum(1))
+    with pytest.raises(TypeError, match="out needs"):
+        rowbench.cumsum(x, out=x)
+
+
+def test_libraries_are_not_mixed():
+    with pytest.raises(TypeError, match="another a ndarray"):
+        rowbench.recurrence(torch.ones(3), np.ones(3, "f4"))
+    with pytest.raises(TypeError, match="another a Tensor"):
+        rowbench.recurrence(np.ones(3, "f4"), torch.ones(3))

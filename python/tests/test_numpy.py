@@ -1,0 +1,140 @@
+from itertools import pairwise
+
+import numpy as np
+import pytest
+import scipy.sparse
+import scipy.special
+from numpy.testing import assert_allclose, assert_array_equal
+
+import rowbench
+
+random = np.random.default_rng(1)
+OFFSETS = np.array([0, 0, 3, 4, 4, 90, 90])
+
+
+def whole(shape, dtype="f4"):
+    return random.integers(-3, 4, shape).astype(dtype)
+
+
+def assert_same(got, want):
+    assert type(got) is np.ndarray
+    assert_array_equal(got, want, strict=True)
+
+
+@pytest.mark.parametrize("dtype", ["i2", "u2", "i4", "u4", "i8", "u8", "f2", "f4", "f8"])
+@pytest.mark.parametrize("shape", [(7,), (3, 50), (2, 5, 3, 4), (0, 3), (3, 0), (2, 0, 2)])
+def test_every_type_along_every_axis(dtype, shape):
+    x = whole(shape, dtype)
+    x.flags.writeable = False
+    for axis in range(-x.ndim, x.ndim):
+        assert_same(rowbench.cumsum(x, axis), x.cumsum(axis, dtype))
+        assert_same(rowbench.scan(x, "max", axis), np.maximum.accumulate(x, axis))
+        assert_same(rowbench.reduce(x, "sum", axis), np.asarray(x.sum(axis, dtype)))
+
+
+def test_each_op():
+    x = random.normal(size=(4, 30))
+    assert_allclose(rowbench.scan(x, "min"), np.minimum.accumulate(x, 1))
+    assert_allclose(rowbench.scan(x, "product"), x.cumprod(1))
+    assert_allclose(rowbench.scan(x, "logsumexp"), np.logaddexp.accumulate(x, 1))
+    assert_allclose(rowbench.scan(x, reverse=True), x[:, ::-1].cumsum(1)[:, ::-1])
+    assert_allclose(rowbench.reduce(x, "sum_squares"), (x * x).sum(1))
+    assert_allclose(rowbench.reduce(x, "logsumexp", 0), scipy.special.logsumexp(x, 0))
+    assert_same(rowbench.reduce(x, "min"), x.min(1))
+    assert_same(rowbench.reduce(x, "max"), x.max(1))
+    assert_same(rowbench.reduce(x, "argmax", 0), x.argmax(0))
+
+
+@pytest.mark.parametrize("offset_type", ["i4", "i8"])
+@pytest.mark.parametrize("reverse", [False, True])
+def test_ragged_rows(offset_type, reverse):
+    x, a, offsets = whole(90), np.sign(whole(90)), OFFSETS.astype(offset_type)
+    sums, h = np.empty_like(x), np.empty_like(x)
+    for row in pairwise(offsets):
+        total = state = 0
+        for i in range(*row)[:: -1 if reverse else 1]:
+            sums[i] = total = total + x[i]
+            h[i] = state = a[i] * state + x[i]
+    assert_same(rowbench.cumsum(x, offsets=offsets, reverse=reverse), sums)
+    assert_same(rowbench.cumsum(x, offsets=offsets, reverse=reverse, exclusive=True), sums - x)
+    assert_same(rowbench.recurrence(a, x, offsets=offsets, reverse=reverse), h)
+    assert_same(rowbench.reduce(x, offsets=offsets), np.array([x[i:j].sum() for i, j in pairwise(offsets)]))
+
+
+def test_out_is_returned_and_may_be_the_input():
+    x = whole((5, 40, 3))
+    b, want = x.copy(), x.cumsum(1)
+    assert rowbench.recurrence(np.ones_like(x), b, 1, out=b) is b
+    assert rowbench.cumsum(x, 1, out=x) is x
+    assert_same(x, want)
+    assert_same(b, want)
+
+
+def test_the_canonical_order_groups_by_32():
+    x = random.random((3, 96), "f4")
+    within = x.reshape(3, 3, 32).cumsum(2)
+    within[:, 1:] += within[:, :2, -1:].cumsum(1)
+    assert_same(rowbench.cumsum(x, canonical=True), within.reshape(3, 96))
+    assert_same(rowbench.reduce(x.T.copy(), axis=0, canonical=True), within[:, -1, -1])
+    assert not np.array_equal(rowbench.cumsum(x), within.reshape(3, 96))
+
+
+def test_sparse_add():
+    a, b = (scipy.sparse.random(20, 30, 0.2, "csr", random_state=seed) for seed in (1, 2))
+    parts = [(m.indptr, m.indices, m.data) for m in (a, b, a + b)]
+    for got, want in zip(rowbench.sparse_add(*parts[:2]), parts[2], strict=True):
+        assert_same(got, want)
+    out = np.empty(21, "i4"), np.empty(a.nnz + b.nnz, "i4"), np.empty(a.nnz + b.nnz)
+    assert rowbench.sparse_add(*parts[:2], out=out) is out
+    assert_same(out[2][: out[0][-1]], parts[2][2])
+
+
+X, FLAT = np.ones((4, 6), "f4"), np.ones(6, "f4")
+CSR = np.array([0, 6]), np.arange(6, dtype="i4"), FLAT
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "cause"),
+    [
+        (lambda: rowbench.cumsum([1, 2]), TypeError, "a list is no DLPack array"),
+        (lambda: rowbench.cumsum(X.astype("i1")), TypeError, "the type i8;"),
+        (lambda: rowbench.cumsum(X.astype(bool)), TypeError, "the type bool"),
+        (lambda: rowbench.cumsum(X.astype(">f4")), TypeError, "byte order"),
+        (lambda: rowbench.scan(X.astype("i4"), "logsumexp"), TypeError, "for i32; it has f32, f64"),
+        (lambda: rowbench.cumsum(X.T), ValueError, r"the strides \[1, 6\]"),
+        (lambda: rowbench.cumsum(FLAT[::-1]), ValueError, r"the strides \[-1\]"),
+        (lambda: rowbench.cumsum(np.frombuffer(bytes(9), "f4", 2, 1)), ValueError, "not aligned"),
+        (lambda: rowbench.cumsum(np.array(1.0)), ValueError, "at least one axis"),
+        (lambda: rowbench.cumsum(X, 2), ValueError, "has no axis 2"),
+        (lambda: rowbench.scan(X, "mean"), ValueError, "the choices are sum, max"),
+        (lambda: rowbench.scan(X, "max", reverse=True), NotImplementedError, "only sums"),
+        (lambda: rowbench.scan(X, "max", canonical=True), NotImplementedError, "no canonical CPU kernel"),
+        (
+            lambda: rowbench.cumsum(X, out=X.astype("f8")),
+            TypeError,
+            "out has the type f64, and must have f32",
+        ),
+        (lambda: rowbench.reduce(X, out=FLAT), ValueError, r"out has the shape \[6\], and must have \[4\]"),
+        (lambda: rowbench.cumsum(FLAT, out=np.broadcast_to(FLAT, 6)), ValueError, "read-only"),
+        (lambda: rowbench.cumsum(FLAT[1:], out=FLAT[:-1]), ValueError, "overlaps"),
+        (lambda: rowbench.recurrence(X, X.copy(), out=X), ValueError, "overlaps"),
+        (lambda: rowbench.recurrence(X, FLAT), ValueError, "has the shape"),
+        (lambda: rowbench.cumsum(X, offsets=np.array([0, 24])), ValueError, "must have one axis"),
+        (lambda: rowbench.cumsum(FLAT, offsets=np.array([0, 7])), ValueError, "must run from 0 to 6"),
+        (lambda: rowbench.cumsum(FLAT, offsets=np.array([0, 9, 6])), ValueError, "decreases at element 2"),
+        (lambda: rowbench.reduce(FLAT, offsets=np.zeros(0, int)), ValueError, "and one more"),
+        (lambda: rowbench.cumsum(FLAT, offsets=np.array([0.0, 6])), TypeError, "offsets has the type f64"),
+        (lambda: rowbench.sparse_add(CSR, (np.array([0, 1, 6]), *CSR[1:])), ValueError, "1 and 2 rows"),
+        (
+            lambda: rowbench.sparse_add(CSR, (CSR[0], np.arange(6), FLAT)),
+            TypeError,
+            "columns has the type i64",
+        ),
+        (lambda: rowbench.sparse_add(CSR, X), TypeError, "b must be a tuple"),
+    ],
+)
+def test_bad_input_is_refused_with_the_cause(call, error, cause):
+    with pytest.raises(error, match=cause):
+        call()
+    assert (X == 1).all()
+    assert (FLAT == 1).all()
