@@ -8,11 +8,23 @@
 
 namespace rowbench::host {
 
+/// std::transform_reduce joins neighbours first, and no processor predicts which of two is the larger. So the
+/// extremes of floats, which branch, are taken in order.
+template <class T, class Op>
+reference::Wide<T> total_of(const T* first, const T* last, Op op) {
+  using namespace reference;
+  if constexpr (!std::integral<T> && (std::same_as<Op, Min> || std::same_as<Op, Max>)) {
+    return std::accumulate(first, last, Op::template identity<T>(),
+                           [op](Wide<T> so_far, T x) { return op(so_far, widen(x)); });
+  } else {
+    return std::transform_reduce(first, last, Op::template identity<T>(), op, widen);
+  }
+}
+
 template <class T, class Op>
 void reduce(const T* in, T* out, Rows rows, Op op) {
   for_each_row(rows, [=](std::int64_t row, std::int64_t begin, std::int64_t end) {
-    out[row] = static_cast<T>(
-        std::transform_reduce(in + begin, in + end, Op::template identity<T>(), op, reference::widen));
+    out[row] = static_cast<T>(total_of(in + begin, in + end, op));
   });
 }
 
@@ -37,7 +49,7 @@ template <class T>
 void logsumexp(const T* in, T* out, Rows rows) {
   using namespace reference;
   for_each_row(rows, [=](std::int64_t row, std::int64_t begin, std::int64_t end) {
-    Wide<T> result = std::transform_reduce(in + begin, in + end, Max::identity<T>(), Max{}, widen);
+    Wide<T> result = total_of(in + begin, in + end, Max{});
     if (std::isfinite(result)) {
       result += std::log(std::transform_reduce(in + begin, in + end, Wide<T>{0}, add,
                                                [result](T x) { return std::exp(widen(x) - result); }));
