@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <deque>
+#include <limits>
 #include <set>
 
 #include "conformance/check/checker.hpp"
@@ -88,6 +89,16 @@ TEST_F(OwnData, SkipsARecurrenceThatOverflows) {
   const Case subject =
       cases({.variants = {"inclusive_affine_soa"}, .implementations = {"host"}, .files = {{x, x}}})[0];
   EXPECT_THROW(Checker({}).check(subject), Skip);
+}
+
+TEST_F(OwnData, ChecksMeansBesideAnEmptyRowButNotBesideAnInfinity) {
+  const auto check_with = [&](double last) {
+    return Checker({}).check(cases({.variants = {"mean_variance"},
+                                    .implementations = {"host"},
+                                    .files = {{array({3}, {1, 2, last})}, offsets({0, 0, 2, 3})}})[0]);
+  };
+  EXPECT_EQ(check_with(3), "");
+  EXPECT_THROW(check_with(std::numeric_limits<double>::infinity()), Skip);
 }
 
 TEST_F(OwnData, IsNotGivenToAVariantWhoseOutputNoFileHolds) {

@@ -24,13 +24,15 @@ void compute(const RowFunction& function, const Workload& workload, const Proble
   }
 }
 
-bool all_finite(const Array& array) {
-  bool finite = true;
-  visit_type(array.type(), [&]<class T>(Tag<T>) {
-    finite = std::all_of(array.data<T>(), array.data<T>() + array.count(),
-                         [](T value) { return std::isfinite(static_cast<double>(value)); });
-  });
-  return finite;
+std::int64_t results_not_finite(const Trial& trial) {
+  std::int64_t count = 0;
+  for (const Array& array : trial.expected) {
+    visit_type(array.type(), [&]<class T>(Tag<T>) {
+      count += std::count_if(array.data<T>(), array.data<T>() + array.count(),
+                             [](T value) { return !std::isfinite(static_cast<double>(value)); });
+    });
+  }
+  return count;
 }
 
 /// The problem's rows with generated values. Arrays of a fixed type, such as columns, are structure, and
@@ -135,8 +137,13 @@ Trial given_trial(const Workload& workload, const Problem& given, Draw draw, std
   if (draw.pattern != Pattern::random)
     return solve(workload, with_generated_values(workload, given, draw, seed), draw.pattern);
   Trial trial = solve(workload, given, Pattern::random);
-  if (!workload.variant->has_special_values &&
-      !std::all_of(trial.expected.begin(), trial.expected.end(), all_finite)) {
+  if (workload.variant->has_special_values) return trial;
+  // Some results, such as the mean of an empty row, are not finite on any values.
+  const auto on_any_values = [&] {
+    return results_not_finite(
+        solve_without_bounds(workload, with_generated_values(workload, given, Pattern::whole, seed)));
+  };
+  if (const std::int64_t count = results_not_finite(trial); count > 0 && count > on_any_values()) {
     throw Skip(
         "on these values the results are not all finite, and so depend on the order of the operations");
   }
