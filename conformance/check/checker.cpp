@@ -137,6 +137,7 @@ std::string Checker::check_values(const Case& subject) {
   run_again(subject, *call, Pattern::whole, {"new values", Pattern::random}, launch_once);
   check_stream_order(subject, *call, Pattern::random, Pattern::whole);
 
+  std::string findings;
   Draw latest = Pattern::whole;
   for (const Pattern pattern : patterns) {
     if (pattern <= Pattern::random) continue;
@@ -144,10 +145,10 @@ std::string Checker::check_values(const Case& subject) {
       run_again(subject, *call, std::exchange(latest, pattern), {name_of(pattern), pattern}, launch_once);
     } catch (const WrongValues&) {
       if (pattern != Pattern::subnormal || subject.implementation->promises.subnormals) throw;
-      return "flushes subnormals to zero\n";
+      findings = "is wrong on subnormals: does it flush them to zero?\n";
     }
   }
-  return "";
+  return findings;
 }
 
 /// The inputs arrive only after the call has been made, so work that is not ordered by the stream reads the

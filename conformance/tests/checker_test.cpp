@@ -129,7 +129,7 @@ TEST(Checker, FindsFlushedSubnormalsAndFailsThemOnlyIfPromised) {
         a.output<float>(), a.output<float>() + 20, [](float x) { return std::fpclassify(x) == FP_SUBNORMAL; },
         0);
   };
-  EXPECT_EQ(complaint_about("4x5", flushing), "flushes subnormals to zero\n");
+  EXPECT_EQ(complaint_about("4x5", flushing), "is wrong on subnormals: does it flush them to zero?\n");
   EXPECT_THAT(complaint_about("4x5", flushing, {.subnormals = true}), StartsWith("subnormals: output"));
 }
 
