@@ -102,17 +102,18 @@ class Binder {
     };
     const auto found = std::ranges::find(primitive_.implementations, name, &Implementation::name);
     if (found == primitive_.implementations.end()) throw lacks(" in this build");
-    if (layout.kind != Layout::Kind::adjacent && !contains(found->layouts, layout.kind))
-      throw lacks(" for any axis but the last");
-    if (const auto call = found->calls.find({variant_.name, type_}); call != found->calls.end())
+    const auto has = [&](Type type) { return found->has_layout(layout.kind, variant_.name, type); };
+    if (const auto call = found->calls.find({variant_.name, type_}); call != found->calls.end() && has(type_))
       return call->second;
 
     std::vector<std::string_view> types;
     for (const auto& [key, call] : found->calls) {
-      if (key.first == variant_.name) types.push_back(name_of(key.second));
+      if (key.first == variant_.name && has(key.second)) types.push_back(name_of(key.second));
     }
-    if (types.empty()) throw lacks("");
-    throw WrongType(lacks(fmt::format(" for {}; it has {}", name_of(type_), fmt::join(types, ", "))).what());
+    const char* const where = layout.kind == Layout::Kind::adjacent ? "" : " along that axis";
+    if (types.empty()) throw lacks(where);
+    throw WrongType(
+        lacks(fmt::format("{} for {}; it has {}", where, name_of(type_), fmt::join(types, ", "))).what());
   }
 
  private:

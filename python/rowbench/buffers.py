@@ -143,9 +143,12 @@ class Jax(Library):
 
     def wrap(self, buffer: Buffer, stream: int) -> Any:
         self.require(buffer.type)
-        if self.on_gpu and 0 not in buffer.shape:
-            return self.module.numpy.asarray(buffer.exposed(True, stream))
         device = self.module.devices("gpu" if self.on_gpu else "cpu")[0]
+        if self.on_gpu and 0 not in buffer.shape:
+            # JAX waits for an imported array on this one stream, and refuses to be told of any other.
+            importing = device.get_stream_for_external_ready_events()
+            _order_after(importing, stream)
+            return self.module.numpy.asarray(buffer.exposed(True, importing))
         return self.module.device_put(NumPy("cpu").wrap(buffer, stream), device, may_alias=True)
 
     def array_type(self) -> Any:
@@ -162,9 +165,20 @@ class Jax(Library):
         if not self.on_gpu:
             NumPy("cpu").store(result, output, stream)
             return
-        words = output.address, result.unsafe_buffer_pointer(), result.nbytes, stream
-        if status := ctypes.CDLL("libcuda.so.1").cuMemcpyAsync(*map(ctypes.c_uint64, words)):
-            raise RuntimeError(f"cuMemcpyAsync returned {status}")
+        _driver("cuMemcpyAsync", output.address, result.unsafe_buffer_pointer(), result.nbytes, stream)
+
+
+def _driver(function: str, *words: int) -> None:
+    if status := getattr(ctypes.CDLL("libcuda.so.1"), function)(*map(ctypes.c_uint64, words)):
+        raise RuntimeError(f"{function} returned {status}")
+
+
+def _order_after(later_stream: int, earlier_stream: int) -> None:
+    event, without_timing = ctypes.c_uint64(), 2
+    _driver("cuEventCreate", ctypes.addressof(event), without_timing)
+    _driver("cuEventRecord", event.value, earlier_stream)
+    _driver("cuStreamWaitEvent", later_stream, event.value, 0)
+    _driver("cuEventDestroy_v2", event.value)
 
 
 def library_named(name: str, device: str | None) -> Library:
