@@ -66,7 +66,7 @@ class Loan {
   std::vector<nb::ndarray<>> arrays_;
 };
 
-void run(std::string primitive, std::string variant, bool canonical, std::size_t axis, const nb::list& inputs,
+void run(std::string primitive, std::string variant, std::size_t axis, bool canonical, const nb::list& inputs,
          const nb::list& outputs, const nb::list& offsets, std::uintptr_t stream,
          const nb::callable& allocate) try {
   Loan loan;

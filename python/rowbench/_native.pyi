@@ -3,8 +3,8 @@ from collections.abc import Callable
 def run(
     primitive: str,
     variant: str,
-    canonical: bool,
     axis: int,
+    canonical: bool,
     inputs: list[object],
     outputs: list[object],
     offsets: list[object],

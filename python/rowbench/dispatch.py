@@ -18,7 +18,7 @@ def run(task: Task, inputs: list[Any], offsets: list[Any], out: Sequence[Any]) -
     first = inputs[0]
     torch = sys.modules.get("torch")
     if torch is not None and isinstance(first, torch.Tensor):
-        from rowbench import on_torch
+        import rowbench.on_torch as on_torch
 
         return on_torch.run(task, inputs, offsets, out)
     if isinstance(first, numpy.ndarray):
@@ -43,10 +43,7 @@ def _run_with(
         for given, (shape, dtype) in zip(out, task.outputs(inputs, offsets), strict=True)
     ]
     _native.run(
-        task.primitive,
-        task.variant,
-        task.canonical,
-        task.axis,
+        *task,
         inputs,
         outputs,
         offsets,

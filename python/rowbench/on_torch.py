@@ -1,7 +1,6 @@
 """PyTorch's tensors, and the operator `rowbench::run`, which torch.compile and autograd see."""
 
 from collections.abc import Sequence
-from contextlib import nullcontext
 from typing import Any
 
 import torch
@@ -16,12 +15,13 @@ def run(
     task: Task, inputs: list[Tensor], offsets: list[Tensor], out: Sequence[Tensor | None]
 ) -> list[Tensor]:
     """The operator costs more than a launch does, so it is used only where it is needed."""
-    tensors = [*inputs, *offsets, *(given for given in out if given is not None)]
-    for tensor in tensors:
-        if not isinstance(tensor, Tensor):
+    wants_gradient = False
+    for tensor in (*inputs, *offsets, *out):
+        if isinstance(tensor, Tensor):
+            wants_gradient |= tensor.requires_grad
+        elif tensor is not None:
             raise TypeError(f"one argument is PyTorch's tensor, and another a {type(tensor).__name__}")
-    needs_gradient = torch.is_grad_enabled() and any(tensor.requires_grad for tensor in tensors)
-    if not (needs_gradient or torch.compiler.is_compiling()):
+    if not (wants_gradient and torch.is_grad_enabled()) and not torch.compiler.is_compiling():
         return _launch(task, inputs, offsets, out)
     results = operator(inputs, offsets, task.primitive, task.variant, task.axis, task.canonical)
     return [
@@ -40,37 +40,44 @@ def _store(result: Tensor, out: Tensor) -> Tensor:
 def _outputs(
     task: Task, inputs: list[Tensor], offsets: list[Tensor], out: Sequence[Tensor | None] = ()
 ) -> list[Tensor]:
-    outputs = []
+    outputs, last = [], inputs[-1]
     for index, (shape, dtype) in enumerate(task.outputs(inputs, offsets)):
         given = out[index] if out else None
-        if given is None:
-            given = inputs[-1].new_empty(shape, dtype=dtype and getattr(torch, dtype))
-        else:
+        if given is not None:
             torch.autograd.graph.increment_version(given)  # A backward pass may have saved its old values.
+        elif dtype is not None:
+            given = last.new_empty(shape, dtype=getattr(torch, dtype))
+        else:
+            given = torch.empty_like(last) if shape == last.shape else last.new_empty(shape)  # It is quicker.
         outputs.append(given)
     return outputs
+
+
+def _lend(tensor: Tensor) -> object:
+    return to_dlpack(tensor.resolve_neg() if tensor.is_neg() else tensor)
 
 
 def _launch(
     task: Task, inputs: list[Tensor], offsets: list[Tensor], out: Sequence[Tensor | None] = ()
 ) -> list[Tensor]:
-    def lend(tensors: list[Tensor]) -> list[object]:
-        return [to_dlpack(tensor.resolve_neg()) for tensor in tensors]
-
-    first, outputs = inputs[0], _outputs(task, inputs, offsets, out)
-    with torch.cuda.device(first.device) if first.is_cuda else nullcontext():
-        stream = torch.cuda.current_stream().cuda_stream if first.is_cuda else 0
-        _native.run(
-            task.primitive,
-            task.variant,
-            task.canonical,
-            task.axis,
-            lend(inputs),
-            [*map(to_dlpack, outputs)],
-            lend(offsets),
-            stream,
-            lambda size: to_dlpack(first.new_empty(size, dtype=torch.uint8)),
-        )
+    """It asks for the device and the stream as PyTorch's compiler does: the public way takes longer than all
+    the rest."""
+    first, stream = inputs[0], 0
+    if first.is_cuda:
+        device = first.get_device()
+        if device != torch._C._cuda_getDevice():
+            with torch.cuda.device(device):
+                return _launch(task, inputs, offsets, out)
+        stream = torch._C._cuda_getCurrentRawStream(device)
+    outputs = _outputs(task, inputs, offsets, out)
+    _native.run(
+        *task,
+        [*map(_lend, inputs)],
+        [*map(to_dlpack, outputs)],
+        [*map(_lend, offsets)],
+        stream,
+        lambda size: to_dlpack(first.new_empty(size, dtype=torch.uint8)),
+    )
     return outputs
 
 

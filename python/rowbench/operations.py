@@ -8,7 +8,7 @@ canonical  Uses the order of operations that gives a row the same bits in any ba
 """
 
 from operator import index
-from typing import Any, Literal, TypeVar, cast
+from typing import Any, Literal, TypeVar
 
 from rowbench.dispatch import run
 from rowbench.task import Task
@@ -112,7 +112,7 @@ def _require_arrays(arrays: list[Any]) -> None:
     for array in arrays:
         if not hasattr(array, "__dlpack__"):
             raise TypeError(f"a {type(array).__name__} is no DLPack array")
-        if len(array.shape) == 0:
+        if not array.shape:
             raise ValueError("an array needs at least one axis")
 
 
@@ -127,8 +127,9 @@ def _run_on_rows(
 ) -> Array:
     all_offsets = [] if offsets is None else [offsets]
     _require_arrays(inputs + all_offsets)
-    shape = cast(Any, inputs[0]).shape
-    if not -len(shape) <= index(axis) < len(shape):
-        raise ValueError(f"the shape {list(shape)} has no axis {axis}")
-    task = Task(primitive, variant, index(axis) % len(shape), bool(canonical))
-    return cast(Array, run(task, inputs, all_offsets, out)[-1])
+    first: Any = inputs[0]
+    rank, axis = len(first.shape), index(axis)
+    if not -rank <= axis < rank:
+        raise ValueError(f"the shape {list(first.shape)} has no axis {axis}")
+    result: Array = run(Task(primitive, variant, axis % rank, bool(canonical)), inputs, all_offsets, out)[-1]
+    return result
