@@ -100,6 +100,18 @@ TEST(TilePlan, SpreadsASmallInputOverTheDevice) {
   EXPECT_EQ(TilePlan({&offsets, 100, 100000}, {10496, 1, 132, 5}).tiles(), 32);
 }
 
+TEST(TilePlan, CutsBackwardAsItCutsTheMirroredRows) {
+  const std::vector<int> offsets{7, 7, 200, 203, 203, 260, 900}, mirrored{0, 640, 697, 697, 700, 893, 893};
+  const DirectedTilePlan<true> backward({offsets.data(), 6, 900}, room_with(2));
+  const TilePlan forward({mirrored.data(), 6, 900}, room_with(2));
+  ASSERT_EQ(backward.tiles(), forward.tiles());
+  for (int i = 0; i <= forward.tiles(); ++i) {
+    const RowCut found = backward.cut(i, Bisection{}), expected = forward.cut(i, Bisection{});
+    EXPECT_EQ(std::tie(found.item, found.row, found.open_since),
+              std::tie(expected.item, expected.row, expected.open_since));
+  }
+}
+
 TEST(TilePlan, CoversRaggedRowsAndTheirSlices) {
   std::mt19937 random(1);
   for (int trial = 0; trial < 2000; ++trial) {

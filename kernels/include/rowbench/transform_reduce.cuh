@@ -1,13 +1,18 @@
 // Reductions of every row to one item of `out`, in one pass. `Rows{1, n}` reduces a whole array.
 // Results are bit-identical from run to run. `out` must not overlap the input.
+//
+// `rows` is a `Rows`, an `Axis` or `PitchedRows`. If `in` and `out` are mdspans it is the number of an axis,
+// as in NumPy. They must have no gaps, and their axes the same order; `out` lacks that axis, or has it with
+// an extent of 1.
 #pragma once
 
 #include <cuda/std/functional>
 
 #include <rowbench/detail/core/misuse.cuh>
 #include <rowbench/detail/core/reductions.cuh>
-#include <rowbench/detail/tiled/reduce_job.cuh>
+#include <rowbench/detail/dispatch/reduce.cuh>
 #include <rowbench/execution.cuh>
+#include <rowbench/layouts.hpp>
 #include <rowbench/operators.cuh>
 #include <rowbench/rows.hpp>
 
@@ -22,8 +27,9 @@ namespace rowbench {
 ///
 /// On numbers, the operators of operators.cuh and `cuda::std::plus` are known to commute, and may be applied
 /// in any order.
-template <DeviceIterator In, DeviceIterator Out, class Init, class Op, class Function>
-[[nodiscard]] cudaError_t transform_reduce(In in, Out out, const Rows& rows, Init init, Op op,
+template <DeviceArray In, DeviceArray Out, class Init, class Op, class Function,
+          ReductionLayout<In> Layout = Rows>
+[[nodiscard]] cudaError_t transform_reduce(In in, Out out, const Layout& rows, Init init, Op op,
                                            Function function, const Execution& execution = {}) {
   if constexpr (detail::has_no_stream<Init, Op, Function>()) {
     const detail::TransformReduction<Init, Op, Function> reduction{{}, init, {op}, function};
@@ -34,53 +40,66 @@ template <DeviceIterator In, DeviceIterator Out, class Init, class Op, class Fun
 }
 
 /// `transform_reduce` of the items as they are.
-template <DeviceIterator In, DeviceIterator Out, class Init, class Op = Plus>
-[[nodiscard]] cudaError_t reduce(In in, Out out, const Rows& rows, Init init, Op op = {},
+template <DeviceArray In, DeviceArray Out, class Init, class Op = Plus, ReductionLayout<In> Layout = Rows>
+[[nodiscard]] cudaError_t reduce(In in, Out out, const Layout& rows, Init init, Op op = {},
                                  const Execution& execution = {}) {
   return rowbench::transform_reduce(in, out, rows, init, op, cuda::std::identity{}, execution);
 }
 
 // clang-format off
 /// The same, with a warning that `accumulate_in` silences.
-template <DeviceIterator In, DeviceIterator Out, std::integral Init, class Op = Plus>
-requires std::floating_point<detail::Widened<detail::ValueOf<detail::Unwrapped<In>>>> &&
+template <DeviceArray In, DeviceArray Out, std::integral Init, class Op = Plus,
+          ReductionLayout<In> Layout = Rows>
+requires std::floating_point<detail::WideItemOf<In>> &&
     std::same_as<typename detail::Accumulation<Op, Init>::Operator, Op>
 [[nodiscard, deprecated("an integer init makes this reduction truncate each float: write 0.0F or 0.0 for 0")]]
-cudaError_t reduce(In in, Out out, const Rows& rows, Init init, Op op = {}, const Execution& execution = {}) {
+cudaError_t reduce(In in, Out out, const Layout& rows, Init init, Op op = {}, const Execution& execution = {}) {
   // clang-format on
   return rowbench::reduce(in, out, rows, init, rowbench::accumulate_in<Init>(op), execution);
 }
 
 /// The column of each row's first maximum, a NaN counting as the largest; -1 for an empty row.
-template <DeviceIterator In, DeviceIterator Out>
-[[nodiscard]] cudaError_t argmax(In in, Out out, const Rows& rows, const Execution& execution = {}) {
-  using T = detail::Widened<detail::ValueOf<detail::Unwrapped<In>>>;
+template <DeviceArray In, DeviceArray Out, ReductionLayout<In> Layout = Rows>
+[[nodiscard]] cudaError_t argmax(In in, Out out, const Layout& rows, const Execution& execution = {}) {
+  using T = detail::WideItemOf<In>;
   return detail::reduce(in, out, rows, detail::ArgmaxReduction<T>{}, execution);
 }
 
 /// For an `out` that only converts to a pointer, as `nullptr` does.
-template <DeviceIterator In>
-[[nodiscard]] cudaError_t argmax(In in, std::int64_t* out, const Rows& rows,
+template <DeviceIterator In, ReductionLayout<In> Layout = Rows>
+[[nodiscard]] cudaError_t argmax(In in, std::int64_t* out, const Layout& rows,
                                  const Execution& execution = {}) {
   return rowbench::argmax<In, std::int64_t*>(in, out, rows, execution);
 }
 
 /// log(sum(exp(x))) of each row of floats, without overflow. An empty row, or one of -inf, gives -inf; a row
 /// with a NaN gives NaN; any other row with +inf gives +inf.
-template <DeviceIterator In, DeviceIterator Out>
-[[nodiscard]] cudaError_t logsumexp(In in, Out out, const Rows& rows, const Execution& execution = {}) {
-  using T = detail::Widened<detail::ValueOf<detail::Unwrapped<In>>>;
+template <DeviceArray In, DeviceArray Out, ReductionLayout<In> Layout = Rows>
+[[nodiscard]] cudaError_t logsumexp(In in, Out out, const Layout& rows, const Execution& execution = {}) {
+  using T = detail::WideItemOf<In>;
   static_assert(cuda::std::is_floating_point_v<T>, "logsumexp takes floats");
   return detail::reduce(in, out, rows, detail::LogSumExpReduction<T>{}, execution);
 }
 
+/// The mean of each row of finite floats, and its mean squared deviation, in one pass that a large mean does
+/// not spoil. An empty row gives NaN for both.
+template <DeviceArray In, DeviceArray Means, DeviceArray Variances, ReductionLayout<In> Layout = Rows>
+[[nodiscard]] cudaError_t mean_variance(In in, Means means, Variances variances, const Layout& rows,
+                                        const Execution& execution = {}) {
+  using T = detail::WideItemOf<In>;
+  static_assert(cuda::std::is_floating_point_v<T>, "mean_variance takes floats");
+  return detail::reduce(
+      detail::first_of(in), thrust::make_zip_iterator(detail::first_of(means), detail::first_of(variances)),
+      detail::resolve<true>(rows, in, means, variances), detail::MeanVarianceReduction<T>{}, execution);
+}
+
 template <DeviceIterator It, class... Rest>
-requires detail::lacks<Rows, Rest...> cudaError_t transform_reduce(It, It, Rest...) {
+requires detail::lacks_layout<It, Rest...> cudaError_t transform_reduce(It, It, Rest...) {
   return detail::refuse_thrust_order<It>();
 }
 
 template <DeviceIterator It, class... Rest>
-requires detail::lacks<Rows, Rest...> cudaError_t reduce(It, It, Rest...) {
+requires detail::lacks_layout<It, Rest...> cudaError_t reduce(It, It, Rest...) {
   return detail::refuse_thrust_order<It>();
 }
 

@@ -8,16 +8,17 @@
 
 namespace rowbench {
 
-template <class... Ins, DeviceIterator Out, class Op = Fieldwise<Plus>>
+template <class... Ins, DeviceIterator Out, class Op = Fieldwise<Plus>, ScanLayout<Out> Layout = Rows>
 [[nodiscard]] cudaError_t inclusive_tuple_scan(thrust::zip_iterator<cuda::std::tuple<Ins...>> in, Out out,
-                                               const Rows& rows, Op op = {},
+                                               const Layout& rows, Op op = {},
                                                const Execution& execution = {}) {
   return rowbench::inclusive_scan(in, out, rows, op, execution);
 }
 
-template <class... Ins, DeviceIterator Out, class... Inits, class Op = Fieldwise<Plus>>
+template <class... Ins, DeviceIterator Out, class... Inits, class Op = Fieldwise<Plus>,
+          ScanLayout<Out> Layout = Rows>
 requires(sizeof...(Ins) == sizeof...(Inits)) [[nodiscard]] cudaError_t
-    exclusive_tuple_scan(thrust::zip_iterator<cuda::std::tuple<Ins...>> in, Out out, const Rows& rows,
+    exclusive_tuple_scan(thrust::zip_iterator<cuda::std::tuple<Ins...>> in, Out out, const Layout& rows,
                          cuda::std::tuple<Inits...> init, Op op = {}, const Execution& execution = {}) {
   return rowbench::exclusive_scan(in, out, rows, init, op, execution);
 }

@@ -24,4 +24,21 @@ __device__ void for_each_in_batches(int count, Make make, Use use, int i = threa
   if constexpr (batch > 1) detail::for_each_in_batches<ceil_div(batch, 3)>(count, make, use, i);
 }
 
+/// As that for one thread, which takes the indices from `i` to `end` in order.
+template <class Make, class Use>
+__device__ void for_each_in_order(int i, int end, Make make, Use use) {
+  using Value = decltype(make(0));
+  constexpr int batch = clamped<int>(32 / sizeof(Value), 1, 8);
+#pragma unroll 1
+  for (; i + batch <= end; i += batch) {
+    [&]<int... J>(cuda::std::integer_sequence<int, J...>) {
+      const Value values[]{make(i + J)...};
+      (use(i + J, values[J]), ...);
+    }
+    (cuda::std::make_integer_sequence<int, batch>{});
+  }
+#pragma unroll 1
+  for (; batch > 1 && i < end; ++i) use(i, make(i));
+}
+
 }  // namespace rowbench::detail

@@ -40,6 +40,14 @@ class BlockPrefix {
   /// Of all active threads since the last restart. There must be one.
   __device__ T total() const { return through_warps({}, ceil_div(active_, warp_size)).value; }
 
+  /// Whether any thread restarts.
+  __device__ bool restarts() const {
+    bool any = false;
+#pragma unroll 1
+    for (int warp = 0; warp < ceil_div(active_, warp_size); ++warp) any |= shared_.warp_restarts[warp];
+    return any;
+  }
+
   /// For an active thread: the total of `carry` and the threads before it, since the last restart among them.
   __device__ Partial<T> before(Partial<T> carry) const {
     const int lane = lane_index();

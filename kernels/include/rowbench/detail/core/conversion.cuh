@@ -24,6 +24,9 @@ struct Widen<cuda::std::tuple<Ts...>> {
 template <class T>
 using Widened = typename Widen<T>::Type;
 
+template <class T>
+concept Number = cuda::std::is_arithmetic_v<Widened<T>>;
+
 /// An operator without its `accumulate_in`, and the type that this names, or else `Usual`.
 template <class Op, class Usual>
 struct Accumulation {

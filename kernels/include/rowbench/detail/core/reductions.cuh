@@ -1,4 +1,4 @@
-// The reductions that ReduceJob runs.
+// The reductions that the kernels run.
 #pragma once
 
 #include <cuda/std/cmath>
@@ -159,6 +159,65 @@ struct LogSumExpReduction : PositionFree<ScaledSum<T>> {
     return total.largest + cuda::std::log(total.scaled_sum);
   }
   __host__ __device__ static T empty() { return -cuda::std::numeric_limits<T>::infinity(); }
+};
+
+/// A ScaledSum as a scan accumulates it, converted from an item and to a result.
+template <class T>
+struct RunningScaledSum : ScaledSum<T> {
+  __device__ RunningScaledSum(const ScaledSum<T>& total) : ScaledSum<T>(total) {}
+  template <Number Item>
+  __device__ explicit RunningScaledSum(const Item& item)
+      : ScaledSum<T>(LogSumExpReduction<T>::term(item, 0)) {}
+
+  /// The sum is at least 1, where the fast logarithm errs by less than the additions do.
+  template <Number Result>
+  __device__ explicit operator Result() const {
+    if constexpr (std::same_as<T, float>) {
+      return detail::convert<Result>(this->largest + __logf(this->scaled_sum));
+    } else {
+      return detail::convert<Result>(LogSumExpReduction<T>::close(*this));
+    }
+  }
+};
+
+/// Deviations are taken from the mean so far, so that a large mean cancels nothing.
+template <class T>
+struct Moments {
+  T count, mean, squared_deviations;
+};
+
+template <class T>
+struct MeanVarianceReduction : PositionFree<Moments<T>> {
+  using Total = Moments<T>;
+
+  struct Pool {
+    __device__ Total operator()(const Total& a, const Total& b) const {
+      const T count = a.count + b.count, gap = b.mean - a.mean, shift = gap * share(b.count, count);
+      return {count, a.mean + shift, (a.squared_deviations + b.squared_deviations) + shift * a.count * gap};
+    }
+  } op;
+
+  static constexpr bool commutes = false;
+
+  __device__ static float share(float part, float whole) {
+    float reciprocal;
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(reciprocal) : "f"(whole));
+    return part * reciprocal;
+  }
+  __device__ static double share(double part, double whole) { return part * __drcp_rn(whole); }
+
+  /// Adding -0 changes nothing, so the compiler leaves that out.
+  template <class Value>
+  __device__ static Total term(const Value& value, int) {
+    return {1, detail::convert<T>(value), -T{0}};
+  }
+
+  __device__ static cuda::std::tuple<T, T> close(const Total& total, std::int64_t = 0) {
+    return {total.mean, cuda::std::fabs(total.squared_deviations) / total.count};
+  }
+  __device__ static cuda::std::tuple<T, T> empty() {
+    return {cuda::std::numeric_limits<T>::quiet_NaN(), cuda::std::numeric_limits<T>::quiet_NaN()};
+  }
 };
 
 }  // namespace rowbench::detail

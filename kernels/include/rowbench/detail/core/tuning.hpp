@@ -15,10 +15,15 @@ struct Tuning {
   int ragged_prefetch_share = prefetch_share;  ///< For ragged rows, which also prefetch offsets.
   bool loops = false;                  ///< Whether blocks stay for tile after tile of a large ragged input.
   bool needs_only_two_blocks = false;  ///< Whether a tile may take up to half of an SM's room.
+  int grain = 1;  ///< A row is cut only at multiples of this power of two from its start.
 };
 
 /// Prefetching pays best at 3 to 4 MiB, and costs from 6 on, however large L2 is.
 inline constexpr int most_prefetch_bytes = 4 << 20;
+
+constexpr int prefetch_bytes_for(int l2_bytes, int share) {
+  return share == 0 ? 0 : lesser(l2_bytes / share, +most_prefetch_bytes);
+}
 
 /// Larger tiles hide the wait for a carry.
 inline constexpr Tuning scan_tuning{256, 42 << 10, 63, 6, 12, false, 20};
@@ -35,8 +40,24 @@ inline constexpr Tuning map_tuning{128, 13 << 10, 63, 16, 0, false};
 /// A thread holds its slice in registers. More blocks with shorter slices are slower.
 inline constexpr Tuning sparse_tuning{256, 42 << 10, 31, 4, 16, false, 16, false, true};
 
+/// Slices of 65 lines keep the threads in different banks at any width. Twice the threads would spill.
+inline constexpr Tuning column_scan_tuning{128, 34 << 10, 65, 6, 12, false};
+inline constexpr Tuning column_reduce_tuning{128, 34 << 10, 65, 6, 0, true};
+/// The width of a strip whose rows span tiles. Narrower ones use DRAM badly, and wider ones carry more.
+inline constexpr int strip_bytes = 256;
+/// Strips that overlap are twice as wide, in an array that has room for so many, and needs no tree.
+inline constexpr int least_strips_to_widen = 8;
+/// The links of a chain lie a share for each SM apart; in a reduction, whose shares end together, more.
+inline constexpr int reduce_link_shares_per_sm = 4;
+/// A block takes several tiles of a strip in turn, as long as there are still this many waves of blocks.
+/// A scan needs more, since it must then take all of a row's, and strips that share sectors drift apart.
+inline constexpr int least_reduce_waves = 4, least_scan_waves = 16;
+
 /// The most that a thread reads at once through an iterator. Less slows a scan of one long row by up to 25%.
 inline constexpr int batch_items = 20, batch_bytes = 160;
+
+/// The same for flags or keys, of which a thread holds two for each.
+inline constexpr int marks_in_a_batch = 10;
 
 /// A smaller transform goes without tiles.
 inline constexpr int untiled_transform_items_per_sm = 4096;

@@ -4,7 +4,7 @@
 #include <rowbench/detail/core/batches.cuh>
 #include <rowbench/detail/core/iterators.cuh>
 #include <rowbench/detail/memory/prefetch_items.cuh>
-#include <rowbench/detail/memory/transfer.cuh>
+#include <rowbench/detail/memory/transfer_lines.cuh>
 
 namespace rowbench::detail {
 
@@ -30,10 +30,11 @@ class TileImage {
     return round_up(capacity * item_bytes, image_alignment) + image_alignment;
   }
 
-  /// In `bytes_for(capacity)` bytes of aligned shared memory, for the tile that starts at `origin`.
-  __device__ TileImage(std::byte* memory, int /*capacity*/, It origin) : origin_(origin) {
-    if constexpr (is_pointer) memory += detail::misalignment(origin, image_alignment);
-    items_ = reinterpret_cast<Value*>(memory);
+  /// In `bytes_for(capacity)` bytes of aligned shared memory, for the tile that starts at `origin`. The
+  /// capacity includes room for `lead` items before it.
+  __device__ TileImage(std::byte* memory, int /*capacity*/, It origin, int lead = 0) : origin_(origin) {
+    if constexpr (is_pointer) memory += detail::misalignment(origin - lead, image_alignment);
+    items_ = reinterpret_cast<Value*>(memory) + lead;
   }
 
   /// In the memory of another image.
@@ -76,6 +77,21 @@ class TileImage {
     for (; i < count; i += blockDim.x) detail::assign_item(origin_, i, items_[i]);
   }
 
+  /// These must be awaited with `await_lines` as well.
+  __device__ void load(const Lines& lines, Loads& loads) const {
+    if constexpr (is_pointer) {
+      if (lines.are_adjacent()) return load(lines.items(), loads);
+    }
+    detail::load_lines(items_, origin_, lines);
+  }
+
+  __device__ void store(const Lines& lines, int piece = 0) const {
+    if constexpr (is_pointer) {
+      if (lines.are_adjacent()) return store(lines.items(), piece);
+    }
+    detail::store_lines(origin_, items_, lines);
+  }
+
   /// Asks L2 for the items that lie `ahead` of the tile's first.
   __device__ void prefetch(std::int64_t ahead, int count) const {
     detail::prefetch_items(origin_ + ahead, count);
@@ -105,8 +121,8 @@ class TileImage<Zip<Its...>, cuda::std::tuple<Vs...>> {
     return (TileImage<Its, Vs>::bytes_for(capacity) + ...);
   }
 
-  __device__ TileImage(std::byte* memory, int capacity, Zip<Its...> origin)
-      : parts_(lay_out(memory, capacity, origin, Indices{})) {}
+  __device__ TileImage(std::byte* memory, int capacity, Zip<Its...> origin, int lead = 0)
+      : parts_(lay_out(memory, capacity, origin, lead, Indices{})) {}
 
   __device__ TileImage(Layout layout, Zip<Its...> origin) : parts_(overlay(layout, origin, Indices{})) {}
 
@@ -124,11 +140,11 @@ class TileImage<Zip<Its...>, cuda::std::tuple<Vs...>> {
     set_fields(i, value, Indices{});
   }
 
-  __device__ void load(int count, Loads& loads) const {
-    cuda::std::apply([&](const auto&... part) { (part.load(count, loads), ...); }, parts_);
+  __device__ void load(const auto& extent, Loads& loads) const {
+    cuda::std::apply([&](const auto&... part) { (part.load(extent, loads), ...); }, parts_);
   }
-  __device__ void store(int count, int piece = 0) const {
-    cuda::std::apply([&](const auto&... part) { (part.store(count, piece), ...); }, parts_);
+  __device__ void store(const auto& extent, int piece = 0) const {
+    cuda::std::apply([&](const auto&... part) { (part.store(extent, piece), ...); }, parts_);
   }
   __device__ void prefetch(std::int64_t ahead, int count) const {
     cuda::std::apply([&](const auto&... part) { (part.prefetch(ahead, count), ...); }, parts_);
@@ -141,10 +157,10 @@ class TileImage<Zip<Its...>, cuda::std::tuple<Vs...>> {
   }
 
   template <std::size_t... I>
-  __device__ static Parts lay_out(std::byte* memory, int capacity, Zip<Its...> origin,
+  __device__ static Parts lay_out(std::byte* memory, int capacity, Zip<Its...> origin, int lead,
                                   cuda::std::index_sequence<I...> all) {
     return {TileImage<Its, Vs>(memory + bytes_before<I>(capacity, all), capacity,
-                               cuda::std::get<I>(origin.parts))...};
+                               cuda::std::get<I>(origin.parts), lead)...};
   }
 
   template <std::size_t... I>

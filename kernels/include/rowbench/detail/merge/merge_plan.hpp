@@ -58,6 +58,7 @@ struct MergePlan {
   ROWBENCH_HOST_DEVICE std::int64_t items() const { return a_rows.items() + b_rows.items(); }
   /// Even no rows have a tile, to write the status.
   ROWBENCH_HOST_DEVICE std::int64_t tiles() const { return greater<std::int64_t>(sequence().tiles(), 1); }
+  std::int64_t leaves() const { return tiles(); }
   ROWBENCH_HOST_DEVICE static int tiles_per_block() { return 1; }
   ROWBENCH_HOST_DEVICE bool carries() const { return sequence().length() > capacity; }
   ROWBENCH_HOST_DEVICE bool has_cuts() const { return carries(); }

@@ -74,6 +74,11 @@ class CarryTree {
     return carry;
   }
 
+  __device__ bool exists() const { return entries_ != nullptr; }
+  __device__ Mailbox<T>& entry(int level, int index) const {
+    return entries_[carry_index::level_start(tiles_, level) + index];
+  }
+
  private:
   /// How many upper entries end with this tile and include its carry, and so are published only once that is
   /// known.
@@ -89,10 +94,6 @@ class CarryTree {
     if (threadIdx.x == 0 && link.gives_carry())
       shared.part_total[1 - link.index % 2] = Words<T>::of(carry.then(given, op).value);
     return carry;
-  }
-
-  __device__ Mailbox<T>& entry(int level, int index) const {
-    return entries_[carry_index::level_start(tiles_, level) + index];
   }
 
   __device__ void publish(int level, int tile, const T& value) const {

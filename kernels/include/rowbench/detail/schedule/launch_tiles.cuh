@@ -35,9 +35,10 @@ template <class Plan, class Carried>
 struct TileScratch {
   static constexpr std::size_t tree_begin = 128;
   int tiles;
+  int leaves = tiles;
 
   std::size_t cuts_begin() const {
-    return tree_begin + CarryTree<Carried>::entries_for(tiles) * sizeof(Mailbox<Carried>);
+    return tree_begin + CarryTree<Carried>::entries_for(leaves) * sizeof(Mailbox<Carried>);
   }
   std::size_t bytes(bool has_cuts) const {
     return cuts_begin() + (has_cuts ? (tiles + 1) * sizeof(typename Plan::Cut) : 0);
@@ -60,11 +61,11 @@ template <auto Kernel, TiledJob Job, class Plan>
 cudaError_t launch_tiles(const Job& job, const Plan& plan, int threads, const DeviceLimits& device,
                          const Execution& execution) {
   using Carried = typename Job::Carried;
-  if (plan.tiles() > most_tiles_in_a_launch) return cudaErrorInvalidValue;
+  if (plan.leaves() > most_tiles_in_a_launch) return cudaErrorInvalidValue;
   const auto tiles = static_cast<int>(plan.tiles());
   Grid grid{tiles / plan.tiles_per_block(), threads, execution.stream};
   Tiling<Plan, Carried> tiling{plan};
-  const TileScratch<Plan, Carried> layout{tiles};
+  const TileScratch<Plan, Carried> layout{tiles, static_cast<int>(plan.leaves())};
   return with_scratch(execution, plan.carries() ? layout.bytes(plan.has_cuts()) : 0, [&](void* scratch) {
     const int architecture = device.architecture_of<Kernel>();
     if (architecture == 0) return cudaPeekAtLastError();
@@ -72,7 +73,7 @@ cudaError_t launch_tiles(const Job& job, const Plan& plan, int threads, const De
 
     std::byte* const start = static_cast<std::byte*>(scratch);
     tiling.counter = static_cast<int*>(scratch);
-    tiling.tree = {reinterpret_cast<Mailbox<Carried>*>(start + layout.tree_begin), tiles};
+    tiling.tree = {reinterpret_cast<Mailbox<Carried>*>(start + layout.tree_begin), layout.leaves};
     tiling.cuts = reinterpret_cast<typename Plan::Cut*>(start + layout.cuts_begin());
     const int resident = device.resident_blocks<Kernel>(threads);
     if (device.cooperative && tiles <= resident) {
@@ -84,9 +85,8 @@ cudaError_t launch_tiles(const Job& job, const Plan& plan, int threads, const De
     tiling.schedule = loops ? Schedule::looping : Schedule::queued;
     // A tile that waits for a carry waits for the slowest load before it. Loads from L2 vary far less than
     // loads from busy DRAM, so such kernels prefetch.
-    if (const int share = plan.has_cuts() ? +Job::tuning.ragged_prefetch_share : +Job::tuning.prefetch_share;
-        share > 0)
-      tiling.prefetch_bytes = lesser(device.l2_bytes / share, +most_prefetch_bytes);
+    tiling.prefetch_bytes = prefetch_bytes_for(
+        device.l2_bytes, plan.has_cuts() ? +Job::tuning.ragged_prefetch_share : +Job::tuning.prefetch_share);
     if (const cudaError_t status = detail::launch_preparation(tiling, device, grid.stream)) return status;
     if (loops) grid.blocks = lesser(tiles, resident);
     grid.starts_early = can_start_early(architecture);

@@ -27,17 +27,21 @@ class Mailbox {
       Atomic(cells_[i]).store(filled | words.word[i], cuda::memory_order_relaxed);
   }
 
+  __device__ Partial<T> peek() {
+    Words<T> words;
+    Cell all = filled;
+#pragma unroll
+    for (int i = 0; i < Words<T>::count; ++i) {
+      const Cell cell = Atomic(cells_[i]).load(cuda::memory_order_relaxed);
+      words.word[i] = static_cast<unsigned>(cell);
+      all &= cell;
+    }
+    return {words.value(), all != 0};
+  }
+
   __device__ T await() {
     for (;;) {
-      Words<T> words;
-      Cell all = filled;
-#pragma unroll
-      for (int i = 0; i < Words<T>::count; ++i) {
-        const Cell cell = Atomic(cells_[i]).load(cuda::memory_order_relaxed);
-        words.word[i] = static_cast<unsigned>(cell);
-        all &= cell;
-      }
-      if (all != 0) return words.value();
+      if (const Partial<T> seen = peek(); seen.present) return seen.value;
     }
   }
 

@@ -20,6 +20,7 @@ struct RowSequence {
   std::int64_t items;  ///< At least as many as the rows have. Tiles past their end are empty.
   int marker_length;   ///< In items. A tile may exceed its capacity by up to two markers.
   int capacity;
+  int grain = 1;  ///< A cut in a row moves back to a multiple of this, by which a tile may also exceed it.
 
   ROWBENCH_HOST_DEVICE std::int64_t length() const { return items + rows * marker_length; }
   ROWBENCH_HOST_DEVICE std::int64_t tiles() const { return ceil_div<std::int64_t>(length(), capacity); }
@@ -35,9 +36,10 @@ struct RowSequence {
     });
     const std::int64_t markers = row * marker_length, item = origin + position - markers;
     const std::int64_t first = begin(row), end = begin(row + 1);
-    if (item <= first) return {first, row, tile};
-    if (item >= end) return {end, row + 1, tile};  // A row stays with its last item, without its marker.
-    return {item, row, static_cast<int>((first - origin + markers) / capacity)};
+    // A row stays with its last item, without its marker.
+    if (item > first && item >= end) return {end, row + 1, tile};
+    if (item - first < grain) return {first, row, tile};
+    return {first + ((item - first) & -grain), row, static_cast<int>((first - origin + markers) / capacity)};
   }
 };
 

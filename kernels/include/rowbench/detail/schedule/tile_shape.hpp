@@ -31,8 +31,9 @@ struct TileNeeds {
     // Slices an odd number of words apart fall into different banks.
     const int per_word = narrowest_bytes <= 2 ? 4 / narrowest_bytes : 1;
     while (length > per_word && length % (2 * per_word) != per_word) --length;
+    while (tuning.grain > 1 && threads * length <= tuning.grain) length += 2;
     // Wide values need more registers, and so can have fewer blocks.
-    const int fewer_blocks = value_bytes <= 8 ? 0 : value_bytes <= 16 ? 2 : tuning.blocks_per_sm;
+    const int fewer_blocks = value_bytes <= 12 ? 0 : value_bytes <= 16 ? 2 : tuning.blocks_per_sm;
     const int fitting_blocks =
         lesser((sm.all_tiles_kib << 10) / (threads * length * item_bytes), sm.threads / threads);
     return {threads, length, greater(lesser(tuning.blocks_per_sm - fewer_blocks, fitting_blocks), 1)};

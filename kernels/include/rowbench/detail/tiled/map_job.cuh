@@ -29,6 +29,7 @@ struct MapJob {
   Out out;
   Rows all_rows;
   mutable Function function;
+  Adjacent<> placement{all_rows.items()};
 
   template <class RowsOfTile>
   __device__ Rest fold(Shared&, std::byte* slots, const Image& image, const Tile& tile,

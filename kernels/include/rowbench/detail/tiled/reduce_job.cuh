@@ -1,14 +1,13 @@
 #pragma once
 
 #include <rowbench/detail/core/reductions.cuh>
-#include <rowbench/detail/direct/direct_reduce.cuh>
 #include <rowbench/detail/tiled/row_engine.cuh>
 
 namespace rowbench::detail {
 
 /// The row engine's job for a reduction. One walk leaves the total of each row that ends in the tile in
 /// shared memory, and then the threads write one row each, empty rows among them.
-template <class In, class Out, ReductionOf<ValueOf<In>> Reduction>
+template <class In, class Out, ReductionOf<ValueOf<In>> Reduction, class Placement = Adjacent<>>
 struct ReduceJob : Reduction {
   using Total = typename Reduction::Total;
   using Carried = typename Reduction::Carried;
@@ -38,6 +37,7 @@ struct ReduceJob : Reduction {
 
   In in;
   Out out;
+  Placement placement;
 
   template <class RowsOfTile>
   __device__ Rest fold(Shared& shared, std::byte* slots, const Image& image, const Tile& tile,
@@ -107,26 +107,5 @@ struct ReduceJob : Reduction {
     __syncwarp();
   }
 };
-
-template <class Reduction>
-inline constexpr bool is_costly = std::same_as<Reduction, LogSumExpReduction<double>>;
-
-template <class In, class Out, class Reduction>
-cudaError_t reduce(In in, Out out, const Rows& rows, Reduction reduction, const Execution& execution,
-                   const DeviceLimits& device = DeviceLimits::current()) {
-  using Job = ReduceJob<Unwrapped<In>, Unwrapped<Out>, Reduction>;
-  if constexpr (Reduction::commutes) {
-    using Direct = DirectJob<Unwrapped<In>, Unwrapped<Out>, Reduction>;
-    const int blocks = device.resident_blocks<reduce_long_rows<Direct>>(DirectPlan::threads);
-    if (execution.covers_smaller) {
-      note_scratch(execution, DirectPlan::most_spans(rows, blocks) * sizeof(Mailbox<typename Job::Total>));
-    } else if (const auto plan = DirectPlan::choose(rows, blocks, is_costly<Reduction>)) {
-      return detail::launch_direct(Direct{reduction, detail::unwrap(in), detail::unwrap(out)},
-                                   {*plan, rows.offsets()}, device, execution);
-    }
-  }
-  return detail::launch_rows(Job{reduction, detail::unwrap(in), detail::unwrap(out)}, rows, device,
-                             execution);
-}
 
 }  // namespace rowbench::detail

@@ -6,26 +6,10 @@
 
 #include <rowbench/detail/core/block_prefix.cuh>
 #include <rowbench/detail/schedule/launch_tiles.cuh>
+#include <rowbench/detail/tiled/placements.cuh>
 #include <rowbench/detail/tiled/tile_memory.cuh>
-#include <rowbench/detail/tiled/tile_rows.cuh>
 
 namespace rowbench::detail {
-
-/// Asks L2 for the input `bytes` past this tile's, and for ragged rows for about the offsets that go with it.
-template <class Image>
-__device__ void prefetch_ahead(const Image& image, const Tile& tile, const Rows& rows, int bytes) {
-  const int ahead = bytes / Image::item_bytes;
-  if (ahead == 0 || !async_copy::takes_part() || tile.begin + tile.count + ahead > rows.items()) return;
-  image.prefetch(ahead, tile.count);
-  if (!rows.ragged()) return;
-  const float rows_per_item = lesser(__fdividef(rows.count(), rows.items()), 1.0F);
-  const std::int64_t row = tile.first_row + static_cast<int>(ahead * rows_per_item);
-  const int width = rows.offsets().width();
-  if (row + tile.ended_rows + 8 <= rows.count()) {
-    detail::prefetch_bytes(static_cast<const std::byte*>(rows.offsets().data()) + row * width,
-                           (tile.ended_rows + 8) * width);
-  }
-}
 
 /// Resident blocks search for their own cuts, which is quicker if together they have asked L2 for the
 /// offsets.
@@ -39,13 +23,18 @@ using MemoryOf =
     TileMemory<typename Job::Image, Job::shape.threads, Job::shape.items_per_thread, Job::slot_bytes>;
 
 template <class Job>
-using RowsOfJob = TileRows<Job::shape.threads, Job::shape.items_per_thread, (Job::slot_bytes > 0)>;
+using RowsOfJob =
+    typename decltype(Job::placement)::template RowsOfTile<Job::shape.threads, Job::shape.items_per_thread,
+                                                           (Job::slot_bytes > 0)>;
+
+template <class Job>
+using PlanOf = DirectedTilePlan<decltype(Job::placement)::backward>;
 
 template <class Job>
 concept RowJob = TiledJob<Job> &&
     requires(const Job job, typename Job::Shared& shared, std::byte* slots, const typename Job::Image& image,
              const Tile& tile, const RowsOfJob<Job>& rows, const CarryTree<typename Job::Carried>& tree) {
-  job.in + tile.begin;
+  job.in + job.placement.window(tile).begin;
   // The shared memory that it needs for each row that ends in a tile.
   { Job::slot_bytes } -> std::convertible_to<int>;
   // Called by the whole block: all that needs the tile's memory, and then the rest, once the next tile's
@@ -56,15 +45,16 @@ concept RowJob = TiledJob<Job> &&
 
 template <class Job>
 __global__ __launch_bounds__(Job::shape.threads, Job::shape.blocks_per_sm) void fold_rows(
-    const __grid_constant__ Job job, const __grid_constant__ Tiling<TilePlan, typename Job::Carried> tiling) {
+    const __grid_constant__ Job job,
+    const __grid_constant__ Tiling<PlanOf<Job>, typename Job::Carried> tiling) {
   using RowsOfTile = RowsOfJob<Job>;
   __shared__ MemoryOf<Job> memory;
   __shared__ typename Job::Shared job_shared;
   __shared__ typename RowsOfTile::Shared rows_shared;
-  __shared__ typename Tiling<TilePlan, typename Job::Carried>::Shared tiling_shared;
+  __shared__ typename Tiling<PlanOf<Job>, typename Job::Carried>::Shared tiling_shared;
   __shared__ async_copy::Barrier barrier;
 
-  const TilePlan& plan = tiling.plan;
+  const PlanOf<Job>& plan = tiling.plan;
   Loads loads(barrier, Job::tuning.read_once);
   if (tiling.schedule == Schedule::resident && plan.has_cuts()) prefetch_offsets(plan.rows());
   const auto arrival = tiling.begin_preparing();
@@ -73,12 +63,15 @@ __global__ __launch_bounds__(Job::shape.threads, Job::shape.blocks_per_sm) void 
   for (int index = tiling.take_index(tiling_shared); !loops || index < plan.tiles();
        index = loops ? tiling_shared.index : index + 1) {
     const Tile tile = plan.tile(index, tiling_shared.around);
-    const typename Job::Image image = memory.image(job.in + tile.begin);
+    const auto window = job.placement.window(tile);
+    const typename Job::Image image =
+        memory.image(job.in + window.begin, job.placement.lead(tile, Job::shape.items_per_thread));
     const RowsOfTile rows(rows_shared, plan, tile, memory, loads);
-    image.load(tile.count, loads);
-    detail::prefetch_ahead(image, tile, plan.rows(), tiling.prefetch_bytes);
+    image.load(window.extent, loads);
+    rows.look_ahead(job.placement, job.placement.prefetch(image, tile, tiling.prefetch_bytes));
     job.finish(job_shared, rest, plan.rows(), tiling.tree);
     tiling.finish_preparing(arrival);
+    if constexpr (std::same_as<decltype(window.extent), Lines>) await_lines();
     loads.await();
 
     rows.mark();
@@ -99,13 +92,13 @@ cudaError_t launch_rows(const Job& job, const Rows& rows, const DeviceLimits& de
   const TileShape shape = Job::needs.shape_on(device.architecture_of<fold_rows<Job>>());
   const auto room = [&](int offset_bytes) {
     return TileRoom{shape.capacity(), MemoryOf<Job>::room_per_row(offset_bytes), device.sms,
-                    shape.blocks_per_sm};
+                    shape.blocks_per_sm, Job::tuning.grain};
   };
   if (execution.covers_smaller) {
     return measure_up_to<TilePlan, typename Job::Carried>(
         TilePlan::most_tiles(rows, room(sizeof(std::int64_t))), execution);
   }
-  const TilePlan plan(rows, room(rows.ragged() ? rows.offsets().width() : 0));
+  const PlanOf<Job> plan(rows, room(rows.ragged() ? rows.offsets().width() : 0));
   return detail::launch_tiles<fold_rows<Job>>(job, plan, shape.threads, device, execution);
 }
 

@@ -1,65 +1,31 @@
 #pragma once
 
-#include <rowbench/detail/core/misuse.cuh>
+#include <rowbench/detail/core/scan_types.cuh>
+#include <rowbench/detail/memory/scan_images.cuh>
 #include <rowbench/detail/tiled/row_engine.cuh>
 
 namespace rowbench::detail {
 
-/// In place of an exclusive scan's initial value.
-struct Inclusive {};
-
-template <class T>
-concept Number = cuda::std::is_arithmetic_v<Widened<T>>;
-
-/// Numbers accumulate in the common type of all that are named, so that bytes can be counted into ints;
-/// tuples do so field by field. Any other type is taken as it is.
-template <class T, class Other>
-struct Promote {
-  using Type = Widened<T>;
-};
-template <Number T, Number Other>
-struct Promote<T, Other> {
-  using Type = cuda::std::common_type_t<Widened<T>, Widened<Other>>;
-};
-template <class... Ts, class... Others>
-requires(sizeof...(Ts) ==
-         sizeof...(Others)) struct Promote<cuda::std::tuple<Ts...>, cuda::std::tuple<Others...>> {
-  using Type = cuda::std::tuple<typename Promote<Ts, Others>::Type...>;
-};
-
-template <class In, class Out, class Init>
-struct ScanTotal {
-  using Seed = cuda::std::conditional_t<cuda::std::is_same_v<Init, Inclusive>, ValueOf<In>, Init>;
-  using Type = typename Promote<typename Promote<Seed, ValueOf<In>>::Type, ValueOf<Out>>::Type;
-};
-
 /// The row engine's job for a scan.
-template <class In, class Out, class Op, class Init>
+template <class In, class Out, class Op, class Init, class Placement = Adjacent<>>
 struct ScanJob {
   static constexpr bool inclusive = cuda::std::is_same_v<Init, Inclusive>;
-  using Total = typename Accumulation<Op, typename ScanTotal<In, Out, Init>::Type>::Total;
-  using Image = TileImage<In>;
-  using OutImage = TileImage<Out, Total>;
+  using Total = TotalOfScan<In, Out, Op, Init>;
+  using Images = ScanImages<In, Out, Total>;
+  using Image = typename Images::Image;
 
-  /// Results replace their inputs in shared memory where the types allow, which doubles the tile: either as
-  /// the output's own image, or as totals that the threads then write out one by one.
-  static constexpr bool same_layout = cuda::std::is_same_v<typename Image::Layout, typename OutImage::Layout>;
-  static constexpr bool keeps_totals = !same_layout && cuda::std::is_same_v<typename Image::Value, Total>;
-  static constexpr bool overlays = same_layout || keeps_totals;
   static constexpr Tuning tuning = scan_tuning;
-  static constexpr TileNeeds needs{tuning, Image::item_bytes + (overlays ? 0 : OutImage::item_bytes),
-                                   Image::narrowest_bytes, sizeof(Total)};
+  static constexpr TileNeeds needs{tuning, Images::item_bytes, Image::narrowest_bytes, sizeof(Total)};
   static constexpr TileShape shape = needs.shape_on(compiled_architecture);
-  static constexpr int capacity = shape.capacity();
   static constexpr int slot_bytes = 0;
 
-  using Carried = Total;
+  using Carried = cuda::std::conditional_t<Placement::is_marked, SinceHead<Total>, Total>;
   using Prefix = BlockPrefix<Total, ClosedOp<Total, Op>, shape.threads>;
   using OwnSlice = Slice<shape.items_per_thread>;
   struct Shared {
-    alignas(overlays ? 1 : image_alignment) std::byte results[overlays ? 1 : OutImage::bytes_for(capacity)];
+    typename Images::template Shared<shape.capacity()> results;
     typename Prefix::Shared prefix;
-    typename CarryTree<Total>::Shared tree;
+    typename CarryTree<Carried>::Shared tree;
   };
 
   struct Rest {};
@@ -69,28 +35,43 @@ struct ScanJob {
   ClosedOp<Total, Op> op;
   Init init;
   int store_piece;  ///< In bytes, or 0 to store a tile whole.
+  Placement placement;
 
   /// Totals each slice, then the slices before it, then the tiles before those, and walks the slice again.
   template <class RowsOfTile>
   __device__ Rest fold(Shared& shared, std::byte*, const Image& image, const Tile& tile,
-                       const RowsOfTile& rows, const CarryTree<Total>& tree) const {
+                       const RowsOfTile& rows, const CarryTree<Carried>& tree) const {
     const OwnSlice slice = rows.own_slice();
-    const Prefix prefix(shared.prefix, tail_total(image, slice), slice.heads != 0,
+    const auto items = placement.in_order(image, tile);
+    const Prefix prefix(shared.prefix, tail_total(items, slice), slice.heads != 0,
                         ceil_div(tile.count, shape.items_per_thread), op);
-    const Total given = tree.give(tile.link, [&] { return prefix.total(); });
-    const Partial<Total> carry = tree.take(shared.tree, tile.link, given, true, op);
+    const Partial<Total> carry = exchange(shared, tile.link, prefix, tree);
 
-    const auto results = result_image(shared.results, image, out + tile.begin);
-    if (slice.items != 0)
-      scan_slice(image, results, slice, has_bit(slice.heads, 0) ? Partial<Total>{} : prefix.before(carry));
-    store(results, tile);
+    const auto window = placement.window(tile);
+    const auto results = Images::results(shared.results, image, out + window.begin,
+                                         placement.lead(tile, shape.items_per_thread));
+    if (slice.items != 0) {
+      scan_slice(items, placement.in_order(results, tile), slice,
+                 has_bit(slice.heads, 0) ? Partial<Total>{} : prefix.before(carry));
+    }
+    Images::store(results, out + window.begin, window.extent, store_piece);
     return {};
   }
 
-  __device__ void finish(Shared&, Rest, const Rows&, const CarryTree<Total>&) const {}
+  __device__ void finish(Shared&, Rest, const Rows&, const CarryTree<Carried>&) const {}
+
+  /// Gives the tile's total to the tree, and returns the carry into the tile.
+  __device__ Partial<Total> exchange(Shared& shared, TileLink link, const Prefix& prefix,
+                                     const CarryTree<Carried>& tree) const {
+    if constexpr (Placement::is_marked) {
+      return detail::exchange_since_head(shared.tree, tree, link, prefix, op);
+    } else {
+      return tree.take(shared.tree, link, tree.give(link, [&] { return prefix.total(); }), true, op);
+    }
+  }
 
   /// The total of a slice's items since its last row start.
-  __device__ Total tail_total(const Image& image, const OwnSlice& slice) const {
+  __device__ Total tail_total(const auto& image, const OwnSlice& slice) const {
     if (slice.items == 0) return blank<Total>();
     const int first = highest_bit(slice.heads | 1);
     Total total = detail::convert<Total>(image.get(slice.start + first));
@@ -102,8 +83,7 @@ struct ScanJob {
   }
 
   /// `before` is the total of the row's items before the slice.
-  template <class Results>
-  __device__ void scan_slice(const Image& image, const Results& results, const OwnSlice& slice,
+  __device__ void scan_slice(const auto& image, const auto& results, const OwnSlice& slice,
                              const Partial<Total>& before) const {
     if constexpr (inclusive) {
       Total total = before.value;
@@ -122,48 +102,6 @@ struct ScanJob {
       });
     }
   }
-
-  template <class Results>
-  __device__ void store(const Results& results, const Tile& tile) const {
-    if constexpr (keeps_totals) {
-      __syncthreads();
-#pragma unroll 4
-      for (int i = threadIdx.x; i < tile.count; i += shape.threads)
-        detail::write_item(out + tile.begin, i, results.get(i));
-    } else {
-      async_copy::fence_and_sync();
-      results.store(tile.count, store_piece);
-      async_copy::await_stores();
-    }
-  }
-
-  __device__ static auto result_image(std::byte* memory, const Image& image, Out origin) {
-    if constexpr (keeps_totals) {
-      return image;
-    } else if constexpr (same_layout) {
-      return OutImage(image.layout(), origin);
-    } else {
-      return OutImage(memory, capacity, origin);
-    }
-  }
 };
-
-template <class In, class Out, class Op, class Init>
-cudaError_t scan(In in, Out out, const Rows& rows, Init init, Op op, const Execution& execution,
-                 const DeviceLimits& device = DeviceLimits::current()) {
-  if constexpr (has_no_stream<Init, Op>()) {
-    using Job = ScanJob<Unwrapped<In>, Unwrapped<Out>, Op, Init>;
-    const bool is_large =
-        rows.items() > std::int64_t{least_l2s_for_pieces} * device.l2_bytes / Job::OutImage::item_bytes;
-    return detail::launch_rows(Job{detail::unwrap(in),
-                                   detail::unwrap(out),
-                                   {op},
-                                   init,
-                                   is_large && !rows.ragged() ? store_piece_bytes : 0},
-                               rows, device, execution);
-  } else {
-    return cudaErrorInvalidValue;
-  }
-}
 
 }  // namespace rowbench::detail

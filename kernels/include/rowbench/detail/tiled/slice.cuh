@@ -6,6 +6,10 @@
 
 namespace rowbench::detail {
 
+__device__ inline unsigned bits_from(const unsigned* words, int bit) {
+  return __funnelshift_r(words[bit / 32], words[bit / 32 + 1], bit);
+}
+
 /// Up to `Length` consecutive items. In each mask, bit j stands for item j of the slice.
 template <int Length>
 struct Slice {
@@ -22,6 +26,14 @@ struct Slice {
         items(low_bits<Mask>(clamped(tile.count - first, 0, Length))),
         heads(boundaries & items),
         ends(boundaries >> 1 & items) {}
+
+  /// This thread's, given a bit for each boundary of the tile. Two words past the tile's must exist.
+  __device__ static Slice marked_in(const unsigned* marks, const Tile& tile) {
+    const int first = threadIdx.x * Length;
+    Mask boundaries = bits_from(marks, first) | (first == 0 && !tile.link.takes_carry() ? 1 : 0);
+    if constexpr (Length >= 32) boundaries |= Mask{bits_from(marks, first + 32)} << 32;
+    return {tile, first, boundaries};
+  }
 
   /// Calls `visit(j, value)` in order for all places from `First` on, whether or not they hold an item: a
   /// test here would become a branch for each, where the visitor's own tests become predicates.

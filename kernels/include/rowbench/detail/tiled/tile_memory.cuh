@@ -19,8 +19,8 @@ class TileMemory {
   }
 
   template <class In>
-  __device__ Image image(In origin) {
-    return {bytes_, capacity, origin};
+  __device__ Image image(In origin, int lead) {
+    return {bytes_, capacity, origin, lead};
   }
 
   /// A slot for each row that ends in the tile, and `Length` more.

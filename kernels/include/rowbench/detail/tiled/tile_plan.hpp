@@ -24,19 +24,30 @@ struct TileRoom {
   int per_row;   ///< The items that each row ending there is charged, for its offset and total. Two are free.
   int sms;
   int blocks_per_sm;
+  int grain = 1;  ///< As in Tuning. It is less than the capacity.
+
+  int grain_of_parts() const { return greater(grain, +warp_size); }
+  /// What a tile may be given of rows that are cut, before any cut moves.
+  int for_ragged() const { return capacity - (grain - 1); }
+  int for_parts() const { return capacity & -grain; }
 };
 
 /// Short regular rows go whole into tiles, which then need nothing from each other. A long regular row is cut
 /// into equal parts, which one block takes in turn if there are rows enough. Ragged rows are cut as a
 /// RowSequence.
-class TilePlan {
+///
+/// A `Backward` plan counts its rows and its items from the end, where the end is at `rows.items()`.
+template <bool Backward>
+class DirectedTilePlan {
  public:
   using Cut = RowCut;
 
-  TilePlan(Rows rows, TileRoom room)
-      : rows_(rows), sequence_{rows.count(), rows.items(), greater(room.per_row, 1), room.capacity} {
+  DirectedTilePlan(Rows rows, TileRoom room)
+      : rows_(rows),
+        sequence_{rows.count(), rows.items(), greater(room.per_row, 1), room.capacity, room.grain} {
     if (rows.ragged()) {
-      if (sequence_.tiles() > 1) sequence_.capacity = spread_capacity(sequence_.length(), room);
+      if (sequence_.tiles() > 1)
+        sequence_.capacity = spread_capacity(sequence_.length(), room, room.for_ragged());
       tiles_ = sequence_.tiles();
     } else if (rows.columns() <= room.capacity) {
       plan_whole_rows(static_cast<int>(rows.columns()), room);
@@ -48,13 +59,16 @@ class TilePlan {
   /// Of the plans that carry, for any input of no more rows and no more items. A small input is spread over
   /// up to `fan_in` tiles, and each long regular row can add one.
   static std::int64_t most_tiles(const Rows& rows, TileRoom room) {
-    const RowSequence ragged{rows.count(), rows.items(), greater(room.per_row, 1), room.capacity};
-    return greater<std::int64_t>(ragged.tiles(), carry_index::fan_in) +
+    const RowSequence ragged{rows.count(), rows.items(), greater(room.per_row, 1), room.for_ragged()};
+    return greater<std::int64_t>(greater(ragged.tiles(), sections_of(rows, room.grain)),
+                                 carry_index::fan_in) +
            lesser(rows.count(), rows.items() / room.capacity);
   }
 
   ROWBENCH_HOST_DEVICE const Rows& rows() const { return rows_; }
   ROWBENCH_HOST_DEVICE std::int64_t tiles() const { return tiles_; }
+  /// The carry tree's entries of level 0: one for each tile, or with a grain for each that many items.
+  std::int64_t leaves() const { return greater(tiles_, sections_of(rows_, sequence_.grain)); }
   ROWBENCH_HOST_DEVICE int tiles_per_block() const { return tiles_per_block_; }
   /// Whether any row may span blocks.
   ROWBENCH_HOST_DEVICE bool carries() const {
@@ -66,14 +80,14 @@ class TilePlan {
   template <class Search>
   ROWBENCH_HOST_DEVICE Cut cut(int index, Search search) const {
     return sequence_.cut(
-        index, [offsets = rows_.offsets()](std::int64_t row) { return offsets[row]; }, search);
+        index, [this](std::int64_t row) { return ragged_begin(row); }, search);
   }
 
   ROWBENCH_HOST_DEVICE Tile tile(int index, const Cut* around) const {
     if (rows_per_tile_ > 0) return whole_rows(index);
     if (parts_per_row_ > 0) return part_of_row(index);
     if (tiles_ == 1)
-      return between({rows_.begin(0), 0, 0}, {rows_.begin(rows_.count()), rows_.count(), 1}, 0);
+      return between({ragged_begin(0), 0, 0}, {ragged_begin(rows_.count()), rows_.count(), 1}, 0);
     return between(around[0], around[1], index);
   }
 
@@ -99,10 +113,19 @@ class TilePlan {
   }
 
  private:
+  ROWBENCH_HOST_DEVICE std::int64_t ragged_begin(std::int64_t row) const {
+    return Backward ? rows_.items() - rows_.offsets()[rows_.count() - row] : rows_.offsets()[row];
+  }
+
+  static std::int64_t sections_of(const Rows& rows, int grain) {
+    return grain > 1 ? rows.items() / grain : 0;
+  }
+
   /// For tiles that carry.
-  static int spread_capacity(std::int64_t length, TileRoom room) {
-    const auto share = round_up<std::int64_t>(ceil_div<std::int64_t>(length, carry_index::fan_in), warp_size);
-    return static_cast<int>(clamped<std::int64_t>(share, spread_least_items, room.capacity));
+  static int spread_capacity(std::int64_t length, TileRoom room, int most) {
+    const auto share =
+        round_up<std::int64_t>(ceil_div<std::int64_t>(length, carry_index::fan_in), room.grain_of_parts());
+    return static_cast<int>(clamped<std::int64_t>(share, spread_least_items, most));
   }
 
   void plan_whole_rows(int columns, TileRoom room) {
@@ -117,11 +140,12 @@ class TilePlan {
   }
 
   void plan_parts(std::int64_t columns, TileRoom room) {
-    const auto parts = ceil_div<std::int64_t>(columns, spread_capacity(rows_.items(), room));
+    const auto parts =
+        ceil_div<std::int64_t>(columns, spread_capacity(rows_.items(), room, room.for_parts()));
     parts_per_row_ = static_cast<int>(parts);
-    part_length_ = round_up(static_cast<int>(ceil_div(columns, parts)), warp_size);
+    part_length_ = round_up(static_cast<int>(ceil_div(columns, parts)), room.grain_of_parts());
     tiles_ = rows_.count() * parts;
-    if (rows_.count() >= rounds_per_part * (parts - 1) * room.sms * room.blocks_per_sm)
+    if (room.grain == 1 && rows_.count() >= rounds_per_part * (parts - 1) * room.sms * room.blocks_per_sm)
       tiles_per_block_ = parts_per_row_;
   }
 
@@ -165,5 +189,7 @@ class TilePlan {
   int parts_per_row_ = 0;
   int part_length_ = 0;
 };
+
+using TilePlan = DirectedTilePlan<false>;
 
 }  // namespace rowbench::detail

@@ -8,8 +8,9 @@ namespace rowbench::detail {
 
 /// Regular rows follow from the plan. Ragged ones are marked in shared memory, with a bit for each position.
 /// Only a `Ranked` one answers `ends_up_to`.
-template <int Threads, int Length, bool Ranked>
+template <int Threads, int Length, bool Ranked, bool Backward>
 class TileRows {
+  using Plan = DirectedTilePlan<Backward>;
   static constexpr int word_count = Threads * Length / 32 + 2;
 
  public:
@@ -21,11 +22,10 @@ class TileRows {
   /// Adds the tile's offsets to a batch of loads. Called by the whole block, as is `mark` once they are
   /// there.
   template <class Memory>
-  __device__ TileRows(Shared& shared, const TilePlan& plan, const Tile& tile, Memory& memory, Loads& loads)
+  __device__ TileRows(Shared& shared, const Plan& plan, const Tile& tile, Memory& memory, Loads& loads)
       : shared_(shared), plan_(plan), tile_(tile) {
     if (!ragged()) return;
-    const auto* source =
-        static_cast<const std::byte*>(plan.rows().offsets().data()) + tile.first_row * width();
+    const std::byte* const source = offsets_of(tile.first_row, tile.ended_rows);
     const int bytes = (tile.ended_rows + 1) * width();
     offsets_ = memory.place_for(tile, source, bytes);
     if (tile.ended_rows > 0) loads.add(offsets_, source, bytes);
@@ -33,6 +33,17 @@ class TileRows {
     for (int i = 0; i < word_count; i += Threads) {
       if (i + threadIdx.x < word_count) shared_.marks[i + threadIdx.x] = 0;
     }
+  }
+
+  /// Called while the tile's loads are in flight. Asks L2 for about the offsets that go with the items
+  /// `ahead` of the tile's.
+  __device__ void look_ahead(const auto& /*placement*/, int ahead) const {
+    if (ahead == 0 || !ragged()) return;
+    const Rows& rows = plan_.rows();
+    const float rows_per_item = lesser(__fdividef(rows.count(), rows.items()), 1.0F);
+    const std::int64_t row = tile_.first_row + static_cast<int>(ahead * rows_per_item);
+    if (const int count = tile_.ended_rows + 8; row + count <= rows.count())
+      detail::prefetch_bytes(offsets_of(row, count), count * width());
   }
 
   /// Marks the end of each row that has items.
@@ -51,12 +62,29 @@ class TileRows {
   }
 
   __device__ Slice<Length> own_slice() const {
-    using Mask = SliceMask<Length>;
     const int start = threadIdx.x * Length;
-    if (!ragged()) return {tile_, start, plan_.regular_boundaries<Mask>(tile_, start)};
-    Mask boundaries = marks_from(start) | (start == 0 && !tile_.link.takes_carry() ? 1 : 0);
-    if constexpr (Length >= 32) boundaries |= Mask{marks_from(start + 32)} << 32;
-    return {tile_, start, boundaries};
+    if (!ragged()) return {tile_, start, plan_.template regular_boundaries<SliceMask<Length>>(tile_, start)};
+    return Slice<Length>::marked_in(shared_.marks, tile_);
+  }
+
+  __device__ const Rows& all() const { return plan_.rows(); }
+
+  /// Bit j says whether a row begins or ends at `position + j`, which is past 0. Bits past the tile's end
+  /// mean nothing.
+  __device__ unsigned boundaries_from(int position) const {
+    return ragged() ? bits_from(shared_.marks, position)
+                    : plan_.template regular_boundaries<unsigned>(tile_, position);
+  }
+
+  /// Shares out the rows that end in the tile, calling `visit(row, end, has_items)`.
+  template <class Visit>
+  __device__ void for_each_ended(Visit visit) const {
+    const auto columns = static_cast<int>(lesser<std::int64_t>(plan_.rows().columns(), tile_.count));
+#pragma unroll 2
+    for (int row = threadIdx.x; row < tile_.ended_rows; row += Threads) {
+      const int end = ragged() ? ragged_begin(row + 1) : (row + 1) * columns;
+      visit(row, end, end != (ragged() && row > 0 ? ragged_begin(row) : 0));
+    }
   }
 
   /// Shares out the rows that both begin and end in the tile. Calls `filled(row, begin, ends_up_to(begin))`
@@ -92,17 +120,23 @@ class TileRows {
   __device__ bool ragged() const { return plan_.rows().ragged(); }
   __device__ int width() const { return plan_.rows().offsets().width(); }
 
+  /// The first in memory of those that bound `count` rows.
+  __device__ const std::byte* offsets_of(std::int64_t row, int count) const {
+    return static_cast<const std::byte*>(plan_.rows().offsets().data()) +
+           (Backward ? plan_.rows().count() - row - count : row) * width();
+  }
+
   __device__ int ragged_begin(int row) const {
+    if constexpr (Backward) {
+      return static_cast<unsigned>(plan_.rows().items() - tile_.begin) -
+             low_word(offsets_, width(), tile_.ended_rows - row);
+    }
     return low_word(offsets_, width(), row) - static_cast<unsigned>(tile_.begin);
   }
 
   __device__ int marks_up_to(int position) const {
     const unsigned word = static_cast<unsigned>(position) / 32;
     return shared_.marks_before[word] + __popc(shared_.marks[word] << (~position & 31));
-  }
-
-  __device__ unsigned marks_from(int position) const {
-    return __funnelshift_r(shared_.marks[position / 32], shared_.marks[position / 32 + 1], position);
   }
 
   /// By one warp, of which each lane counts an odd number of words, to keep to its own bank.
@@ -122,7 +156,7 @@ class TileRows {
   }
 
   Shared& shared_;
-  const TilePlan& plan_;
+  const Plan& plan_;
   const Tile& tile_;
   std::byte* offsets_ = nullptr;
 };

@@ -1,0 +1,80 @@
+// Chooses a scan's kernel by its layout. Only the kernels that a layout can need are compiled.
+#pragma once
+
+#include <rowbench/detail/columns/column_scan_job.cuh>
+#include <rowbench/detail/core/misuse.cuh>
+#include <rowbench/detail/dispatch/arrays.cuh>
+#include <rowbench/detail/tiled/scan_job.cuh>
+
+namespace rowbench::detail {
+
+template <class Job>
+int store_piece_for(const Rows& rows, const DeviceLimits& device) {
+  const bool is_large =
+      rows.items() > std::int64_t{least_l2s_for_pieces} * device.l2_bytes / Job::Images::OutImage::item_bytes;
+  return is_large && !rows.ragged() ? store_piece_bytes : 0;
+}
+
+/// The iterators are unwrapped.
+template <bool Backward, class In, class Out, class Op, class Init>
+struct ScanCall {
+  In in;
+  Out out;
+  Init init;
+  Op op;
+  const Execution& execution;
+  const DeviceLimits& device;
+
+  cudaError_t on(const Rows& rows) const { return in_tiles(rows, Adjacent<Backward>{rows.items()}); }
+
+  cudaError_t on(const PitchedRows& pitched) const {
+    return in_tiles(pitched.packed(), Pitched<Backward>::of(pitched));
+  }
+
+  cudaError_t on(const Axis& axis) const {
+    if (is_packed(axis) || execution.covers_smaller) {
+      const cudaError_t status = on(axis.packed());
+      if (status != cudaSuccess || !execution.covers_smaller) return status;
+    }
+    return detail::launch_columns(ColumnScanJob<In, Out, Op, Init>{in, out, {op}, init, Backward}, axis,
+                                  device, execution);
+  }
+
+  template <class Flags>
+  cudaError_t on(const HeadFlags<Flags>& flags) const {
+    const auto marks = thrust::try_unwrap_contiguous_iterator(flags.flags);
+    return marked(flags.items, FlaggedHeads<std::decay_t<decltype(marks)>>{marks});
+  }
+
+  template <class Keys, class Predicate>
+  cudaError_t on(const EqualKeys<Keys, Predicate>& keys) const {
+    const auto marks = thrust::try_unwrap_contiguous_iterator(keys.keys);
+    return marked(keys.items, KeyedHeads<std::decay_t<decltype(marks)>, Predicate>{marks, keys.equal});
+  }
+
+  template <class Heads>
+  cudaError_t marked(std::int64_t items, Heads heads) const {
+    return in_tiles({1, items}, Marked<Backward, Heads>{{items}, heads});
+  }
+
+  template <class Placement>
+  cudaError_t in_tiles(const Rows& rows, Placement placement) const {
+    using Job = ScanJob<In, Out, Op, Init, Placement>;
+    return detail::launch_rows(Job{in, out, {op}, init, store_piece_for<Job>(rows, device), placement}, rows,
+                               device, execution);
+  }
+};
+
+template <bool Backward = false, class In, class Out, class Layout, class Op, class Init>
+cudaError_t scan(In in, Out out, const Layout& layout, Init init, Op op, const Execution& execution,
+                 const DeviceLimits& device = DeviceLimits::current()) {
+  if constexpr (has_no_stream<Init, Op>()) {
+    const ScanCall<Backward, FirstOf<In>, FirstOf<Out>, Op, Init> call{
+        detail::first_of(in), detail::first_of(out), init, op, execution, device};
+    return call.on(detail::resolve<false>(layout, in, out));
+  } else {
+    return cudaErrorInvalidValue;
+  }
+}
+
+}  // namespace rowbench::detail
