@@ -1,5 +1,5 @@
 # Each example checks its own result, and exits with 77 where there is no GPU.
-foreach(example scan_rows linear_recurrence row_norms multiply_add ragged_softmax sparse_sum)
+foreach(example scan_rows linear_recurrence discounted_returns top_p row_norms multiply_add ragged_softmax sparse_sum)
   add_executable(example_${example} ${example}.cu)
   target_link_libraries(example_${example} PRIVATE rowbench::kernels)
   rowbench_set_warnings(example_${example})

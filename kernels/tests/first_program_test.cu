@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include <rowbench/canonical.cuh>
 #include <rowbench/sparse_sum.cuh>
 #include <rowbench/transform.cuh>
 #include <rowbench/transform_reduce.cuh>
@@ -59,6 +60,24 @@ TEST_F(FirstProgram, AccumulatesItsOwnHalfInFloat) {
   for (int i = 0; i < ones; ++i) ASSERT_EQ(float{sums[i]}, float{OwnHalf(i + 1)}) << i;
   EXPECT_EQ(__bfloat162float(other.read().back()), 2 * ones);
   EXPECT_EQ(float{total.read()[0]}, ones);
+}
+
+TEST_F(FirstProgram, UsesItsOwnHalfInOtherLayoutsAndOrders) {
+  const Buffer<OwnHalf> in({1, 2, 3, 4, 5, 6}), out(6);
+  const Buffer<char> flags({0, 0, 1, 0, 0, 1});
+  const auto results = [&](int count) {
+    const std::vector<OwnHalf> all = out.read();
+    return std::vector<float>(all.begin(), all.begin() + count);
+  };
+  ASSERT_CUDA(rowbench::reverse_inclusive_scan(in.get(), out.get(), Axis{1, 3, 2}));
+  EXPECT_TRUE(same(results(6), {9, 12, 8, 10, 5, 6}));
+  ASSERT_CUDA(rowbench::logcumsumexp(in.get(), out.get(), HeadFlags{flags.get(), 6}));
+  EXPECT_EQ(results(6)[2], 3);
+  EXPECT_NEAR(results(6)[3], 4.3133, 0.004);
+  ASSERT_CUDA(rowbench::mean_variance(in.get(), out.get(), out.get() + 2, PitchedRows{2, 2, 3}));
+  EXPECT_TRUE(same(results(4), {1.5, 4.5, 0.25, 0.25}));
+  ASSERT_CUDA(canonical::reduce(in.get(), out.get(), Rows{2, 3}, OwnHalf(10)));
+  EXPECT_TRUE(same(results(2), {16, 25}));
 }
 
 TEST_F(FirstProgram, NamesAnAccumulatorForATypeOrACall) {

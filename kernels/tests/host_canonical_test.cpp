@@ -7,21 +7,13 @@
 
 #include <rowbench/host_canonical.hpp>
 
+#include "reference/known_answers.hpp"
+
 namespace rowbench::host_canonical {
 namespace {
 
+using reference::fractions;
 using testing::ElementsAre;
-
-/// Non-negative, and no short sums of them are exact. Each is one correctly rounded division.
-template <class T>
-std::vector<T> fractions(std::size_t count) {
-  std::vector<T> items(count);
-  for (std::uint32_t i = 0; i < count; ++i) {
-    const std::uint32_t hash = i * 2654435761U;
-    items[i] = static_cast<T>(hash >> 8) / static_cast<T>(hash % 251 + 3);
-  }
-  return items;
-}
 
 template <class T>
 std::vector<T> scan_of(std::vector<T> row) {
@@ -29,19 +21,11 @@ std::vector<T> scan_of(std::vector<T> row) {
   return row;
 }
 
-template <class Bits, class T>
-std::uint64_t digest_of(const std::vector<T>& results) {
-  std::uint64_t digest = 0;
-  for (std::uint64_t i = 0; i < results.size(); ++i) digest += std::bit_cast<Bits>(results[i]) * (2 * i + 1);
-  return digest;
-}
-
-// The order is a format, so these never change. A NumPy model of it made them.
 TEST(HostCanonical, MeetsTheStoredDigests) {
-  EXPECT_EQ(digest_of<std::uint32_t>(scan_of(fractions<float>(151'936))), 0xafc8b459c774910c);
-  EXPECT_EQ(digest_of<std::uint32_t>(scan_of(fractions<float>(2'097'189))), 0xefefb0fb7d4b8565);
-  EXPECT_EQ(digest_of<std::uint64_t>(scan_of(fractions<double>(151'936))), 0xcffb4604fa577b13);
-  EXPECT_EQ(digest_of<std::uint64_t>(scan_of(fractions<double>(2'097'189))), 0x0810986d8533729e);
+  for (const reference::KnownAnswer& known : reference::known_answers) {
+    EXPECT_EQ(reference::digest_of<float>(scan_of(fractions<float>(known.items))), known.of_floats);
+    EXPECT_EQ(reference::digest_of<double>(scan_of(fractions<double>(known.items))), known.of_doubles);
+  }
 }
 
 TEST(HostCanonical, GroupsByThirtyTwoAndKeepsTheOperandsInOrder) {

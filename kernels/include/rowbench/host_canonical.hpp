@@ -8,6 +8,7 @@
 #include <iterator>
 #include <stdexcept>
 
+#include <rowbench/rounded.hpp>
 #include <rowbench/rows.hpp>
 
 #if defined(__FAST_MATH__) || FLT_EVAL_METHOD != 0
@@ -17,16 +18,7 @@
 
 namespace rowbench::host_canonical {
 
-/// The value itself, but no compiler can fuse the operation that made it with the next: `rounded(a * h) + b`.
-template <class T>
-T rounded(T value) {
-  if constexpr (std::is_floating_point_v<T>) {
-    const volatile T stored = value;
-    return stored;
-  } else {
-    return value;
-  }
-}
+using rowbench::rounded;
 
 /// The total of one row's items so far.
 template <class Value, class Op>
@@ -37,7 +29,7 @@ class Total {
   void add(const Value& item) {
     const bool begins_group = count_ % radix == 0;
     if (begins_group && count_ > 0) close_groups();
-    before_[0] = begins_group ? rounded(item) : op_(before_[0], rounded(item));
+    before_[0] = begins_group ? rowbench::rounded(item) : op_(before_[0], rowbench::rounded(item));
     ++count_;
   }
 

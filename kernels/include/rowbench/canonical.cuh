@@ -1,0 +1,68 @@
+// Scans and reductions in the canonical order, in which a row's results depend only on its items.
+// host_canonical.hpp gives the same bits on the CPU. docs/canonical-order.md gives the order, and what an
+// operator must do to keep it.
+//
+// The arguments are those of scan.cuh and transform_reduce.cuh, but for flags and keys. Scans of zip
+// iterators scan tuples. An item, its total and its result may take 32 bytes together.
+#pragma once
+
+#include <rowbench/detail/dispatch/canonical.cuh>
+#include <rowbench/execution.cuh>
+#include <rowbench/layouts.hpp>
+#include <rowbench/operators.cuh>
+#include <rowbench/rounded.hpp>
+
+namespace rowbench::canonical {
+
+/// `rowbench::Affine`, with its product rounded before it is added.
+struct Affine {
+  template <class T>
+  __host__ __device__ cuda::std::tuple<T, T> operator()(const cuda::std::tuple<T, T>& earlier,
+                                                        const cuda::std::tuple<T, T>& later) const {
+    const auto [a, b] = later;
+    return {a * cuda::std::get<0>(earlier), rowbench::rounded(a * cuda::std::get<1>(earlier)) + b};
+  }
+};
+
+template <DeviceArray In, DeviceArray Out, class Op = Plus, ReductionLayout<In> Layout = Rows>
+[[nodiscard]] cudaError_t inclusive_scan(In in, Out out, const Layout& rows, Op op = {},
+                                         const Execution& execution = {}) {
+  if constexpr (detail::has_no_stream<Op>()) {
+    return detail::canonical_scan(in, out, rows, detail::Inclusive{}, op, execution);
+  } else {
+    return cudaErrorInvalidValue;
+  }
+}
+
+/// Each result but a row's first is `op(init, the inclusive result before it)`.
+template <DeviceArray In, DeviceArray Out, class Init, class Op = Plus, ReductionLayout<In> Layout = Rows>
+[[nodiscard]] cudaError_t exclusive_scan(In in, Out out, const Layout& rows, Init init, Op op = {},
+                                         const Execution& execution = {}) {
+  if constexpr (detail::has_no_stream<Init, Op>()) {
+    return detail::canonical_scan(in, out, rows, init, op, execution);
+  } else {
+    return cudaErrorInvalidValue;
+  }
+}
+
+/// Each row gives `op(init, the last inclusive result)`, and an empty one `init`. `function` is called once
+/// for each item.
+template <DeviceArray In, DeviceArray Out, class Init, class Op, class Function,
+          ReductionLayout<In> Layout = Rows>
+[[nodiscard]] cudaError_t transform_reduce(In in, Out out, const Layout& rows, Init init, Op op,
+                                           Function function, const Execution& execution = {}) {
+  if constexpr (detail::has_no_stream<Init, Op, Function>()) {
+    const detail::TransformReduction<Init, Op, Function> reduction{{}, init, {op}, function};
+    return detail::canonical_reduce(in, out, rows, reduction, execution);
+  } else {
+    return cudaErrorInvalidValue;
+  }
+}
+
+template <DeviceArray In, DeviceArray Out, class Init, class Op = Plus, ReductionLayout<In> Layout = Rows>
+[[nodiscard]] cudaError_t reduce(In in, Out out, const Layout& rows, Init init, Op op = {},
+                                 const Execution& execution = {}) {
+  return canonical::transform_reduce(in, out, rows, init, op, cuda::std::identity{}, execution);
+}
+
+}  // namespace rowbench::canonical
