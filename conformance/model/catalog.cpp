@@ -45,9 +45,9 @@ std::string Workload::name() const {
 bool offers(const Implementation& implementation, const Workload& workload) {
   const Shape& shape = workload.shape;
   if (shape.on_gpu && !suits_modifiers(implementation, shape)) return false;
-  for (const Layouts* taken : {&workload.primitive->layouts, &implementation.layouts}) {
-    if (shape.layout.kind != Layout::Kind::adjacent && !contains(*taken, shape.layout.kind)) return false;
-  }
+  const Layout::Kind kind = shape.layout.kind;
+  if (kind != Layout::Kind::adjacent && !contains(workload.primitive->layouts, kind)) return false;
+  if (!implementation.has_layout(kind, workload.variant->name, workload.type)) return false;
   const std::int64_t size =
       std::max(shape.extent() * workload.primitive->operand_count, shape.expected_rows());
   return implementation.calls.contains({workload.variant->name, workload.type}) &&

@@ -1,9 +1,11 @@
 // The type-erased interface behind which every implementation is compiled. It needs no CUDA header.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <limits>
 #include <map>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -102,6 +104,12 @@ struct Implementation {
   std::string file;  ///< The one that `--kernel` took it from, if any.
   Layouts layouts;
   bool is_timed_only_if_named = false;
+  std::set<std::pair<std::string, Type>> adjacent_only;  ///< The calls that lack its `layouts`.
+
+  bool has_layout(Layout::Kind kind, const std::string& variant, Type type) const {
+    return kind == Layout::Kind::adjacent ||
+           (std::ranges::count(layouts, kind) > 0 && !adjacent_only.contains({variant, type}));
+  }
 
   /// Offers `variant` for each of `types`, through `prepare(Tag<T>{}, arguments)`, which returns a Call.
   template <class TypeList, class PrepareTyped>

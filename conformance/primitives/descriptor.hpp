@@ -34,8 +34,8 @@ concept HasOracleBound = requires(Oracle& oracle) {
   V::bound(oracle);
 };
 
-/// The base of a built-in descriptor that has no built-in GPU implementation.
-struct WithoutKernel {};
+/// The base of a built-in descriptor whose peers are compiled for `f32` alone.
+struct FloatPeers {};
 
 /// The list's length, if it lacks T.
 template <class T, class... Ts>

@@ -3,6 +3,7 @@
 
 #include <baselines/call.cuh>
 #include <rowbench/execution.cuh>
+#include <rowbench/layouts.hpp>
 
 #include "conformance/device/cuda.cuh"
 #include "conformance/model/primitive.hpp"
@@ -21,6 +22,52 @@ inline std::int64_t begin_on_host(const Arguments& arguments, std::int64_t row) 
   return arguments.rows().begin(row);
 }
 
+inline int gap_after_rows(const Arguments& arguments) {
+  const Layout& layout = arguments.layout;
+  return layout.kind == Layout::Kind::pitched ? static_cast<int>(layout.pitch - arguments.rows().columns())
+                                              : 0;
+}
+
+/// The layouts that kernels are compiled for: each of these has those of the one before.
+enum class Reach { adjacent, strided, marked };
+
+inline Layouts layouts_within(Reach reach) {
+  return reach == Reach::marked ? every_layout() : reach == Reach::strided ? strided_layouts() : Layouts{};
+}
+
+/// A call's rows in the library's terms.
+class LibraryRows {
+ public:
+  explicit LibraryRows(const Arguments& a)
+      : layout_(a.layout),
+        marks_(a.marks),
+        rows_(a.layout.is_marked() ? Rows(1, a.rows().items()) : device_rows(a)) {}
+
+  /// Returns `run(rows)`.
+  template <Reach Most>
+  cudaError_t pass(const auto& run) const {
+    using Kind = Layout::Kind;
+    if constexpr (Most >= Reach::strided) {
+      if (layout_.kind == Kind::axis)
+        return run(Axis{rows_.count() / layout_.inner, rows_.columns(), layout_.inner});
+      if (layout_.kind == Kind::pitched)
+        return run(PitchedRows{rows_.count(), rows_.columns(), layout_.pitch});
+    }
+    if constexpr (Most >= Reach::marked) {
+      if (layout_.kind == Kind::flags)
+        return run(HeadFlags{static_cast<const std::uint8_t*>(marks_), rows_.items()});
+      if (layout_.kind == Kind::keys)
+        return run(EqualKeys{static_cast<const std::int32_t*>(marks_), rows_.items()});
+    }
+    return run(rows_);
+  }
+
+ private:
+  Layout layout_;
+  const void* marks_;
+  Rows rows_;
+};
+
 /// A call into the library, `run(execution)`. Its scratch is the harness's, which is poisoned and guarded,
 /// except in the passes that try the library's own pool, where the GPU has pools.
 inline Call library_call(const Arguments& arguments,
@@ -35,6 +82,15 @@ inline Call library_call(const Arguments& arguments,
 
 inline Implementation tuned_implementation() {
   return {.name = "tuned", .role = Role::tuned, .promises = every_promise};
+}
+
+inline Implementation canonical_implementation() {
+  Implementation canonical{.name = "canonical",
+                           .promises = every_promise,
+                           .layouts = strided_layouts(),
+                           .is_timed_only_if_named = true};
+  canonical.promises.batch_invariant = canonical.promises.monotone = canonical.promises.canonical = true;
+  return canonical;
 }
 
 /// A peer, or with the name `looped` the baseline. Its promises are those that CUB and Thrust document.

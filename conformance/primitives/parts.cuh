@@ -10,27 +10,55 @@ namespace rowbench::suite {
 /// Registers the built-in implementations of one variant on one type.
 template <class P, class V, class T>
 struct Offers {
-  /// The peers have three types, or a variant's only one: each costs them seconds of compiling.
+  static constexpr bool is_only_type = std::same_as<typename V::ValueTypes, Types<T>>;
+  /// The peers have three types or fewer, and other layouts for one: each costs them seconds of compiling.
   static constexpr bool has_peers =
-      ROWBENCH_PEERS && (has_type<T>(CommonTypes{}) || std::same_as<typename V::ValueTypes, Types<T>>);
+      ROWBENCH_PEERS && (std::derived_from<V, FloatPeers> ? std::same_as<T, float>
+                                                          : has_type<T>(CommonTypes{}) || is_only_type);
+  static constexpr bool peers_have_layouts = std::same_as<T, float>;
+  static constexpr bool has_layouts = has_type<T>(CommonTypes::With<__nv_bfloat16>{}) || is_only_type;
   static constexpr bool is_first = ROWBENCH_PEERS && index_in<V>(typename P::Variants{}) == 0;
 
   Catalog& catalog;
 
   /// Adds the implementation, unless another variant or type has.
-  Binding<P> binding(Implementation wanted) const {
-    for (Implementation& known : catalog.primitive(P::name).implementations) {
-      if (known.name == wanted.name) return {known};
-    }
+  Binding<P> binding(Implementation wanted, bool with_layouts = true) const {
+    auto& known = catalog.primitive(P::name).implementations;
+    const auto found = std::ranges::find(known, wanted.name, &Implementation::name);
     wanted.has_free_finish = true;
-    return implement<P>(catalog, std::move(wanted));
+    const Binding<P> bound =
+        found != known.end() ? Binding<P>{*found} : implement<P>(catalog, std::move(wanted));
+    if (!with_layouts) bound.implementation.adjacent_only.emplace(V::name, type_of(Tag<T>{}));
+    return bound;
   }
 
   /// By the variant's `run_tuned(variant, rows, execution, buffers...)`.
+  template <Reach Most = Reach::adjacent>
   void tuned() const {
-    provide<V>(binding(tuned_implementation()), Types<T>{}, [](const Arguments& a, auto*... buffers) {
-      return library_call(a, [=, rows = device_rows(a)](const Execution& on) {
-        return run_tuned(V{}, rows, on, buffers...);
+    Implementation wanted = tuned_implementation();
+    wanted.layouts = layouts_within(Most);
+    library<has_layouts ? Most : Reach::adjacent>(
+        binding(wanted, has_layouts), [](const auto& rows, const Execution& on, auto*... buffers) {
+          return run_tuned(V{}, rows, on, buffers...);
+        });
+  }
+
+  /// The same by `run_canonical`, for the floats that have a canonical order.
+  void canonical() const {
+    if constexpr (has_type<T>(CommonFloats{})) {
+      library<Reach::strided>(binding(canonical_implementation()),
+                              [](const auto& rows, const Execution& on, auto*... buffers) {
+                                return run_canonical(V{}, rows, on, buffers...);
+                              });
+    }
+  }
+
+  /// By `run(rows, execution, buffers...)`.
+  template <Reach Most>
+  static void library(Binding<P> bound, auto run) {
+    provide<V>(bound, Types<T>{}, [=](const Arguments& a, auto*... buffers) {
+      return library_call(a, [=, all = LibraryRows(a)](const Execution& on) {
+        return all.pass<Most>([&](const auto& rows) { return run(rows, on, buffers...); });
       });
     });
   }
@@ -39,18 +67,23 @@ struct Offers {
   template <bool Has = has_peers>
   void peer(const Implementation& wanted, auto prepare) const {
     if constexpr (Has) {
-      provide<V>(binding(wanted), Types<T>{},
+      provide<V>(binding(wanted, peers_have_layouts), Types<T>{},
                  [=](const Arguments& a, auto*... buffers) { return prepare(a, task_of(V{}, buffers...)); });
     }
   }
 
   template <bool Has = has_peers>
-  void peer(const char* name, auto prepare) const {
-    peer<Has>(baseline_named(name), prepare);
+  void peer(const char* name, const Layouts& layouts, auto prepare) const {
+    Implementation wanted = baseline_named(name);
+    wanted.layouts = layouts;
+    peer<Has>(wanted, prepare);
   }
+  void peer(const char* name, auto prepare) const { peer(name, {}, prepare); }
 
   /// It also has every type of the first variant.
-  void looped(auto prepare) const { peer<has_peers || is_first>("looped", prepare); }
+  void looped(const Layouts& layouts, auto prepare) const {
+    peer<has_peers || is_first>("looped", layouts, prepare);
+  }
 };
 
 /// Part `Index` of `Count`. Bit t of `TypeMask` says whether the build has kernels for `Type` t.
@@ -62,8 +95,7 @@ void provide_share(Catalog& catalog, Types<Vs...> variants) {
       constexpr int place = index_in<T>(AllGpuTypes{}),
                     turn = (place < 3 ? 3 : 7) * index_in<V>(Types<Vs...>{}) + place;
       constexpr bool is_built = (TypeMask >> static_cast<int>(type_of(Tag<T>{})) & 1) != 0;
-      if constexpr (!std::derived_from<V, WithoutKernel> && has_type<T>(typename V::ValueTypes{}) &&
-                    is_built && turn % Count == Index)
+      if constexpr (has_type<T>(typename V::ValueTypes{}) && is_built && turn % Count == Index)
         provide_on_gpu(catalog, V{}, Types<T>{});
     });
   });

@@ -105,6 +105,9 @@ Entries checked_entries(const std::string& suite, const Primitive& primitive, in
   add(entries, narrow,
       {"7x1x5", "1x4099x64", "70000x2x3", "70000x1:pitch2", "power_law@300000:flags",
        "power_law@300000:keys"});
+  // Columns that carry through a tree, in strips that overlap, and down a chain alone.
+  add(entries, full ? Breadth::all : Breadth::axes, {"1x1200x70", "2x300x203"});
+  add(entries, narrow, {fmt::format("{}x140x66", sms)});
   // A row of more than 1,024 tiles, and rows of every length.
   add(entries, Breadth::headline, {"1x9000001", "power_law@3000000"});
   if (!full) return entries;

@@ -69,6 +69,35 @@ std::vector<RowsOf> ragged_rows() {
   return all;
 }
 
+/// Along an axis, rows that are short, of the usual length, and as long as they can be.
+std::vector<RowsOf> rows_in(Layout::Kind layout) {
+  std::vector<RowsOf> all;
+  if (layout == Layout::Kind::axis) {
+    for (const std::int64_t inner : {2, 3, 16, 33, 100, 1037, 4096}) {
+      for (const std::int64_t length : {std::int64_t{8}, base_length, longest_length}) {
+        all.emplace_back([=](std::int64_t items) {
+          const std::int64_t lines = items / inner, fitting = std::min(length, lines);
+          return fmt::format("{}x{}x{}", lines / fitting, fitting, inner);
+        });
+      }
+    }
+    all.emplace_back([](std::int64_t items) { return fmt::format("1x4x{}", items / 4); });
+  } else if (layout == Layout::Kind::pitched) {
+    for (const auto& [length, pitch] : {std::pair{100, 128}, {1000, 1024}, {1001, 1023}, {50257, 50304}}) {
+      all.emplace_back([rows_of = rows_of_length(length), pitch = pitch](std::int64_t items) {
+        return fmt::format("{}:pitch{}", rows_of(items), pitch);
+      });
+    }
+  } else {
+    for (const char* kind : {"uniform16", "power_law"}) {
+      all.emplace_back([=](std::int64_t items) {
+        return fmt::format("{}@{}:{}", kind, items, layout == Layout::Kind::flags ? "flags" : "keys");
+      });
+    }
+  }
+  return all;
+}
+
 std::vector<RowsOf> other_rows(SweptLengths which) {
   if (which == SweptLengths::none) return item_counts();
   std::vector<RowsOf> all;
@@ -87,6 +116,9 @@ std::vector<SuiteEntry> sweep_entries(const Primitive& primitive) {
   }
   entries.front().breadth = SuiteEntry::Breadth::axes;
   for (const RowsOf& rows : other_rows(primitive.swept_lengths)) entries.push_back(entry(primitive, rows));
+  for (const Layout::Kind layout : primitive.layouts) {
+    for (const RowsOf& rows : rows_in(layout)) entries.push_back(entry(primitive, rows));
+  }
   return entries;
 }
 

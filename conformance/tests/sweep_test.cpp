@@ -25,6 +25,7 @@ const Catalog& catalog() {
       Primitive& primitive = all.primitive(name);
       const auto calls = find_named(primitive.implementations, "reference", "implementation").calls;
       primitive.implement({.name = "able", .promises = every_promise, .calls = calls});
+      primitive.implement({.name = "laid_out", .calls = calls, .layouts = every_layout()});
       primitive.implement({.name = "plain", .calls = calls});
       primitive.implement({.name = "loop", .role = Role::looped, .calls = calls});
     }
@@ -57,6 +58,14 @@ TEST(Sweep, VariesEachAxis) {
            "transform_reduce/dot/f32/134218x1000:gpu", "transform/multiply_add/f32/89478x1000:gpu_in_place",
            "sparse_sum/add/f32/67109x1000:gpu_shifted", "sparse_sum/add/f32/mostly_empty@67108864:gpu",
            "scan/inclusive_sum/f32/16777216x4+134217728+16777216x4:gpu"}));
+}
+
+TEST(Sweep, HasEachLayout) {
+  EXPECT_THAT(
+      workloads_of(swept({.primitives = {"scan"}}, "laid_out")),
+      IsSupersetOf({"scan/inclusive_sum/f32/1x89478485x3:gpu", "scan/inclusive_sum/f32/258x1000x1037:gpu",
+                    "scan/inclusive_sum/f32/268167x1001:pitch1023:gpu",
+                    "scan/inclusive_sum/f32/power_law@268435456:keys:gpu"}));
 }
 
 TEST(Sweep, HoldsEveryVariantAndTypeAtAGibibyte) {

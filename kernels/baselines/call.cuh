@@ -28,6 +28,9 @@ concept CallArguments = requires(const A& call, std::int64_t row) {
 int row_count(const CallArguments auto& call) { return static_cast<int>(device_rows(call).count()); }
 int item_count(const CallArguments auto& call) { return static_cast<int>(device_rows(call).items()); }
 
+/// Of pitched rows, for the routes that are told where each row begins and ends.
+int gap_after_rows(const CallArguments auto&) { return 0; }
+
 inline void require(cudaError_t status) {
   if (status != cudaSuccess)
     throw std::runtime_error(std::string("the call failed: ") + cudaGetErrorString(status));
@@ -70,8 +73,8 @@ Call looped_cub_route(const CallArguments auto& call, Cub run) {
     for (int row = 0; row < row_count(call); ++row) {
       std::size_t bytes = needed;
       const std::int64_t begin = begin_on_host(call, row);
-      require(
-          run(scratch, bytes, stream, row, begin, static_cast<int>(begin_on_host(call, row + 1) - begin)));
+      require(run(scratch, bytes, stream, row, begin + std::int64_t{row} * gap_after_rows(call),
+                  static_cast<int>(begin_on_host(call, row + 1) - begin)));
     }
   }};
 }

@@ -8,6 +8,7 @@
 #include <baselines/reduce_task.cuh>
 #include <baselines/tabulate.cuh>
 #include <baselines/widen.cuh>
+#include <rowbench/detail/memory/prefetch_items.cuh>
 
 #define ROWBENCH_HAS_CUB_FIXED (CUB_VERSION >= 300100)
 
@@ -15,11 +16,11 @@ namespace rowbench::baselines {
 
 template <class Task>
 Call cub_reduce_by_offsets(const CallArguments auto& call, Task task) {
-  const auto offsets = offsets_of(call);
+  const auto offsets = offsets_of(call), ends = ends_of(call);
   const auto out = make_tabulate_output_iterator(row_writer(call, task));
   return cub_route(call, [=, rows = row_count(call)](void* scratch, std::size_t& bytes, cudaStream_t stream) {
-    return cub::DeviceSegmentedReduce::Reduce(scratch, bytes, task.terms, out, rows, offsets, offsets + 1,
-                                              task.op, task.identity, stream);
+    return cub::DeviceSegmentedReduce::Reduce(scratch, bytes, task.terms, out, rows, offsets, ends, task.op,
+                                              task.identity, stream);
   });
 }
 
@@ -57,7 +58,7 @@ Call looped_reduce(const CallArguments auto& call, Task task) {
   return looped_cub_route(call, [=](void* scratch, std::size_t& bytes, cudaStream_t stream, int row,
                                     std::int64_t begin, int length) {
     const auto terms = widened(task.terms + begin);
-    if constexpr (std::is_pointer_v<decltype(terms)>) {
+    if constexpr (!detail::is_transform_iterator<std::remove_const_t<decltype(terms)>>) {
       return cub::DeviceReduce::Reduce(scratch, bytes, terms, out + row, length, task.op, task.identity,
                                        stream);
     } else {  // Given the function apart from its input, CUB loads whole vectors.

@@ -13,34 +13,48 @@
 
 namespace rowbench::baselines {
 
+template <class Task, class Same = cuda::std::equal_to<>>
+Call cub_scan_by_key(const CallArguments auto& call, Task task, auto keys, Same same = {}) {
+  return cub_route(call,
+                   [=, items = item_count(call)](void* scratch, std::size_t& bytes, cudaStream_t stream) {
+                     if constexpr (Task::inclusive) {
+                       return cub::DeviceScan::InclusiveScanByKey(scratch, bytes, keys, task.in, task.out,
+                                                                  task.op, items, same, stream);
+                     } else {
+                       return cub::DeviceScan::ExclusiveScanByKey(scratch, bytes, keys, task.in, task.out,
+                                                                  task.op, task.init, items, same, stream);
+                     }
+                   });
+}
+
 template <class Task>
 Call cub_scan_by_key(const CallArguments auto& call, Task task) {
-  return with_keys(call, [&](auto keys) {
-    return cub_route(call,
-                     [=, items = item_count(call)](void* scratch, std::size_t& bytes, cudaStream_t stream) {
-                       const cuda::std::equal_to<> same;
-                       if constexpr (Task::inclusive) {
-                         return cub::DeviceScan::InclusiveScanByKey(scratch, bytes, keys, task.in, task.out,
-                                                                    task.op, items, same, stream);
-                       } else {
-                         return cub::DeviceScan::ExclusiveScanByKey(scratch, bytes, keys, task.in, task.out,
-                                                                    task.op, task.init, items, same, stream);
-                       }
-                     });
-  });
+  return with_keys(call, [&](auto keys) { return cub_scan_by_key(call, task, keys); });
+}
+
+struct LaterIsNoHead {
+  __host__ __device__ bool operator()(std::uint8_t /*earlier*/, std::uint8_t later) const {
+    return later == 0;
+  }
+};
+
+/// The flags serve as keys, of which it then reads a quarter as many bytes.
+template <class Task>
+Call cub_scan_by_flags(const CallArguments auto& call, Task task, const std::uint8_t* flags) {
+  return cub_scan_by_key(call, task, flags, LaterIsNoHead{});
 }
 
 #if ROWBENCH_HAS_CUB_SEGMENTED
 template <class Task>
 Call cub_segmented_scan(const CallArguments auto& call, Task task) {
-  const auto offsets = offsets_of(call);
+  const auto offsets = offsets_of(call), ends = ends_of(call);
   return cub_route(call, [=, rows = row_count(call)](void* scratch, std::size_t& bytes, cudaStream_t stream) {
     if constexpr (Task::inclusive) {
       return cub::DeviceSegmentedScan::InclusiveSegmentedScan(scratch, bytes, task.in, task.out, offsets,
-                                                              offsets + 1, rows, task.op, stream);
+                                                              ends, rows, task.op, stream);
     } else {
       return cub::DeviceSegmentedScan::ExclusiveSegmentedScan(scratch, bytes, task.in, task.out, offsets,
-                                                              offsets + 1, rows, task.op, task.init, stream);
+                                                              ends, rows, task.op, task.init, stream);
     }
   });
 }

@@ -37,12 +37,16 @@ inline ComputeKey key_by_division(const Rows& rows) {
   return {std::max(static_cast<unsigned>(rows.columns()), 1U)};
 }
 
+auto computed_keys(const CallArguments auto& call) {
+  return thrust::make_transform_iterator(thrust::counting_iterator<unsigned>(0),
+                                         key_by_division(device_rows(call)));
+}
+
 /// Returns `use(keys)`: index / row length for regular rows, and stored keys for ragged ones.
 template <class Use>
 Call with_keys(const CallArguments auto& call, Use use) {
   if (device_rows(call).ragged()) return use(stored_keys(call));
-  return use(thrust::make_transform_iterator(thrust::counting_iterator<unsigned>(0),
-                                             key_by_division(device_rows(call))));
+  return use(computed_keys(call));
 }
 
 struct EitherKey {
@@ -66,12 +70,19 @@ auto keys_of_one_type(const CallArguments auto& call) {
 /// Computed for regular rows, and read for ragged ones.
 struct OffsetOf {
   Rows rows;
+  int gap = 0;
+  int lag = 0;  ///< 1 for where the row before ends.
 
-  __host__ __device__ int operator()(int row) const { return static_cast<int>(rows.begin(row)); }
+  __host__ __device__ int operator()(int row) const {
+    return static_cast<int>(rows.begin(row)) + (row - lag) * gap;
+  }
 };
 
-auto offsets_of(const CallArguments auto& call) {
-  return thrust::make_transform_iterator(thrust::counting_iterator<int>(0), OffsetOf{device_rows(call)});
+auto offsets_of(const CallArguments auto& call, int lag = 0) {
+  return thrust::make_transform_iterator(thrust::counting_iterator<int>(lag),
+                                         OffsetOf{device_rows(call), gap_after_rows(call), lag});
 }
+
+auto ends_of(const CallArguments auto& call) { return offsets_of(call, 1); }
 
 }  // namespace rowbench::baselines

@@ -23,6 +23,11 @@ struct ReduceTask {
   Total identity;
   Op op;
   Close close;
+
+  /// The same, with `wrap(terms)`.
+  auto through(auto wrap) const {
+    return ReduceTask<decltype(wrap(terms)), Out, Total, Op, Close>{wrap(terms), out, identity, op, close};
+  }
 };
 template <class Terms, class Out, class Total, class Op>
 ReduceTask(Terms, Out*, Total, Op) -> ReduceTask<Terms, Out, Total, Op>;

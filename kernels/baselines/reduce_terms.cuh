@@ -4,6 +4,7 @@
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
 
+#include <baselines/places.cuh>
 #include <rowbench/detail/core/reductions.cuh>
 #include <rowbench/rows.hpp>
 
@@ -46,8 +47,12 @@ struct Candidate {
     }
   };
   struct Column {
+    Places places;  ///< Of strided rows.
+
     __device__ std::int64_t operator()(const Candidate& best, const Rows& rows, int row) const {
-      return best.index == nowhere ? -1 : best.index - rows.begin(row);
+      if (best.index == nowhere) return -1;
+      return places.slab == 1 ? best.index - rows.begin(row)
+                              : (best.index - places(rows.begin(row))) / places.inner;
     }
   };
 };
@@ -62,6 +67,38 @@ struct ScaledSums : detail::LogSumExpReduction<T> {
   struct Close {
     __device__ T operator()(const Total& total, const Rows&, int) const { return ScaledSums::close(total); }
   };
+};
+
+/// Its identity has a count of 0. The mean is the result, and the variance is written on the way.
+template <class T>
+struct PooledMoments : detail::MeanVarianceReduction<T> {
+  using Total = detail::Moments<T>;
+
+  struct Term {
+    __host__ __device__ Total operator()(T value) const { return {1, value, 0}; }
+  };
+  struct PoolAny : PooledMoments::Pool {
+    __device__ Total operator()(const Total& a, const Total& b) const {
+      return b.count == 0 ? a : a.count == 0 ? b : PooledMoments::Pool::operator()(a, b);
+    }
+  };
+  struct Close {
+    T* variances;
+
+    __device__ T operator()(const Total& total, const Rows&, int row) const {
+      const auto [mean, variance] = total.count == 0 ? PooledMoments::empty() : PooledMoments::close(total);
+      variances[row] = variance;
+      return mean;
+    }
+  };
+};
+
+template <class T>
+struct LogAddExp {
+  __device__ T operator()(T a, T b) const {
+    using Sums = detail::LogSumExpReduction<T>;
+    return static_cast<T>(detail::RunningScaledSum<T>(typename Sums::Rescale{}({a, 1}, {b, 1})));
+  }
 };
 
 }  // namespace rowbench::baselines

@@ -15,6 +15,11 @@ struct ScanTask {
   Out out;
   Op op;
   Init init;
+
+  /// The same, with `wrap(iterator)` for both its input and its output.
+  auto through(auto wrap) const {
+    return ScanTask<decltype(wrap(in)), decltype(wrap(out)), Op, Init>{wrap(in), wrap(out), op, init};
+  }
 };
 template <class In, class Out, class Op>
 ScanTask(In, Out, Op) -> ScanTask<In, Out, Op>;

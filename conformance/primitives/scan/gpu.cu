@@ -2,7 +2,7 @@
 #include <cuda/std/functional>
 
 #include <baselines/cub_reproducible_scan.cuh>
-#include <rowbench/scan.cuh>
+#include <baselines/reduce_terms.cuh>
 
 #include "conformance/primitives/scan/variants.hpp"
 #include "conformance/primitives/scans.cuh"
@@ -17,26 +17,41 @@ auto task_of(InclusiveMin, const auto* in, auto* out) { return ScanTask{in, out,
 auto task_of(InclusiveRanges, const auto* in, auto* out, std::int32_t* flag) {
   return ScanTask{in, out, JoinRanges{flag, false}};
 }
+auto task_of(InclusiveProduct, const auto* in, auto* out) { return ScanTask{in, out, Times{}}; }
+auto task_of(ReverseInclusiveSum, auto*... buffers) { return task_of(InclusiveSum{}, buffers...); }
 
 template <class T>
 auto task_of(ExclusiveSum, const T* in, T* out) {
   return ScanTask{in, out, cuda::std::plus<>{}, T(0)};
 }
+auto task_of(ReverseExclusiveSum, auto*... buffers) { return task_of(ExclusiveSum{}, buffers...); }
+
+template <class T>
+auto task_of(LogCumSumExp, const T* in, T* out) {
+  return ScanTask{in, out, baselines::LogAddExp<T>{}};
+}
 
 template <class V>
-cudaError_t run_tuned(V, const Rows& rows, const Execution& on, auto*... buffers) {
-  if constexpr (const auto task = task_of(V{}, buffers...); decltype(task)::inclusive) {
-    return inclusive_scan(task.in, task.out, rows, task.op, on);
+cudaError_t run_tuned(V, const auto& rows, const Execution& on, auto*... buffers) {
+  if constexpr (std::same_as<V, LogCumSumExp>) {
+    return rowbench::logcumsumexp(buffers..., rows, on);
   } else {
-    return exclusive_scan(task.in, task.out, rows, task.init, task.op, on);
+    return run_scan<V>(task_of(V{}, buffers...), rows, on);
   }
+}
+
+template <class V>
+cudaError_t run_canonical(V, const auto& rows, const Execution& on, auto*... buffers) {
+  return run_canonical_scan(task_of(V{}, buffers...), Plus{}, rows, on);
 }
 
 template <class V, class T>
 void provide_on_gpu(Catalog& catalog, V, Types<T>) {
+  constexpr bool is_forward_sum = std::same_as<V, InclusiveSum> || std::same_as<V, ExclusiveSum>;
   provide_scans<Scan, V, T>(catalog);
+  if constexpr (is_forward_sum) Offers<Scan, V, T>{catalog}.canonical();
 #if ROWBENCH_HAS_CUB_REPRODUCIBLE
-  if constexpr (std::floating_point<T> && (std::same_as<V, InclusiveSum> || std::same_as<V, ExclusiveSum>)) {
+  if constexpr (std::floating_point<T> && is_forward_sum) {
     Implementation reproducible = baseline_named("cub_reproducible");
     reproducible.promises.reproducible = true;
     reproducible.takes = [](const Shape& shape) {

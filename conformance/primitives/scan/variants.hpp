@@ -52,7 +52,8 @@ struct RunningExtremes : ScanBy<Kind::inclusive, Op> {
 
 /// The inputs, answers and bounds of a scan, from each row's end.
 template <class Forward>
-struct FromRowEnd : WithoutKernel {
+struct FromRowEnd : FloatPeers {
+  static constexpr bool from_row_end = true;
   static constexpr auto patterns = Forward::patterns;
   static constexpr bool reads_every_item = Forward::reads_every_item;
 
@@ -136,7 +137,7 @@ struct ReverseExclusiveSum : SuffixSums<Kind::exclusive, ExclusiveSum> {
   static Variant describe() { return with_answer({{6, 5, 1, 0, 16, 9, 8, 0}}); }
 };
 
-struct InclusiveProduct : ScanBy<Kind::inclusive, reference::Product>, WithoutKernel {
+struct InclusiveProduct : ScanBy<Kind::inclusive, reference::Product>, FloatPeers {
   static constexpr std::string_view name = "inclusive_product";
   static constexpr std::array patterns{Pattern::zeros};
   static constexpr bool reads_every_item = true;
@@ -152,7 +153,7 @@ struct InclusiveProduct : ScanBy<Kind::inclusive, reference::Product>, WithoutKe
   static void bound(Oracle& oracle) { oracle::bound_products(oracle); }
 };
 
-struct LogCumSumExp : ScanBy<Kind::inclusive, reference::LogAddExp>, WithoutKernel {
+struct LogCumSumExp : ScanBy<Kind::inclusive, reference::LogAddExp>, FloatPeers {
   static constexpr std::string_view name = "logcumsumexp";
   static constexpr auto patterns = oracle::extreme_patterns;
   static constexpr bool reads_every_item = true;

@@ -47,7 +47,7 @@ void provide_on_gpu(Catalog& catalog, V, Types<T>) {
   offer.tuned();
   offer.peer("thrust", [](auto& a, auto task) { return baselines::thrust_for_each(a, task); });
   offer.peer("cub_transform", [](auto& a, auto task) { return baselines::cub_transform(a, task); });
-  offer.looped([](auto& a, auto task) { return baselines::looped_transform(a, task); });
+  offer.looped({}, [](auto& a, auto task) { return baselines::looped_transform(a, task); });
 }
 
 }  // namespace rowbench::suite::elementwise

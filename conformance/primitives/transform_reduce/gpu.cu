@@ -3,9 +3,11 @@
 #include <baselines/cub_reduce.cuh>
 #include <baselines/reduce_terms.cuh>
 #include <baselines/thrust_reduce.cuh>
+#include <rowbench/canonical.cuh>
 #include <rowbench/transform_reduce.cuh>
 
 #include "conformance/primitives/parts.cuh"
+#include "conformance/primitives/peer_layouts.cuh"
 #include "conformance/primitives/transform_reduce/variants.hpp"
 
 namespace rowbench::suite::reduction {
@@ -30,7 +32,7 @@ template <class V>
 concept Plain = std::same_as<V, Sum> || std::same_as<V, Min> || std::same_as<V, Max>;
 
 template <Plain V, class T>
-cudaError_t run_tuned(V, const Rows& rows, const Execution& on, const T* in, T* out) {
+cudaError_t run_tuned(V, const auto& rows, const Execution& on, const T* in, T* out) {
   return rowbench::reduce(in, out, rows, identity_of<OperatorOf<V>, T>(), OperatorOf<V>{}, on);
 }
 template <Plain V, class T>
@@ -40,7 +42,7 @@ auto task_of(V, const T* in, T* out) {
 }
 
 template <class T>
-cudaError_t run_tuned(SumSquares, const Rows& rows, const Execution& on, const T* in, T* out) {
+cudaError_t run_tuned(SumSquares, const auto& rows, const Execution& on, const T* in, T* out) {
   return rowbench::transform_reduce(in, out, rows, Widened<T>{0}, Plus{}, Square{}, on);
 }
 template <class T>
@@ -49,7 +51,7 @@ auto task_of(SumSquares, const T* in, T* out) {
 }
 
 template <class T>
-cudaError_t run_tuned(Dot, const Rows& rows, const Execution& on, const T* x, const T* y, T* out) {
+cudaError_t run_tuned(Dot, const auto& rows, const Execution& on, const T* x, const T* y, T* out) {
   return rowbench::transform_reduce(thrust::make_zip_iterator(x, y), out, rows, Widened<T>{0}, Plus{},
                                     Times{}, on);
 }
@@ -58,7 +60,7 @@ auto task_of(Dot, const T* x, const T* y, T* out) {
   return ReduceTask{terms_by_index(ProductAt<T>{x, y}), out, T{0}, cuda::std::plus<>{}};
 }
 
-cudaError_t run_tuned(Argmax, const Rows& rows, const Execution& on, const auto* in, std::int64_t* out) {
+cudaError_t run_tuned(Argmax, const auto& rows, const Execution& on, const auto* in, std::int64_t* out) {
   return argmax(in, out, rows, on);
 }
 template <class T>
@@ -68,7 +70,7 @@ auto task_of(Argmax, const T* in, std::int64_t* out) {
                     typename C::Better{}, typename C::Column{}};
 }
 
-cudaError_t run_tuned(LogSumExp, const Rows& rows, const Execution& on, const auto* in, auto* out) {
+cudaError_t run_tuned(LogSumExp, const auto& rows, const Execution& on, const auto* in, auto* out) {
   return logsumexp(in, out, rows, on);
 }
 template <class T>
@@ -79,7 +81,7 @@ auto task_of(LogSumExp, const T* in, T* out) {
 }
 
 template <class T>
-cudaError_t run_tuned(Ranges, const Rows& rows, const Execution& on, const T* in, T* out,
+cudaError_t run_tuned(Ranges, const auto& rows, const Execution& on, const T* in, T* out,
                       std::int32_t* flag) {
   return rowbench::reduce(in, out, rows, T{0}, JoinRanges{flag}, on);
 }
@@ -88,15 +90,62 @@ auto task_of(Ranges, const T* in, T* out, std::int32_t* flag) {
   return ReduceTask{in, out, T{0}, JoinRanges{flag}};
 }
 
+template <class T>
+cudaError_t run_tuned(MeanVariance, const auto& rows, const Execution& on, const T* in, T* means,
+                      T* variances) {
+  return rowbench::mean_variance(in, means, variances, rows, on);
+}
+template <class T>
+auto task_of(MeanVariance, const T* in, T* means, T* variances) {
+  using M = PooledMoments<T>;
+  return ReduceTask{thrust::make_transform_iterator(in, typename M::Term{}), means, typename M::Total{},
+                    typename M::PoolAny{}, typename M::Close{variances}};
+}
+
+template <class T>
+cudaError_t run_canonical(Sum, const auto& rows, const Execution& on, const T* in, T* out) {
+  return canonical::reduce(in, out, rows, Widened<T>{0}, Plus{}, on);
+}
+template <class T>
+cudaError_t run_canonical(SumSquares, const auto& rows, const Execution& on, const T* in, T* out) {
+  return canonical::transform_reduce(in, out, rows, Widened<T>{0}, Plus{}, Square{}, on);
+}
+template <class T>
+cudaError_t run_canonical(Dot, const auto& rows, const Execution& on, const T* x, const T* y, T* out) {
+  return canonical::transform_reduce(thrust::make_zip_iterator(x, y), out, rows, Widened<T>{0}, Plus{},
+                                     Times{}, on);
+}
+
+/// Returns `prepare(arguments, task)`, in which the rows along an axis seem adjacent.
+template <bool HasLayouts, class Task>
+Call on_strided(const Arguments& a, Task task, auto prepare) {
+  if constexpr (HasLayouts) {
+    if constexpr (requires { task.close.places; }) {
+      if (a.layout.is_strided()) task.close.places = places_of(a);
+    }
+    if (a.layout.kind == Layout::Kind::axis)
+      return prepare(a, task.through([&](auto terms) { return permuted(terms, places_of(a)); }));
+  }
+  return prepare(a, task);
+}
+
 template <class V, class T>
 void provide_on_gpu(Catalog& catalog, V, Types<T>) {
-  const Offers<TransformReduce, V, T> offer{catalog};
-  offer.tuned();
+  using Offer = Offers<TransformReduce, V, T>;
+  const Offer offer{catalog};
+  offer.template tuned<Reach::strided>();
+  if constexpr (index_in<V>(Types<Sum, SumSquares, Dot>{}) < 3) offer.canonical();
   offer.peer("thrust", [](auto& a, auto task) { return thrust_reduce_by_key(a, task); });
   offer.peer("cub_by_key", [](auto& a, auto task) { return cub_reduce_by_key(a, task); });
   if constexpr (!std::same_as<V, Ranges>) {  // Only the reductions by key keep the order.
-    offer.peer("cub_offsets", [](auto& a, auto task) { return cub_reduce_by_offsets(a, task); });
-    offer.looped([](auto& a, auto task) { return looped_reduce(a, task); });
+    offer.peer("cub_offsets", strided_layouts(), [](auto& a, auto task) {
+      return on_strided<Offer::peers_have_layouts>(
+          a, task, [](auto& b, auto all) { return cub_reduce_by_offsets(b, all); });
+    });
+    offer.looped(strided_layouts(), [](auto& a, auto task) {
+      return on_strided<Offer::peers_have_layouts>(a, task,
+                                                   [](auto& b, auto all) { return looped_reduce(b, all); });
+    });
 #if ROWBENCH_HAS_CUB_FIXED
     Implementation fixed = baseline_named("cub_fixed");
     fixed.takes = [](const Shape& shape) { return shape.kind == Shape::Kind::regular; };

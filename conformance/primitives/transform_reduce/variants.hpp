@@ -162,7 +162,7 @@ struct Ranges : RangesOf<Output::Extent::rows> {
   static constexpr std::string_view name = "ranges";
 };
 
-struct MeanVariance : WithoutKernel {
+struct MeanVariance : FloatPeers {
   static constexpr std::string_view name = "mean_variance";
   static constexpr std::array patterns{Pattern::ends, Pattern::far, Pattern::scaled, Pattern::mixed,
                                        Pattern::zeros};

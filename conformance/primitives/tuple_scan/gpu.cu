@@ -1,5 +1,3 @@
-#include <rowbench/tuple_scan.cuh>
-
 #include "conformance/primitives/scans.cuh"
 #include "conformance/primitives/tuple_scan/variants.hpp"
 
@@ -27,19 +25,23 @@ auto task_of(PairSums<Which, Layout>, const T* x, const T* y, auto*... out) {
 auto task_of(InclusiveAffineSoa, const auto* a, const auto* b, auto* products, auto* results) {
   return baselines::ScanTask{pairs_in(a, b), pairs_in(products, results), Affine{}};
 }
+auto task_of(ReverseAffineSoa, auto*... buffers) { return task_of(InclusiveAffineSoa{}, buffers...); }
 
 template <class V>
-cudaError_t run_tuned(V, const Rows& rows, const Execution& on, auto*... buffers) {
-  if constexpr (const auto task = task_of(V{}, buffers...); decltype(task)::inclusive) {
-    return inclusive_tuple_scan(task.in, task.out, rows, task.op, on);
-  } else {
-    return exclusive_tuple_scan(task.in, task.out, rows, task.init, task.op, on);
-  }
+cudaError_t run_tuned(V, const auto& rows, const Execution& on, auto*... buffers) {
+  return run_scan<V>(task_of(V{}, buffers...), rows, on);
+}
+
+template <class V>
+cudaError_t run_canonical(V, const auto& rows, const Execution& on, auto*... buffers) {
+  using Op = std::conditional_t<std::same_as<V, InclusiveAffineSoa>, canonical::Affine, Fieldwise<Plus>>;
+  return run_canonical_scan(task_of(V{}, buffers...), Op{}, rows, on);
 }
 
 template <class V, class T>
 void provide_on_gpu(Catalog& catalog, V, Types<T>) {
   provide_scans<TupleScan, V, T>(catalog);
+  if constexpr (!ScansFromEnd<V>) Offers<TupleScan, V, T>{catalog}.canonical();
 }
 
 }  // namespace rowbench::suite::tuple_scan
