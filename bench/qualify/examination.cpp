@@ -5,6 +5,7 @@
 #include "bench/report/series.hpp"
 #include "bench/runner/monitor.hpp"
 #include "bench/timing/statistics.hpp"
+#include "conformance/stress/known_answers.hpp"
 
 namespace rowbench::suite {
 namespace {
@@ -81,6 +82,9 @@ Report Examination::run(int gpu, Report report, const std::function<void(const R
                       {"read", report.ceilings.read.value()},
                       {"to_gpu", to_gpu},
                       {"to_host", to_host}};
+    const stress::KnownAnswers known = stress::check_known_answers(catalog, *workshop);
+    health.known_answers_met = known.met;
+    for (const std::string& miss : known.misses) health.findings.push_back({"faulty", "known_answer", miss});
   }
 
   Clock::time_point told;

@@ -65,6 +65,7 @@ struct Health {
   double memory_covered = 0, sms_covered = 0;
   int sms = 0;
   std::int64_t launches_verified = 0;
+  std::optional<int> known_answers_met;
   std::optional<double> power_watts, power_limit_watts, gigabytes_per_joule;
   std::vector<Figure> figures;
   Baseline baseline;

@@ -136,6 +136,7 @@ void fields(Health& h, Visit field) {
   field("sms_covered", h.sms_covered);
   field("sms", h.sms);
   field("launches_verified", h.launches_verified);
+  field("known_answers_met", h.known_answers_met);
   field("power_watts", h.power_watts);
   field("power_limit_watts", h.power_limit_watts);
   field("gigabytes_per_joule", h.gigabytes_per_joule);

@@ -40,6 +40,7 @@ TEST_F(Qualify, CallsASoundGpuHealthyAndSavesItsFigures) {
   EXPECT_EQ(report().verdict, "pass");
   EXPECT_EQ(report().benchmarks.size(), 5);
   EXPECT_EQ(health().memory_covered, 63.0 / 64);
+  EXPECT_EQ(health().known_answers_met, 4);
   EXPECT_EQ(health().power_limit_watts, 700);
   EXPECT_EQ(health().telemetry.serial, "1650001");
   EXPECT_THAT(read("results/report.html"), AllOf(HasSubstr(">HEALTHY<"), HasSubstr("1650001")));
