@@ -21,19 +21,37 @@ def test_tensors_give_tensors(device, dtype):
 
 
 @on_each_device
+@pytest.mark.parametrize("axis", [0, 1, 2])
+def test_any_axis(device, axis):
+    x = torch.randn(5, 300, 67, dtype=torch.float64, device=device)
+    assert_close(rowbench.cumsum(x, axis, reverse=True), x.flip(axis).cumsum(axis).flip(axis))
+    assert_close(rowbench.scan(x, "logsumexp", axis), x.logcumsumexp(axis))
+    assert_close(rowbench.reduce(x, "argmax", axis), x.argmax(axis))
+
+
+@needs_gpu
+def test_canonical_bits_are_the_same_on_both_devices():
+    a, b = torch.rand(3, 70_001), torch.randn(3, 70_001)
+    for call in rowbench.recurrence, lambda _, x, **order: rowbench.cumsum(x, **order):
+        assert torch.equal(call(a.cuda(), b.cuda(), canonical=True).cpu(), call(a, b, canonical=True))
+
+
+@on_each_device
 def test_sparse_tensors(device):
     a, b = (torch.rand(9, 20, device=device).sub(0.7).relu().to_sparse_csr() for _ in range(2))
     parts = [(m.crow_indices().int(), m.col_indices().int(), m.values()) for m in (a, b, a + b)]
     assert_close(rowbench.sparse_add(*parts[:2]), parts[2])
 
 
+@on_each_device
 @pytest.mark.parametrize("reverse", [False, True])
 @pytest.mark.parametrize(
     ("shape", "rows"),
     [((2, 5), {}), ((2, 4, 3), {"axis": 1}), ((7,), {"offsets": torch.tensor([0, 0, 3, 4, 4, 7, 7])})],
 )
-def test_gradients(reverse, shape, rows):
-    a, b = (torch.randn(shape, dtype=torch.float64, requires_grad=True) for _ in range(2))
+def test_gradients(device, reverse, shape, rows):
+    a, b = (torch.randn(shape, dtype=torch.float64, device=device, requires_grad=True) for _ in range(2))
+    rows = {name: value.to(device) if name == "offsets" else value for name, value in rows.items()}
     for check in torch.autograd.gradcheck, torch.autograd.gradgradcheck:
         assert check(lambda x: rowbench.cumsum(x, reverse=reverse, **rows), a)
         assert check(lambda x: rowbench.cumsum(x, reverse=reverse, exclusive=True, **rows), a)
