@@ -41,10 +41,13 @@ Html RunCharts::cards() const {
   const Sweep& plain = others[Stop::Modified::no];
   const bool ragged =
       std::all_of(plain.begin(), plain.end(), [](const Stop& stop) { return stop.columns == 0; });
+  Html apart;
+  for (const Sweeps& variant : sweeps_.apart)
+    apart += RunCharts(report_, variant, palette_).bar_card(variant.variant, variant.others);
   return row_length_card() + size_card() + bar_card(ragged ? "Ragged rows" : "By shape", plain) +
          bar_card("By layout", others[Stop::Modified::layout]) +
          bar_card("By input pattern", others[Stop::Modified::pattern]) +
-         bar_card("By placement", others[Stop::Modified::placement]) + variant_grid(report_, sweeps_);
+         bar_card("By placement", others[Stop::Modified::placement]) + apart + variant_grid(report_, sweeps_);
 }
 
 LineChart RunCharts::row_length_chart() const {

@@ -65,6 +65,15 @@ void draw_lines_from_others(Sweeps& sweeps) {
   }
 }
 
+/// The sweep suite's variants have shapes of their own too, but share a grid.
+bool stands_apart(const Sweeps& group, const Sweeps& widest) {
+  return group.primitive == widest.primitive && group.variant != widest.variant &&
+         std::ranges::none_of(group.others, [&](const Stop& stop) {
+           return stop.shape.ends_with(":gpu") ||
+                  std::ranges::count(widest.others, stop.shape, &Stop::shape) > 0;
+         });
+}
+
 }  // namespace
 
 Stop stop_at(const std::string& shape_name) try {
@@ -96,12 +105,17 @@ Sweep Sweeps::at_full_size() const {
 
 std::vector<Sweeps> find_sweeps(const std::vector<Measurement>& measurements) {
   std::vector<Sweeps> found;
-  for (const Sweeps& group : group_by_variant_and_type(measurements)) {
+  const std::vector<Sweeps> groups = group_by_variant_and_type(measurements);
+  for (const Sweeps& group : groups) {
     Sweeps& widest = find_or_add(
         found, [&](auto& f) { return f.primitive == group.primitive; }, group);
     if (group.others.size() > widest.others.size()) widest = group;
   }
-  for (Sweeps& sweeps : found) draw_lines_from_others(sweeps);
+  for (Sweeps& sweeps : found) {
+    std::ranges::copy_if(groups, std::back_inserter(sweeps.apart),
+                         [&](const Sweeps& group) { return stands_apart(group, sweeps); });
+    draw_lines_from_others(sweeps);
+  }
   return found;
 }
 

@@ -31,6 +31,8 @@ struct Sweeps {
   Sweep by_row_length;  ///< About equally many items in ever longer rows. Empty, or two stops or more.
   Sweep by_size;        ///< Ever more rows of one length. Likewise.
   Sweep others;         ///< The ragged shapes, and any that fit neither line.
+  /// The variants that were measured only on shapes of their own, which are all their `others`.
+  std::vector<Sweeps> apart;
 
   /// The stops that say how fast the primitive is: all but the small ones of `by_size`.
   Sweep at_full_size() const;

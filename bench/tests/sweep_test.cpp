@@ -112,6 +112,17 @@ TEST(SweepPage, DrawsAlignedCasesByRowLengthAndTheOthersApart) {
               AllOf(HasSubstr("Ragged rows"), HasSubstr("By placement"), HasSubstr("tuned on rows of 1000")));
 }
 
+TEST(SweepPage, ChartsAVariantThatHasShapesOfItsOwn) {
+  const Report report = made_up_report({{"scan/v/f32/2x9x3/tuned", 1000},
+                                        {"scan/v/f32/9x9/tuned", 1000},
+                                        {"scan/shares/f32/9x9/tuned", 1000},
+                                        {"scan/swept/f32/5x9:gpu/tuned", 1000},
+                                        {"scan/own/f32/7x7/tuned", 1000}});
+  EXPECT_THAT(page::find_sweeps(report.benchmarks).front().apart,
+              testing::ElementsAre(testing::Field(&page::Sweeps::variant, "own")));
+  EXPECT_THAT(page::run_page(report), AllOf(HasSubstr("By layout"), HasSubstr("own, f32.")));
+}
+
 TEST(Suites, SweepNeedsAGpuAndSmallDoesNot) {
   const Sandbox sandbox;
   const Finished sweep = sandbox.rowbench("run --suite sweep --cpu-only --primitive transform");

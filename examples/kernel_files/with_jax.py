@@ -12,3 +12,9 @@ import rowbench
 @partial(jax.jit, static_argnames="axis")
 def jax_cumsum(x: jax.Array, axis: int) -> jax.Array:
     return jnp.cumsum(x, axis)
+
+
+@rowbench.implements("transform_reduce/sum", types=["f32"], arrays="jax")
+@partial(jax.jit, static_argnames="axis")
+def jax_sum(x: jax.Array, axis: int) -> jax.Array:
+    return jnp.sum(x, axis)
