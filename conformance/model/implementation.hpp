@@ -5,7 +5,6 @@
 #include <functional>
 #include <limits>
 #include <map>
-#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -104,11 +103,12 @@ struct Implementation {
   std::string file;  ///< The one that `--kernel` took it from, if any.
   Layouts layouts;
   bool is_timed_only_if_named = false;
-  std::set<std::pair<std::string, Type>> adjacent_only;  ///< The calls that lack its `layouts`.
+  std::map<std::pair<std::string, Type>, Layouts> own_layouts;  ///< Of the calls that do not have `layouts`.
 
   bool has_layout(Layout::Kind kind, const std::string& variant, Type type) const {
+    const auto own = own_layouts.find({variant, type});
     return kind == Layout::Kind::adjacent ||
-           (std::ranges::count(layouts, kind) > 0 && !adjacent_only.contains({variant, type}));
+           std::ranges::count(own != own_layouts.end() ? own->second : layouts, kind) > 0;
   }
 
   /// Offers `variant` for each of `types`, through `prepare(Tag<T>{}, arguments)`, which returns a Call.

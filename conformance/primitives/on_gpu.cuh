@@ -29,9 +29,10 @@ inline int gap_after_rows(const Arguments& arguments) {
 }
 
 /// The layouts that kernels are compiled for: each of these has those of the one before.
-enum class Reach { adjacent, strided, marked };
+enum class Reach { adjacent, axis, strided, marked };
 
 inline Layouts layouts_within(Reach reach) {
+  if (reach == Reach::axis) return {Layout::Kind::axis};
   return reach == Reach::marked ? every_layout() : reach == Reach::strided ? strided_layouts() : Layouts{};
 }
 
@@ -47,9 +48,11 @@ class LibraryRows {
   template <Reach Most>
   cudaError_t pass(const auto& run) const {
     using Kind = Layout::Kind;
-    if constexpr (Most >= Reach::strided) {
+    if constexpr (Most >= Reach::axis) {
       if (layout_.kind == Kind::axis)
         return run(Axis{rows_.count() / layout_.inner, rows_.columns(), layout_.inner});
+    }
+    if constexpr (Most >= Reach::strided) {
       if (layout_.kind == Kind::pitched)
         return run(PitchedRows{rows_.count(), rows_.columns(), layout_.pitch});
     }
@@ -85,10 +88,7 @@ inline Implementation tuned_implementation() {
 }
 
 inline Implementation canonical_implementation() {
-  Implementation canonical{.name = "canonical",
-                           .promises = every_promise,
-                           .layouts = strided_layouts(),
-                           .is_timed_only_if_named = true};
+  Implementation canonical{.name = "canonical", .promises = every_promise, .is_timed_only_if_named = true};
   canonical.promises.batch_invariant = canonical.promises.monotone = canonical.promises.canonical = true;
   return canonical;
 }

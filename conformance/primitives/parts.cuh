@@ -16,37 +16,44 @@ struct Offers {
       ROWBENCH_PEERS && (std::derived_from<V, FloatPeers> ? std::same_as<T, float>
                                                           : has_type<T>(CommonTypes{}) || is_only_type);
   static constexpr bool peers_have_layouts = std::same_as<T, float>;
-  static constexpr bool has_layouts = has_type<T>(CommonTypes::With<__nv_bfloat16>{}) || is_only_type;
   static constexpr bool is_first = ROWBENCH_PEERS && index_in<V>(typename P::Variants{}) == 0;
+
+  /// Four types have an axis. They have the other layouts in the first variant, and the other variants in
+  /// one.
+  static constexpr Reach reach = std::same_as<T, float> || is_only_type             ? Reach::marked
+                                 : !has_type<T>(CommonTypes::With<__nv_bfloat16>{}) ? Reach::adjacent
+                                 : index_in<V>(typename P::Variants{}) == 0         ? Reach::marked
+                                                                                    : Reach::axis;
 
   Catalog& catalog;
 
   /// Adds the implementation, unless another variant or type has.
-  Binding<P> binding(Implementation wanted, bool with_layouts = true) const {
+  Binding<P> binding(Implementation wanted) const {
     auto& known = catalog.primitive(P::name).implementations;
     const auto found = std::ranges::find(known, wanted.name, &Implementation::name);
     wanted.has_free_finish = true;
-    const Binding<P> bound =
-        found != known.end() ? Binding<P>{*found} : implement<P>(catalog, std::move(wanted));
-    if (!with_layouts) bound.implementation.adjacent_only.emplace(V::name, type_of(Tag<T>{}));
+    return found != known.end() ? Binding<P>{*found} : implement<P>(catalog, std::move(wanted));
+  }
+
+  /// The same, where this variant and type have just these layouts.
+  Binding<P> binding(const Implementation& wanted, const Layouts& layouts) const {
+    const Binding<P> bound = binding(wanted);
+    bound.implementation.own_layouts[{std::string(V::name), type_of(Tag<T>{})}] = layouts;
     return bound;
   }
 
   /// By the variant's `run_tuned(variant, rows, execution, buffers...)`.
   template <Reach Most = Reach::adjacent>
   void tuned() const {
-    Implementation wanted = tuned_implementation();
-    wanted.layouts = layouts_within(Most);
-    library<has_layouts ? Most : Reach::adjacent>(
-        binding(wanted, has_layouts), [](const auto& rows, const Execution& on, auto*... buffers) {
-          return run_tuned(V{}, rows, on, buffers...);
-        });
+    library<Most>(tuned_implementation(), [](const auto& rows, const Execution& on, auto*... buffers) {
+      return run_tuned(V{}, rows, on, buffers...);
+    });
   }
 
   /// The same by `run_canonical`, for the floats that have a canonical order.
   void canonical() const {
     if constexpr (has_type<T>(CommonFloats{})) {
-      library<Reach::strided>(binding(canonical_implementation()),
+      library<Reach::strided>(canonical_implementation(),
                               [](const auto& rows, const Execution& on, auto*... buffers) {
                                 return run_canonical(V{}, rows, on, buffers...);
                               });
@@ -55,19 +62,22 @@ struct Offers {
 
   /// By `run(rows, execution, buffers...)`.
   template <Reach Most>
-  static void library(Binding<P> bound, auto run) {
-    provide<V>(bound, Types<T>{}, [=](const Arguments& a, auto*... buffers) {
-      return library_call(a, [=, all = LibraryRows(a)](const Execution& on) {
-        return all.pass<Most>([&](const auto& rows) { return run(rows, on, buffers...); });
-      });
-    });
+  void library(Implementation wanted, auto run) const {
+    wanted.layouts = layouts_within(Most);
+    provide<V>(binding(wanted, layouts_within(std::min(Most, reach))), Types<T>{},
+               [=](const Arguments& a, auto*... buffers) {
+                 return library_call(a, [=, all = LibraryRows(a)](const Execution& on) {
+                   return all.pass<std::min(Most, reach)>(
+                       [&](const auto& rows) { return run(rows, on, buffers...); });
+                 });
+               });
   }
 
   /// By `prepare(arguments, task_of(variant, buffers...))`.
   template <bool Has = has_peers>
   void peer(const Implementation& wanted, auto prepare) const {
     if constexpr (Has) {
-      provide<V>(binding(wanted, peers_have_layouts), Types<T>{},
+      provide<V>(binding(wanted, peers_have_layouts ? wanted.layouts : Layouts{}), Types<T>{},
                  [=](const Arguments& a, auto*... buffers) { return prepare(a, task_of(V{}, buffers...)); });
     }
   }

@@ -4,7 +4,7 @@
 # Each primitive's folder, its struct, and its number of parts. A part should take about a minute, and each one costs
 # a pass over the headers.
 set(ROWBENCH_PARTS_OF
-    transform_reduce,reduction::TransformReduce,7 tuple_scan,tuple_scan::TupleScan,5 scan,scan::Scan,5
+    transform_reduce,reduction::TransformReduce,5 tuple_scan,tuple_scan::TupleScan,4 scan,scan::Scan,4
     sparse_sum,sparse::SparseSum,1 transform,elementwise::Transform,1)
 
 function(rowbench_type_mask result)
