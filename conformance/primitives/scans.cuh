@@ -79,7 +79,7 @@ void provide_scans(Catalog& catalog) {
     }
     if constexpr (Offer::peers_have_layouts && Offer::is_first) {
       if (a.layout.kind == Kind::flags)
-        return cub_scan_by_flags(a, task, static_cast<const std::uint8_t*>(a.marks));
+        return cub_scan_by_flags(with_offsets(a, false), task, static_cast<const std::uint8_t*>(a.marks));
     }
     return as_forward<V>(a, task, [](const auto& b, auto forward) { return cub_scan_by_key(b, forward); });
   });
