@@ -116,10 +116,13 @@ bool Checker::with_preparation_that_suits(const Case& subject, const std::functi
   return prepares_afresh_;
 }
 
-/// A baseline that runs on the first rows of a larger shape meets the other passes on the shapes that it runs
-/// whole.
+/// A baseline that runs on the first rows of a larger shape, or makes a call for each of many, meets the
+/// other passes on smaller shapes.
 bool Checker::is_spot_checked(const Case& subject) {
-  return trials_of(subject).runs_on_a_part(*subject.implementation);
+  constexpr std::int64_t many_rows = 64;
+  TrialCache& trials = trials_of(subject);
+  return trials.runs_on_a_part(*subject.implementation) ||
+         (subject.implementation->role == Role::looped && trials.rows().front().count() > many_rows);
 }
 
 /// All the patterns but one go through one staged call, so whatever it keeps of earlier values shows.

@@ -8,7 +8,6 @@
 
 #include "conformance/check/staged_call.hpp"
 #include "conformance/errors.hpp"
-#include "conformance/verify/trial_cache.hpp"
 #include "conformance/verify/view.hpp"
 
 namespace rowbench::suite {
@@ -102,19 +101,27 @@ Array non_negative_values(Type type, std::int64_t count, Random random) {
 
 }  // namespace
 
-void OrderChecks::require_canonical(const Problem& problem) const {
+std::vector<Trial> OrderChecks::canonical_trials(TrialCache& trials,
+                                                 std::span<const Pattern> patterns) const {
   const Workload& workload = subject_.workload;
-  const std::vector<Array> expected =
-                               solve_by(workload.variant->canonical.at(workload.type), workload, problem)
-                                   .expected,
-                           found = results_of(subject_, problem, device_);
+  std::vector<Trial> solved(patterns.size());
+  on_all_cores(std::ssize(patterns), 1, [&](std::int64_t i, std::int64_t) {
+    solved[i] = solve_by(workload.variant->canonical.at(workload.type), workload, trials.inputs(patterns[i]));
+  });
+  return solved;
+}
+
+void OrderChecks::require_canonical(const Trial& trial) const {
+  const Workload& workload = subject_.workload;
+  const Problem& problem = trial.problem;
+  const std::vector<Array> found = results_of(subject_, problem, device_);
   for (std::size_t i = 0; i < found.size(); ++i) {
     const Output& output = workload.variant->outputs[i];
-    const std::int64_t wrong = first_difference(expected[i], found[i]);
+    const std::int64_t wrong = first_difference(trial.expected[i], found[i]);
     if (wrong == found[i].count()) continue;
     throw WrongResult(fmt::format("{}: expected {}, got {}",
                                   position_of(output, problem.operands[0].rows, wrong / output.fields),
-                                  text_of(expected[i], wrong), text_of(found[i], wrong)));
+                                  text_of(trial.expected[i], wrong), text_of(found[i], wrong)));
   }
 }
 

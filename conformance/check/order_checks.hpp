@@ -3,6 +3,7 @@
 
 #include "conformance/device/device.hpp"
 #include "conformance/verify/trial.hpp"
+#include "conformance/verify/trial_cache.hpp"
 
 namespace rowbench::suite {
 
@@ -11,8 +12,10 @@ class OrderChecks {
  public:
   OrderChecks(const Case& subject, Device& device) : subject_(subject), device_(device) {}
 
-  /// The results must have the bits of `Variant::canonical`.
-  void require_canonical(const Problem& problem) const;
+  /// With the answers of `Variant::canonical`, made side by side.
+  std::vector<Trial> canonical_trials(TrialCache& trials, std::span<const Pattern> patterns) const;
+  /// The results must have the bits of those answers.
+  void require_canonical(const Trial& trial) const;
 
   /// Each row must give the same bits among the rows reversed, described by offsets, and for the longest,
   /// alone. Returns false if the implementation takes none of those batches.

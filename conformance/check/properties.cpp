@@ -111,9 +111,13 @@ std::string Checker::check_order(const Case& subject) {
   if (promises.canonical && !variant.canonical.contains(workload.type)) {
     findings += "was not checked for the canonical order, which this variant lacks in this type\n";
   } else if (promises.canonical) {
-    for (const Pattern pattern : patterns_of(workload)) {
-      probe(true, fmt::format("canonical order, on {}", info_of(pattern).name), "",
-            [&] { checks.require_canonical(trials.inputs(pattern)); });
+    const std::vector<Pattern> patterns = patterns_of(workload);
+    const std::size_t at_once = trials.can_make_several() ? patterns.size() : 1;
+    for (std::size_t next = 0; next < patterns.size();) {
+      for (const Trial& trial : checks.canonical_trials(trials, std::span(patterns).subspan(next, at_once))) {
+        probe(true, fmt::format("canonical order, on {}", info_of(patterns[next++]).name), "",
+              [&] { checks.require_canonical(trial); });
+      }
     }
   }
   probe(promises.batch_invariant, "batch invariance", "gives a row other bits in another batch", [&] {

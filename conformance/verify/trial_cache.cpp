@@ -142,11 +142,14 @@ Trial TrialCache::by_reference(Role part, Draw draw, bool bounded) {
 }
 
 /// Only a descriptor's functions are known to be safe on several threads at once.
+bool TrialCache::can_make_several() const {
+  return steps_of(workload_) != nullptr && is_generated() && workload_.shape.items >= 1000 &&
+         100 * footprint(workload_) <= the_cpu().capacity();
+}
+
 void TrialCache::expect(const Implementation& implementation, const std::vector<Pattern>& patterns,
                         const Device& device) {
-  if (steps_of(workload_) == nullptr || !is_generated() || workload_.shape.items < 1000 ||
-      100 * footprint(workload_) > the_cpu().capacity())
-    return;
+  if (!can_make_several()) return;
   const Role part = part_of(implementation);
   std::vector<Pattern> missing = patterns;
   std::erase_if(missing, [&](Pattern pattern) {

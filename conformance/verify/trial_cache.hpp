@@ -23,6 +23,8 @@ class TrialCache {
 
   /// On the rows that an implementation is run on: all, or for the two slow baselines a leading part.
   Exam exam(const Implementation& implementation, Draw draw, Device& device);
+  /// Whether trials are safe and worthwhile to make on several threads at once.
+  bool can_make_several() const;
   /// Makes those of several patterns side by side, where one alone would leave most cores idle.
   void expect(const Implementation& implementation, const std::vector<Pattern>& patterns,
               const Device& device);
