@@ -17,7 +17,7 @@ namespace nb = nanobind;
 Type element_type(nb::dlpack::dtype dtype) {
   constexpr std::array kinds{"i", "u", "f", "handle", "bf", "complex", "bool"};  // By DLPack's code.
   const std::string name =
-      fmt::format("{}{}", dtype.code < kinds.size() ? kinds[dtype.code] : "other", dtype.bits);
+      (dtype.code < kinds.size() ? kinds[dtype.code] : "other") + std::to_string(dtype.bits);
   const auto* found = std::ranges::find(type_names, name);
   if (found == type_names.end() || dtype.lanes != 1)
     throw WrongType(
@@ -28,8 +28,11 @@ Type element_type(nb::dlpack::dtype dtype) {
 /// Keeps a call's arrays alive.
 class Loan {
  public:
+  explicit Loan(std::size_t count) { arrays_to_read_.reserve(count); }
+
   std::vector<Borrowed> borrow(const nb::list& objects, bool to_write) {
     std::vector<Borrowed> all;
+    all.reserve(objects.size());
     for (const nb::handle object : objects) all.push_back(borrow(object, to_write));
     return all;
   }
@@ -69,7 +72,7 @@ class Loan {
 void run(std::string primitive, std::string variant, std::size_t axis, bool canonical, const nb::list& inputs,
          const nb::list& outputs, const nb::list& offsets, std::uintptr_t stream,
          const nb::callable& allocate) try {
-  Loan loan;
+  Loan loan(inputs.size() + outputs.size() + offsets.size());
   const std::function<void(Stream)> launch =
       prepare({std::move(primitive), std::move(variant), canonical, axis, loan.borrow(inputs, false),
                loan.borrow(outputs, true), loan.borrow(offsets, false)},

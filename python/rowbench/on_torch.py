@@ -41,6 +41,8 @@ def _outputs(
     task: Task, inputs: list[Tensor], offsets: list[Tensor], out: Sequence[Tensor | None] = ()
 ) -> list[Tensor]:
     outputs, last = [], inputs[-1]
+    if task.primitive == "scan" and not (out and out[0] is not None):
+        return [torch.empty_like(last)]  # The commonest call saves a microsecond.
     for index, (shape, dtype) in enumerate(task.outputs(inputs, offsets)):
         given = out[index] if out else None
         if given is not None:

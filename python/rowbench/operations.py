@@ -8,7 +8,7 @@ canonical  Uses the order of operations that gives a row the same bits in any ba
 """
 
 from operator import index
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, cast
 
 from rowbench.dispatch import run
 from rowbench.task import Task
@@ -99,7 +99,8 @@ def sparse_add(a: Sparse[Array], b: Sparse[Array], *, out: Sparse[Array] | None 
     for name, matrix in ("a", a), ("b", b), ("out", a if out is None else out):
         if not isinstance(matrix, tuple | list) or len(matrix) != 3:
             raise TypeError(f"{name} must be a tuple of offsets, columns and values")
-        _require_arrays(list(matrix))
+        for array in matrix:
+            _rank_of(array)
     task = Task("sparse_sum", "add", 0, False)
     offsets, columns, values = run(task, [*a[1:], *b[1:]], [a[0], b[0]], out or [None] * 3)
     if out is not None:
@@ -108,12 +109,13 @@ def sparse_add(a: Sparse[Array], b: Sparse[Array], *, out: Sparse[Array] | None 
     return offsets, columns[:count], values[:count]
 
 
-def _require_arrays(arrays: list[Any]) -> None:
-    for array in arrays:
-        if not hasattr(array, "__dlpack__"):
-            raise TypeError(f"a {type(array).__name__} is no DLPack array")
-        if not array.shape:
-            raise ValueError("an array needs at least one axis")
+def _rank_of(array: Any) -> int:
+    if not hasattr(array, "__dlpack__"):
+        raise TypeError(f"a {type(array).__name__} is no DLPack array")
+    rank = len(array.shape)
+    if rank == 0:
+        raise ValueError("an array needs at least one axis")
+    return rank
 
 
 def _run_on_rows(
@@ -126,10 +128,10 @@ def _run_on_rows(
     canonical: bool,
 ) -> Array:
     all_offsets = [] if offsets is None else [offsets]
-    _require_arrays(inputs + all_offsets)
-    first: Any = inputs[0]
-    rank, axis = len(first.shape), index(axis)
+    rank, axis = _rank_of(inputs[0]), index(axis)
+    for other in inputs[1:] + all_offsets:
+        _rank_of(other)
     if not -rank <= axis < rank:
-        raise ValueError(f"the shape {list(first.shape)} has no axis {axis}")
+        raise ValueError(f"the shape {list(cast(Any, inputs[0]).shape)} has no axis {axis}")
     result: Array = run(Task(primitive, variant, axis % rank, bool(canonical)), inputs, all_offsets, out)[-1]
     return result
