@@ -136,7 +136,6 @@ void fields(Health& h, Visit field) {
   field("sms_covered", h.sms_covered);
   field("sms", h.sms);
   field("launches_verified", h.launches_verified);
-  field("known_answers_met", h.known_answers_met);
   field("power_watts", h.power_watts);
   field("power_limit_watts", h.power_limit_watts);
   field("gigabytes_per_joule", h.gigabytes_per_joule);
@@ -145,6 +144,11 @@ void fields(Health& h, Visit field) {
   field("telemetry", h.telemetry);
   field("phases", h.phases);
   field("traffic", h.traffic);
+}
+
+template <class Visit>
+void optional_fields(Health& h, Visit field) {
+  field("known_answers_met", h.known_answers_met);
 }
 
 template <class Visit>
