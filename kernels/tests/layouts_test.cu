@@ -190,6 +190,15 @@ TEST(Mdspans, NameAnAxisOnlyIfTheyFit) {
   EXPECT_EQ(axis_of<false>(gapped, gapped, 1), refused);
 }
 
+TEST(PooledMean, LosesNothingToAnOutlierOnEitherSide) {
+  const detail::MeanVarianceReduction<float>::Pool pool;
+  const detail::Moments<float> outlier{1, 3, 0}, zeros{21758, 0, 0};
+  for (const detail::Moments<float> both : {pool(outlier, zeros), pool(zeros, outlier)}) {
+    EXPECT_FLOAT_EQ(both.mean, 3.0 / 21759);
+    EXPECT_FLOAT_EQ(both.squared_deviations, 9.0 * 21758 / 21759);
+  }
+}
+
 TEST(BadLayouts, AreRefused) {
   Odd* const none = nullptr;
   const Odd init(0);

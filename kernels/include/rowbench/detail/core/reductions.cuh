@@ -190,21 +190,33 @@ template <class T>
 struct MeanVarianceReduction : PositionFree<Moments<T>> {
   using Total = Moments<T>;
 
+  /// It moves the mean of the larger part: a long step from the other would cancel. Where `b` is known to be
+  /// one item, the choice costs nothing.
   struct Pool {
-    __device__ Total operator()(const Total& a, const Total& b) const {
-      const T count = a.count + b.count, gap = b.mean - a.mean, shift = gap * share(b.count, count);
-      return {count, a.mean + shift, (a.squared_deviations + b.squared_deviations) + shift * a.count * gap};
+    __host__ __device__ Total operator()(const Total& a, const Total& b) const {
+      const bool a_leads = b.count <= 1 || a.count >= b.count;
+      const Total large = a_leads ? a : b, small = a_leads ? b : a;
+      const T count = a.count + b.count, gap = small.mean - large.mean,
+              shift = gap * (small.count * reciprocal(count));
+      return {count, large.mean + shift,
+              (a.squared_deviations + b.squared_deviations) + shift * large.count * gap};
     }
   } op;
 
   static constexpr bool commutes = false;
 
-  __device__ static float share(float part, float whole) {
-    float reciprocal;
-    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(reciprocal) : "f"(whole));
-    return part * reciprocal;
+  __host__ __device__ static T reciprocal(T count) {
+#ifdef __CUDA_ARCH__
+    if constexpr (std::same_as<T, float>) {
+      asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(count));
+      return count;
+    } else {
+      return __drcp_rn(count);
+    }
+#else
+    return 1 / count;
+#endif
   }
-  __device__ static double share(double part, double whole) { return part * __drcp_rn(whole); }
 
   /// Adding -0 changes nothing, so the compiler leaves that out.
   template <class Value>
