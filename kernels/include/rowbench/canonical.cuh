@@ -27,22 +27,14 @@ struct Affine {
 template <DeviceArray In, DeviceArray Out, class Op = Plus, ReductionLayout<In> Layout = Rows>
 [[nodiscard]] cudaError_t inclusive_scan(In in, Out out, const Layout& rows, Op op = {},
                                          const Execution& execution = {}) {
-  if constexpr (detail::has_no_stream<Op>()) {
-    return detail::canonical_scan(in, out, rows, detail::Inclusive{}, op, execution);
-  } else {
-    return cudaErrorInvalidValue;
-  }
+  return detail::canonical_scan(in, out, rows, detail::Inclusive{}, op, execution);
 }
 
 /// Each result but a row's first is `op(init, the inclusive result before it)`.
 template <DeviceArray In, DeviceArray Out, class Init, class Op = Plus, ReductionLayout<In> Layout = Rows>
 [[nodiscard]] cudaError_t exclusive_scan(In in, Out out, const Layout& rows, Init init, Op op = {},
                                          const Execution& execution = {}) {
-  if constexpr (detail::has_no_stream<Init, Op>()) {
-    return detail::canonical_scan(in, out, rows, init, op, execution);
-  } else {
-    return cudaErrorInvalidValue;
-  }
+  return detail::canonical_scan(in, out, rows, init, op, execution);
 }
 
 /// Each row gives `op(init, the last inclusive result)`, and an empty one `init`. `function` is called once

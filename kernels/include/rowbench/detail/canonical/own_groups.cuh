@@ -17,7 +17,6 @@ struct LaterGroup {
 
   __device__ int index() const { return static_cast<unsigned>(start - head) / radix % radix; }
   __device__ int section_start() const { return start - index() * radix; }
-  __device__ int last() const { return start + length - 1; }
 };
 
 template <int Length>

@@ -54,14 +54,18 @@ cudaError_t in_row_engine(const Layout& layout, Launch launch) {
 template <class In, class Out, class Layout, class Init, class Op>
 cudaError_t canonical_scan(In in, Out out, const Layout& layout, Init init, Op op, const Execution& execution,
                            const DeviceLimits& device = DeviceLimits::current()) {
-  return detail::in_row_engine(
-      detail::resolve<false>(layout, in, out), [&](auto view, const Rows& rows, auto placement) {
-        auto from = view(detail::first_of(in));
-        auto to = view(detail::first_of(out));
-        using Job = CanonicalScanJob<decltype(from), decltype(to), Op, Init, decltype(placement)>;
-        return detail::launch_rows(Job{from, to, {op}, init, store_piece_for<Job>(rows, device), placement},
-                                   rows, device, execution);
-      });
+  if constexpr (has_no_stream<Init, Op>()) {
+    return detail::in_row_engine(
+        detail::resolve<false>(layout, in, out), [&](auto view, const Rows& rows, auto placement) {
+          auto from = view(detail::first_of(in));
+          auto to = view(detail::first_of(out));
+          using Job = CanonicalScanJob<decltype(from), decltype(to), Op, Init, decltype(placement)>;
+          return detail::launch_rows(Job{from, to, {op}, init, store_piece_for<Job>(rows, device), placement},
+                                     rows, device, execution);
+        });
+  } else {
+    return cudaErrorInvalidValue;
+  }
 }
 
 template <class In, class Out, class Layout, class Reduction>
