@@ -199,6 +199,22 @@ TEST(PooledMean, LosesNothingToAnOutlierOnEitherSide) {
   }
 }
 
+TEST(PooledMean, HasNoVarianceUnlessAllItemsAreFinite) {
+  using Reduction = detail::MeanVarianceReduction<float>;
+  const Reduction::Pool pool;
+  const detail::Moments<float> finite{5, 2, 10};
+  EXPECT_EQ(cuda::std::get<1>(Reduction::close(finite)), 2);
+  for (const float item : {NAN, INFINITY, -INFINITY}) {
+    const detail::Moments<float> lone{1, item, 0};
+    for (const detail::Moments<float> total :
+         {lone, pool(lone, finite), pool(finite, lone), pool(lone, lone)}) {
+      const auto [mean, variance] = Reduction::close(total);
+      EXPECT_TRUE(std::isnan(mean) || mean == item);
+      EXPECT_TRUE(std::isnan(variance));
+    }
+  }
+}
+
 TEST(BadLayouts, AreRefused) {
   Odd* const none = nullptr;
   const Odd init(0);

@@ -81,8 +81,8 @@ template <DeviceArray In, DeviceArray Out, ReductionLayout<In> Layout = Rows>
   return detail::reduce(in, out, rows, detail::LogSumExpReduction<T>{}, execution);
 }
 
-/// The mean of each row of finite floats, and its mean squared deviation, in one pass that a large mean does
-/// not spoil. An empty row gives NaN for both.
+/// The mean of each row of floats, and its mean squared deviation, in one pass that a large mean does not
+/// spoil. A row that is empty or has a NaN gives NaN for both. An infinity leaves neither finite.
 template <DeviceArray In, DeviceArray Means, DeviceArray Variances, ReductionLayout<In> Layout = Rows>
 [[nodiscard]] cudaError_t mean_variance(In in, Means means, Variances variances, const Layout& rows,
                                         const Execution& execution = {}) {

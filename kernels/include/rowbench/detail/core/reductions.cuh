@@ -224,8 +224,9 @@ struct MeanVarianceReduction : PositionFree<Moments<T>> {
     return {1, detail::convert<T>(value), -T{0}};
   }
 
-  __device__ static cuda::std::tuple<T, T> close(const Total& total, std::int64_t = 0) {
-    return {total.mean, cuda::std::fabs(total.squared_deviations) / total.count};
+  /// The difference is NaN unless the mean is finite, which a lone item's deviation would not show.
+  __host__ __device__ static cuda::std::tuple<T, T> close(const Total& total, std::int64_t = 0) {
+    return {total.mean, cuda::std::fabs(total.squared_deviations) / total.count + (total.mean - total.mean)};
   }
   __device__ static cuda::std::tuple<T, T> empty() {
     return {cuda::std::numeric_limits<T>::quiet_NaN(), cuda::std::numeric_limits<T>::quiet_NaN()};
