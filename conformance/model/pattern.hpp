@@ -6,8 +6,8 @@
 
 namespace rowbench::suite {
 
-/// The kinds of value that a case is tried on. A variant has the first three, and
-/// those of the others that it names.
+/// The kinds of value that a case is tried on. A variant has the first two, the third if it
+/// `has_special_values`, and any that it names.
 enum class Pattern {
   whole,      ///< Small whole numbers, on which every grouping gives the same result.
   random,     ///< Ordinary random values, on which float results must lie within a bound.
@@ -18,7 +18,7 @@ enum class Pattern {
   scaled,     ///< Rows are scaled by large and small powers of two.
   mixed,      ///< Small and large values share a row.
   zeros,      ///< Many values are 0 or -0.
-  factors,    ///< A recurrence's factors are 0, tiny or near 1.
+  factors,    ///< A recurrence's factors are 0, tiny, large or near 1.
   subnormal,  ///< Whole multiples of the smallest subnormal.
 };
 

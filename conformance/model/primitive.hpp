@@ -60,12 +60,12 @@ struct Variant {
   std::optional<Example> example;
   bool in_place = false;           ///< Output n may be input n.
   bool exact_on_whole = true;      ///< Whole numbers give exact results in any grouping.
-  bool has_special_values = true;  ///< NaNs and infinities give the same results in any grouping.
+  bool has_special_values = true;  ///< Any NaNs and infinities give the same results in any grouping.
   /// The specification, for each of the variant's types.
   std::map<Type, RowFunction> reference;
   /// Writes, in place of each float output, the bound on its error. Without one, results must be equal.
   std::map<Type, RowFunction> error_bound;
-  std::vector<Pattern> more_patterns;           ///< Those past `special` that its `fill` knows.
+  std::vector<Pattern> more_patterns;           ///< The others that its `fill` knows.
   bool reads_every_item = false;                ///< No right implementation can leave an input unread.
   bool from_row_end = false;                    ///< A result depends on the items after it.
   std::optional<reference::Scan> running_sums;  ///< If each output, or field, is such a sum of one input.

@@ -15,7 +15,7 @@ namespace rowbench::suite {
 /// names and extents, the example and the flags. `draw(oracle)` writes the inputs. The rest is optional:
 ///
 ///     bound(oracle), or bound<T>(rows, inputs..., bounds...)    without either, results must be equal
-///     patterns                                                   those past `special` that `draw` knows
+///     patterns                                                   the further ones that `draw` knows
 ///     reads_every_item                                           whether no implementation can skip an input
 ///     running_sums                                               their kind, if `monotone` applies
 ///     answer(oracle)                                             lets the GPU check its own results

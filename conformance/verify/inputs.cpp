@@ -13,9 +13,10 @@ struct PlantSpecial {
   View values;
   Random random;
   std::int64_t phase;
+  Specials which;
 
   ROWBENCH_ANYWHERE void operator()(const Place& place) const {
-    constexpr double inf = HUGE_VAL;
+    const double inf = which == Specials::nans ? double{NAN} : HUGE_VAL;
     const double values_of_kind[kinds][2]{{NAN, 1},  {inf, inf},  {-inf, -inf}, {inf, 1},
                                           {-inf, 1}, {inf, -inf}, {NAN, NAN},   {inf, inf}};
     const std::int64_t kind = (place.row + phase) % (kinds + 1);  // One row in each period stays finite.
@@ -60,14 +61,20 @@ struct ByPlace {
 
 struct TermAt : ByPlace {
   WholeValues whole;
+  int tilt;  ///< A further exponent for the third form of `scaled`. Its sign alternates.
 
   ROWBENCH_ANYWHERE void operator()(const Place& place) const {
-    if (pattern == Pattern::scaled) return set(place, scales[form(place)] * sizeable(place));
+    if (pattern == Pattern::scaled) return set(place, scales[form(place)] * tilted(place));
     if (pattern == Pattern::mixed) return set(place, scales[is_large(place) ? 1 : 0] * sizeable(place));
     if (pattern == Pattern::far) return set(place, (form(place) == 0 ? -1 : 1) * scales[0] + sizeable(place));
     if (pattern == Pattern::subnormal) return set(place, scales[0] * whole.real(place.item));
     if (pattern == Pattern::ends) return set(place, place.ends_row() ? 3 : place.starts_row() ? 2 : 0);
     set(place, form(place) == 0 || is_chosen(place, 2) ? sign(place) * 0.0 : whole.real(place.item));
+  }
+
+  ROWBENCH_ANYWHERE double tilted(const Place& place) const {
+    return form(place) == 2 ? std::ldexp(sizeable(place), place.row % 2 == 0 ? tilt : -tilt)
+                            : sizeable(place);
   }
 
   /// The large values lie after a cut in the row's middle half, or before it.
@@ -124,7 +131,13 @@ struct FactorAt : ByPlace {
     const bool is_odd_one = form(place) != 2 && is_chosen(place, 8);
     if (!to.holds_floats()) return to.set_integer(place.item, is_odd_one ? 0 : random.bits(place.item));
     to.set_real(place.item, is_odd_one ? form(place) * scales[0] * sizeable(place)
-                                       : 1 - 0x1p-10 * random.unit(place.item));
+                                       : swing(place) * (1 - 0x1p-10 * random.unit(place.item)));
+  }
+
+  /// A large factor, which the next one undoes. Not among tiny ones, whose underflow it would magnify.
+  ROWBENCH_ANYWHERE double swing(const Place& place) const {
+    const std::int64_t step = form(place) == 0 ? place.column() % 8 : 0;
+    return step == 1 ? 0x1p20 : step == 2 ? 0x1p-20 : 1;
   }
 };
 
@@ -137,7 +150,15 @@ struct MultiplicandAt : ByPlace {
         place.column() == random.index(~place.row, place.length()))
       return set(place, sign(place) * 0.0);
     if (!to.holds_floats()) return to.set_integer(place.item, random.bits(place.item) | 1);
-    to.set_real(place.item, level({place.item}) / (place.starts_row() ? 1 : level({place.item - 1})));
+    const double next = level({place.item});
+    to.set_real(place.item, place.starts_row() ? next * scale(place) : next / level({place.item - 1}));
+  }
+
+  /// Of a row's first item, and so of all its products. The lowest level is an eighth.
+  ROWBENCH_ANYWHERE double scale(const Place& place) const {
+    return pattern == Pattern::scaled      ? scales[form(place)]
+           : pattern == Pattern::subnormal ? 8 * scales[0]
+                                           : 1;
   }
 
   ROWBENCH_ANYWHERE double level(const Place& place) const {
@@ -169,10 +190,11 @@ ByPlace by_place(const Oracle& oracle, View to, Random random, int factors = 1) 
 
 void write_constant(Device& device, View to, Constant value) { write_formula(device, to, value); }
 
-void plant_special_values(Device& device, View values, const DeviceRows& rows, Random random) {
+void plant_special_values(Device& device, View values, const DeviceRows& rows, Random random,
+                          Specials which) {
   if (!values.holds_floats()) return;
   for_each_place(device, rows,
-                 PlantSpecial{values, random, random.fork("phase").below(0, PlantSpecial::kinds)});
+                 PlantSpecial{values, random, random.fork("phase").below(0, PlantSpecial::kinds), which});
 }
 
 void draw_terms(Oracle& oracle, View to, const DeviceRows& rows, Random random, Summands terms) {
@@ -181,11 +203,16 @@ void draw_terms(Oracle& oracle, View to, const DeviceRows& rows, Random random, 
   const WholeValues whole(to.type, random, terms.cancel ? 1 : oracle.layout().longest(), terms.factors);
   if (pattern == Pattern::random || pattern == Pattern::factors)
     return write_formula(device, to, RandomValues{random});
-  if (pattern > Pattern::special)
-    return for_each_place(device, rows,
-                          TermAt{by_place(oracle, to, random.fork("place"), terms.factors), whole});
-  write_formula(device, to, whole);
-  if (pattern == Pattern::special) plant_special_values(device, to, rows, random.fork("special"));
+  // Factors among special values are drawn as for `zeros`, so that a zero meets an infinity.
+  if (pattern > Pattern::special || (pattern == Pattern::special && terms.factors > 1)) {
+    for_each_place(device, rows,
+                   TermAt{by_place(oracle, to, random.fork("place"), terms.factors), whole,
+                          terms.tilt * (to.type == Type::f16 ? 8 : 90)});
+  } else {
+    write_formula(device, to, whole);
+  }
+  if (pattern == Pattern::special)
+    plant_special_values(device, to, rows, random.fork("special"), terms.specials);
 }
 
 void draw_summands(Oracle& oracle, int arrays, Summands terms) {
@@ -227,6 +254,8 @@ void draw_multiplicands(Oracle& oracle) {
       to.width() > 2 ? 1 : std::bit_ceil(static_cast<std::uint64_t>(oracle.layout().longest() >> 20));
   for_each_place(oracle.device(), oracle.rows(),
                  MultiplicandAt{by_place(oracle, to, oracle.recipe().random), static_cast<int>(period)});
+  if (oracle.recipe().pattern == Pattern::special)
+    plant_special_values(oracle.device(), to, oracle.rows(), oracle.recipe().random.fork("special"));
 }
 
 }  // namespace rowbench::suite::oracle

@@ -35,19 +35,27 @@ void write_formula(Device& device, View to, Formula formula) {
 }
 void write_constant(Device& device, View to, Constant value = {});
 
-/// What each recipe knows beyond the first three patterns, for a descriptor's `patterns`.
+/// What each recipe knows beyond whole and random values, for a descriptor's `patterns`.
 inline constexpr std::array term_patterns{Pattern::zeros, Pattern::ends, Pattern::scaled, Pattern::mixed,
                                           Pattern::subnormal};
 inline constexpr std::array extreme_patterns{Pattern::ends,   Pattern::masked, Pattern::far,
                                              Pattern::scaled, Pattern::zeros,  Pattern::subnormal};
-inline constexpr std::array recurrence_patterns{Pattern::ends,  Pattern::scaled,  Pattern::mixed,
-                                                Pattern::zeros, Pattern::factors, Pattern::subnormal};
+inline constexpr std::array recurrence_patterns{Pattern::special,  Pattern::ends,  Pattern::scaled,
+                                                Pattern::mixed,    Pattern::zeros, Pattern::factors,
+                                                Pattern::subnormal};
+inline constexpr std::array multiplicand_patterns{Pattern::special, Pattern::scaled, Pattern::zeros,
+                                                  Pattern::subnormal};
+
+enum class Specials { nans_and_infinities, nans };
 
 /// How the terms of a sum are made of the inputs.
 struct Summands {
   int factors = 1;  ///< Each is a product of so many values.
-  bool cancel =
-      true;  ///< Their signs are random, so that whole numbers need no thinning for sums to be exact.
+  /// Their signs are random, so that whole numbers need no thinning for sums to be exact.
+  bool cancel = true;
+  /// 1 and -1 for the two factors of a term. In some scaled rows one is then huge, and the other tiny.
+  int tilt = 0;
+  Specials specials = Specials::nans_and_infinities;
 };
 
 /// One array of values whose terms are summed.
@@ -64,6 +72,7 @@ void draw_factors(Oracle& oracle, View to);
 void draw_multiplicands(Oracle& oracle);
 
 /// Plants NaNs and infinities among floats: single ones, pairs, and whole rows of one infinity.
-void plant_special_values(Device& device, View values, const DeviceRows& rows, Random random);
+void plant_special_values(Device& device, View values, const DeviceRows& rows, Random random,
+                          Specials which = Specials::nans_and_infinities);
 
 }  // namespace rowbench::suite::oracle

@@ -12,6 +12,9 @@ struct Moments {
   double count, first;
   Wide sum, squares;
 
+  /// A NaN's distance from itself is NaN.
+  ROWBENCH_ANYWHERE static Moments of(double item) { return {1, item, {0 * item}}; }
+
   ROWBENCH_ANYWHERE Moments then(const Moments& later) const {
     const Wide step = Wide::exact_sum(later.first, -first), moved = later.sum + step * Wide{later.count};
     return {count + later.count, first, sum + moved, squares + later.squares + step * (later.sum + moved)};
@@ -27,7 +30,7 @@ struct MomentsOfRow {
   using State = Moments;
   View in, means, variances;
 
-  ROWBENCH_ANYWHERE State item(const Place& place) const { return {1, in.real(place.item)}; }
+  ROWBENCH_ANYWHERE State item(const Place& place) const { return Moments::of(in.real(place.item)); }
   ROWBENCH_ANYWHERE static State join(const State& earlier, const State& later) {
     return earlier.then(later);
   }
@@ -47,7 +50,7 @@ struct BoundsOfMoments {
   double roundoff;
 
   ROWBENCH_ANYWHERE State item(const Place& place) const {
-    return {{1, in.real(place.item)}, SumSpread::of(in.real(place.item))};
+    return {Moments::of(in.real(place.item)), SumSpread::of(in.real(place.item))};
   }
   ROWBENCH_ANYWHERE static State join(const State& earlier, const State& later) {
     return {earlier.moments.then(later.moments), earlier.spread.then(later.spread)};

@@ -139,7 +139,7 @@ struct ReverseExclusiveSum : SuffixSums<Kind::exclusive, ExclusiveSum> {
 
 struct InclusiveProduct : ScanBy<Kind::inclusive, reference::Product>, FloatPeers {
   static constexpr std::string_view name = "inclusive_product";
-  static constexpr std::array patterns{Pattern::zeros};
+  static constexpr auto patterns = oracle::multiplicand_patterns;
   static constexpr bool reads_every_item = true;
   using ValueTypes = CommonTypes::With<reference::BFloat16>;
   static Variant describe() {

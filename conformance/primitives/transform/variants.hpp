@@ -52,7 +52,8 @@ struct OfThreeInputs {
     const Recipe& recipe = oracle.recipe();
     for (const int i : {0, 1, 2})
       oracle::draw_terms(oracle, oracle.input(i), oracle.rows(), recipe.random.fork(i),
-                         {.factors = i == 0 || recipe.pattern == Pattern::subnormal ? 1 : 2});
+                         {.factors = i == 0 || recipe.pattern == Pattern::subnormal ? 1 : 2,
+                          .tilt = std::array{0, 1, -1}[i]});
   }
   static void answer(Oracle& oracle) {
     oracle::with_numbers_of(oracle.recipe().type, [&]<class Number>(Tag<Number>) {

@@ -49,7 +49,9 @@ struct SumOfProducts {
 
   static oracle::Terms terms(const Oracle& oracle) { return {oracle.input(), oracle.input(Inputs - 1)}; }
   static void draw(Oracle& oracle) {
-    oracle::draw_summands(oracle, Inputs, {.factors = 2, .cancel = Inputs > 1});
+    for (int i = 0; i < Inputs; ++i)
+      oracle::draw_terms(oracle, oracle.input(i), oracle.rows(), oracle.recipe().random.fork(i),
+                         {.factors = 2, .cancel = Inputs > 1, .tilt = Inputs - 1 - 2 * i});
   }
   static void answer(Oracle& oracle) { oracle::answer_sums(oracle, terms(oracle), totals); }
   static void bound(Oracle& oracle) { oracle::bound_sums(oracle, terms(oracle), totals); }
@@ -164,8 +166,8 @@ struct Ranges : RangesOf<Output::Extent::rows> {
 
 struct MeanVariance : FloatPeers {
   static constexpr std::string_view name = "mean_variance";
-  static constexpr std::array patterns{Pattern::ends, Pattern::far, Pattern::scaled, Pattern::mixed,
-                                       Pattern::zeros};
+  static constexpr std::array patterns{Pattern::special, Pattern::ends,  Pattern::far,
+                                       Pattern::scaled,  Pattern::mixed, Pattern::zeros};
   static constexpr bool reads_every_item = true;
   using ValueTypes = CommonFloats;
   static Variant describe() {
@@ -184,7 +186,10 @@ struct MeanVariance : FloatPeers {
     host::mean_variance(in, means, variances, rows);
   }
 
-  static void draw(Oracle& oracle) { oracle::draw_summands(oracle, 1, {.factors = 2}); }
+  /// Whether an infinity leaves the mean infinite or NaN depends on the method.
+  static void draw(Oracle& oracle) {
+    oracle::draw_summands(oracle, 1, {.factors = 2, .specials = oracle::Specials::nans});
+  }
   static void answer(Oracle& oracle) { oracle::answer_moments(oracle); }
   static void bound(Oracle& oracle) { oracle::bound_moments(oracle); }
 };
