@@ -13,10 +13,12 @@
 namespace rowbench::suite {
 namespace {
 
-/// What implementations lack without having promised it, counted for each primitive and implementation.
+/// What implementations lack without having promised it, or were not checked for, counted for each primitive
+/// and implementation.
 class Findings {
  public:
   void add(const Case& subject, const std::string& lines) {
+    cases_ += lines.empty() ? 0 : 1;
     std::istringstream stream(lines);
     for (std::string finding; std::getline(stream, finding);) {
       const std::string heading =
@@ -34,7 +36,13 @@ class Findings {
     return text;
   }
 
+  /// For the verdict's line.
+  std::string remark() const {
+    return cases_ == 0 ? "" : fmt::format("; findings in {}", count_of(cases_, "case"));
+  }
+
  private:
+  std::size_t cases_ = 0;
   std::map<std::string, std::vector<std::string>> workloads_;
 };
 
@@ -67,7 +75,7 @@ CheckResult check_suite(const CheckRequest& request) {
     records.push_back({session.cases()[i].name(), {Outcome::Status::skipped, "the run was interrupted"}});
   }
 
-  const Verdict verdict = judge(session.tally(), session.gpu(), remark);
+  const Verdict verdict = judge(session.tally(), session.gpu(), findings.remark() + remark);
   std::cout << findings.text() << display_lines(describe_incidents(session.tally())) << verdict.line << '\n';
   return {verdict.exit_code, records};
 }

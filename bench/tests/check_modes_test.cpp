@@ -64,6 +64,7 @@ TEST_F(CheckModes, ReportsWhatAPeerLacksWithoutFailingIt) {
   const Finished run = faulty("check --cpu-only --impl wobbly_peer --shape 1x50,2x50");
   EXPECT_EQ(run.exit_code, 0);
   EXPECT_THAT(run.out, HasSubstr("FINDING scan wobbly_peer gives different bits from run to run (2 cases"));
+  EXPECT_THAT(run.out, HasSubstr("; findings in 2 cases\n"));
 }
 
 TEST(Shrink, BisectsEachNumber) {

@@ -202,7 +202,10 @@ std::string Checker::check_placements(const Case& subject) {
     run_pass(subject, {"in place", Pattern::random, {.shifts = shifts("in place"), .in_place = true}},
              launch_once);
 
-  if (is_spot_checked(subject)) return "";
+  if (is_spot_checked(subject)) {
+    return subject.implementation->role == Role::reference ? ""
+                                                           : "was spot-checked, as a loop over many rows\n";
+  }
   if (!device_for(subject).has_fences())
     return "was not checked against unmapped pages, which this GPU does not offer\n";
   run_pass(subject, {"unmapped pages after the buffers", Pattern::whole, {.fence = Fence::after}},
