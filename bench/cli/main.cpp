@@ -99,6 +99,7 @@ int run_program(int argc, char** argv, const Catalog& catalog) {
 }
 
 int run_program(int argc, char** argv, const Catalog& catalog, const Platform& platform) {
+  keep_freed_memory();
   try {
     const int exit_code = dispatch(argc, argv, catalog, platform);
     if (!std::cout.flush()) throw InputError("cannot write to standard output");

@@ -15,23 +15,20 @@ namespace {
 
 constexpr std::int64_t huge_page = 2 << 20;
 
-/// Faulting gigabytes in afresh for each case costs more than the case, so the heap keeps what is freed.
-bool keep_freed_memory() {
-#ifdef __GLIBC__
-  return mallopt(M_MMAP_MAX, 0) != 0 && mallopt(M_TRIM_THRESHOLD, -1) != 0;
-#else
-  return false;
-#endif
-}
-
 void prefer_huge_pages(void* memory, std::size_t bytes) {
   if (std::align(huge_page, huge_page, memory, bytes) != nullptr) madvise(memory, bytes, MADV_HUGEPAGE);
 }
 
 }  // namespace
 
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, -1);
+#endif
+}
+
 std::shared_ptr<std::byte> allocate_host(std::int64_t bytes) {
-  [[maybe_unused]] static const bool kept = keep_freed_memory();
   constexpr std::size_t alignment = 256;
   // A freed block should suit the next case's array. So sizes come in steps, and aligned_alloc is avoided:
   // glibc's cannot use such a block again if its neighbours are taken.

@@ -9,6 +9,10 @@
 
 namespace rowbench::suite {
 
+/// Faulting gigabytes in afresh for each case costs more than the case, so this has the heap keep what is
+/// freed. That holds for the whole process, and so is not for a library to ask.
+void keep_freed_memory();
+
 /// Uninitialised host memory, aligned to 256 bytes. Throws std::bad_alloc.
 std::shared_ptr<std::byte> allocate_host(std::int64_t bytes);
 

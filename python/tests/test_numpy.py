@@ -1,4 +1,6 @@
+import mmap
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -87,6 +89,17 @@ def test_sparse_add():
     out = np.empty(21, "i4"), np.empty(a.nnz + b.nnz, "i4"), np.empty(a.nnz + b.nnz)
     assert rowbench.sparse_add(*parts[:2], out=out) is out
     assert_same(out[2][: out[0][-1]], parts[2][2])
+
+
+def test_leaves_the_heap_free_to_shrink():
+    def resident_pages():
+        return int(Path("/proc/self/statm").read_text().split()[1])
+
+    rowbench.cumsum(whole((3, 4)), 0)
+    large = np.ones(1 << 25)
+    with_it = resident_pages()
+    del large
+    assert (with_it - resident_pages()) * mmap.PAGESIZE > 1 << 27
 
 
 X, FLAT = np.ones((4, 6), "f4"), np.ones(6, "f4")
