@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
-#include <nanobind/stl/string.h>
-#include <nanobind/stl/vector.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/tuple.h>
 
 #include <algorithm>
 #include <bit>
@@ -28,20 +28,25 @@ Type element_type(nb::dlpack::dtype dtype) {
 /// Keeps a call's arrays alive.
 class Loan {
  public:
-  explicit Loan(std::size_t count) { arrays_to_read_.reserve(count); }
+  /// Unless it is None, `exporter` gives an array's DLPack capsule sooner than the array's own method does.
+  Loan(std::size_t count, nb::handle exporter) : exporter_(exporter) { arrays_to_read_.reserve(count); }
 
   std::vector<Borrowed> borrow(const nb::list& objects, bool to_write) {
     std::vector<Borrowed> all;
     all.reserve(objects.size());
-    for (const nb::handle object : objects) all.push_back(borrow(object, to_write));
+    for (const nb::handle object : objects) all.push_back(borrow(exported(object), to_write));
     return all;
   }
 
-  void* scratch(const nb::callable& allocate, std::size_t bytes) {
-    return bytes == 0 ? nullptr : arrays_.emplace_back(nb::cast<nb::ndarray<>>(allocate(bytes))).data();
+  void* scratch(nb::handle array) {
+    return arrays_.emplace_back(nb::cast<nb::ndarray<>>(exported(array))).data();
   }
 
  private:
+  nb::object exported(nb::handle array) const {
+    return exporter_.is_none() ? nb::borrow(array) : exporter_(array);
+  }
+
   Borrowed borrow(nb::handle object, bool to_write) {
     nb::ndarray<> writable;
     nb::ndarray<nb::ro>& array = arrays_to_read_.emplace_back();
@@ -65,18 +70,22 @@ class Loan {
             {array.stride_ptr(), array.ndim()}};
   }
 
+  nb::handle exporter_;
   std::vector<nb::ndarray<nb::ro>> arrays_to_read_;
   std::vector<nb::ndarray<>> arrays_;
 };
 
-void run(std::string primitive, std::string variant, std::size_t axis, bool canonical, const nb::list& inputs,
-         const nb::list& outputs, const nb::list& offsets, std::uintptr_t stream,
-         const nb::callable& allocate) try {
-  Loan loan(inputs.size() + outputs.size() + offsets.size());
+void run(const std::tuple<std::string_view, std::string_view, std::size_t, bool>& task,
+         const nb::list& inputs, const nb::list& outputs, const nb::list& offsets, std::uintptr_t stream,
+         nb::handle exporter, const nb::callable& allocate_beside) try {
+  const auto [primitive, variant, axis, canonical] = task;
+  Loan loan(inputs.size() + outputs.size() + offsets.size(), exporter);
   const std::function<void(Stream)> launch =
-      prepare({std::move(primitive), std::move(variant), canonical, axis, loan.borrow(inputs, false),
-               loan.borrow(outputs, true), loan.borrow(offsets, false)},
-              [&](std::size_t bytes) { return loan.scratch(allocate, bytes); });
+      prepare({primitive, variant, canonical, axis, loan.borrow(inputs, false), loan.borrow(outputs, true),
+               loan.borrow(offsets, false)},
+              [&](std::size_t bytes) {
+                return bytes == 0 ? nullptr : loan.scratch(allocate_beside(inputs[0], bytes));
+              });
   const nb::gil_scoped_release others_may_run;
   launch(std::bit_cast<Stream>(stream));
 } catch (const WrongType& error) {
@@ -90,4 +99,7 @@ void run(std::string primitive, std::string variant, std::size_t axis, bool cano
 }  // namespace rowbench::suite::python
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the macro's own.
-NB_MODULE(_native, bound) { bound.def("run", rowbench::suite::python::run); }
+NB_MODULE(_native, bound) {
+  using nanobind::arg;
+  bound.def("run", rowbench::suite::python::run, arg(), arg(), arg(), arg(), arg(), arg().none(), arg());
+}

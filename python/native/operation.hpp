@@ -3,7 +3,7 @@
 
 #include <span>
 #include <stdexcept>
-#include <string>
+#include <string_view>
 #include <vector>
 
 #include "conformance/model/implementation.hpp"
@@ -30,7 +30,7 @@ struct Borrowed {
 };
 
 struct Operation {
-  std::string primitive, variant;
+  std::string_view primitive, variant;
   bool canonical = false;
   std::size_t axis = 0;
   std::vector<Borrowed> inputs, outputs;

@@ -1,14 +1,13 @@
 from collections.abc import Callable
+from typing import Any
 
 def run(
-    primitive: str,
-    variant: str,
-    axis: int,
-    canonical: bool,
-    inputs: list[object],
-    outputs: list[object],
-    offsets: list[object],
+    task: tuple[str, str, int, bool],
+    inputs: list[Any],
+    outputs: list[Any],
+    offsets: list[Any],
     stream: int,
-    allocate: Callable[[int], object],
+    export: Callable[[Any], object] | None,
+    allocate_beside: Callable[[Any, int], object],
     /,
 ) -> None: ...

@@ -14,13 +14,13 @@ DLPACK_CPU = 1
 
 
 def run(task: Task, inputs: list[Any], offsets: list[Any], out: Sequence[Any]) -> list[Any]:
-    """`out` has an array, or None, for each output."""
+    """`out` has arrays for the last outputs, or for none."""
     first = inputs[0]
     torch = sys.modules.get("torch")
     if torch is not None and isinstance(first, torch.Tensor):
-        import rowbench.on_torch as on_torch
+        import rowbench.on_torch
 
-        return on_torch.run(task, inputs, offsets, out)
+        return rowbench.on_torch.run(task, inputs, offsets, out)
     if isinstance(first, numpy.ndarray):
         return _run_with(numpy, task, inputs, offsets, out, 0)
     cupy = sys.modules.get("cupy")
@@ -30,33 +30,34 @@ def run(task: Task, inputs: list[Any], offsets: list[Any], out: Sequence[Any]) -
     return _run_through_dlpack(task, inputs, offsets, out)
 
 
+def no_array(argument: object) -> TypeError:
+    return TypeError(f"a {type(argument).__name__} is no DLPack array")
+
+
 def _run_with(
     library: Any, task: Task, inputs: list[Any], offsets: list[Any], out: Sequence[Any], stream: int
 ) -> list[Any]:
-    for array in (*inputs, *offsets, *(given for given in out if given is not None)):
+    for array in (*inputs, *offsets, *out):
         if not isinstance(array, library.ndarray):
             raise TypeError(
                 f"one argument is {library.__name__}'s array, and another a {type(array).__name__}"
             )
+    last = inputs[-1]
     outputs = [
-        library.empty(shape, dtype or inputs[-1].dtype) if given is None else given
-        for given, (shape, dtype) in zip(out, task.outputs(inputs, offsets), strict=True)
-    ]
-    _native.run(
-        *task,
-        inputs,
-        outputs,
-        offsets,
-        stream,
-        lambda size: library.empty(size, "uint8"),
-    )
+        library.empty(last.shape if shape is None else shape, dtype or last.dtype)
+        for shape, dtype in task.outputs(inputs, offsets)[: -len(out) or None]
+    ] + [*out]
+    _native.run(task, inputs, outputs, offsets, stream, None, lambda _, size: library.empty(size, "uint8"))
     return outputs
 
 
 def _run_through_dlpack(task: Task, inputs: list[Any], offsets: list[Any], out: Sequence[Any]) -> list[Any]:
     """As views in NumPy or CuPy. The protocol orders the two libraries' streams."""
     first = inputs[0]
-    if any(given is not None for given in out):
+    for array in inputs:
+        if not hasattr(array, "__dlpack__"):
+            raise no_array(array)
+    if out:
         raise TypeError(f"out needs arrays of NumPy, PyTorch or CuPy, not a {type(first).__name__}")
     library = numpy if first.__dlpack_device__()[0] == DLPACK_CPU else importlib.import_module("cupy")
     results = run(task, [*map(library.from_dlpack, inputs)], [*map(library.from_dlpack, offsets)], out)

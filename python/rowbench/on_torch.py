@@ -4,29 +4,29 @@ from collections.abc import Sequence
 from typing import Any
 
 import torch
-from torch import Tensor
+from torch import Tensor, is_grad_enabled
+from torch.autograd.graph import increment_version
+from torch.compiler import is_compiling
 from torch.utils.dlpack import to_dlpack
 
 from rowbench import _native, gradients
 from rowbench.task import Task
 
 
-def run(
-    task: Task, inputs: list[Tensor], offsets: list[Tensor], out: Sequence[Tensor | None]
-) -> list[Tensor]:
-    """The operator costs more than a launch does, so it is used only where it is needed."""
-    wants_gradient = False
+def run(task: Task, inputs: list[Tensor], offsets: list[Tensor], out: Sequence[Tensor]) -> list[Tensor]:
+    """The operator costs more than a launch does, so it is used only where it is needed: to compile, for a
+    gradient, or for a lazily negated view, which DLPack cannot describe."""
+    needs_operator = is_compiling()
     for tensor in (*inputs, *offsets, *out):
-        if isinstance(tensor, Tensor):
-            wants_gradient |= tensor.requires_grad
-        elif tensor is not None:
+        if not isinstance(tensor, Tensor):
             raise TypeError(f"one argument is PyTorch's tensor, and another a {type(tensor).__name__}")
-    if not (wants_gradient and torch.is_grad_enabled()) and not torch.compiler.is_compiling():
+        needs_operator = needs_operator or tensor.is_neg() or (tensor.requires_grad and is_grad_enabled())
+    if not needs_operator:
         return _launch(task, inputs, offsets, out)
-    results = operator(inputs, offsets, task.primitive, task.variant, task.axis, task.canonical)
-    return [
-        result if given is None else _store(result, given) for result, given in zip(results, out, strict=True)
-    ]
+    results: list[Tensor] = operator(inputs, offsets, *task)
+    for index in range(-len(out), 0):
+        results[index] = _store(results[index], out[index])
+    return results
 
 
 def _store(result: Tensor, out: Tensor) -> Tensor:
@@ -38,49 +38,42 @@ def _store(result: Tensor, out: Tensor) -> Tensor:
 
 
 def _outputs(
-    task: Task, inputs: list[Tensor], offsets: list[Tensor], out: Sequence[Tensor | None] = ()
+    task: Task, inputs: list[Tensor], offsets: list[Tensor], out: Sequence[Tensor] = ()
 ) -> list[Tensor]:
+    """Each is made by the quickest call that can: PyTorch reads sizes sooner as arguments than in a list."""
     outputs, last = [], inputs[-1]
-    if task.primitive == "scan" and not (out and out[0] is not None):
-        return [torch.empty_like(last)]  # The commonest call saves a microsecond.
-    for index, (shape, dtype) in enumerate(task.outputs(inputs, offsets)):
-        given = out[index] if out else None
-        if given is not None:
-            torch.autograd.graph.increment_version(given)  # A backward pass may have saved its old values.
-        elif dtype is not None:
-            given = last.new_empty(shape, dtype=getattr(torch, dtype))
+    for shape, dtype in task.outputs(inputs, offsets)[: -len(out) or None]:
+        if shape is None:
+            outputs.append(torch.empty_like(last))
+        elif shape and dtype is None:
+            outputs.append(last.new_empty(*shape))
         else:
-            given = torch.empty_like(last) if shape == last.shape else last.new_empty(shape)  # It is quicker.
+            outputs.append(last.new_empty(shape, dtype=dtype and getattr(torch, dtype)))
+    for given in out:
+        increment_version(given)  # A backward pass may have saved its old values.
         outputs.append(given)
     return outputs
 
 
-def _lend(tensor: Tensor) -> object:
-    return to_dlpack(tensor.resolve_neg() if tensor.is_neg() else tensor)
-
-
 def _launch(
-    task: Task, inputs: list[Tensor], offsets: list[Tensor], out: Sequence[Tensor | None] = ()
+    task: Task, inputs: list[Tensor], offsets: list[Tensor], out: Sequence[Tensor] = ()
 ) -> list[Tensor]:
     """It asks for the device and the stream as PyTorch's compiler does: the public way takes longer than all
     the rest."""
-    first, stream = inputs[0], 0
-    if first.is_cuda:
-        device = first.get_device()
+    stream = 0
+    if inputs[0].is_cuda:
+        device = inputs[0].get_device()
         if device != torch._C._cuda_getDevice():
             with torch.cuda.device(device):
                 return _launch(task, inputs, offsets, out)
         stream = torch._C._cuda_getCurrentRawStream(device)
     outputs = _outputs(task, inputs, offsets, out)
-    _native.run(
-        *task,
-        [*map(_lend, inputs)],
-        [*map(to_dlpack, outputs)],
-        [*map(_lend, offsets)],
-        stream,
-        lambda size: to_dlpack(first.new_empty(size, dtype=torch.uint8)),
-    )
+    _native.run(task, inputs, outputs, offsets, stream, to_dlpack, _scratch_beside)
     return outputs
+
+
+def _scratch_beside(tensor: Tensor, size: int) -> Tensor:
+    return tensor.new_empty(size, dtype=torch.uint8)
 
 
 @torch.library.custom_op("rowbench::run", mutates_args=(), tags=[torch.Tag.needs_fixed_stride_order])

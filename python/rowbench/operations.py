@@ -10,7 +10,7 @@ canonical  Uses the order of operations that gives a row the same bits in any ba
 from operator import index
 from typing import Any, Literal, TypeVar, cast
 
-from rowbench.dispatch import run
+from rowbench.dispatch import no_array, run
 from rowbench.task import Task
 
 Array = TypeVar("Array")
@@ -38,7 +38,7 @@ def cumsum(
 ) -> Array:
     """The running sums of each row, in the type of `x`. An exclusive one leaves out its own item."""
     variant = ("reverse_" if reverse else "") + ("exclusive_sum" if exclusive else "inclusive_sum")
-    return _run_on_rows("scan", variant, [x], axis, offsets, [out], canonical)
+    return _run_on_rows("scan", variant, [x], axis, offsets, out, canonical)
 
 
 def scan(
@@ -57,7 +57,7 @@ def scan(
     if reverse and op != "sum":
         raise NotImplementedError(f"only sums are scanned in reverse, not {op!r}")
     return _run_on_rows(
-        "scan", ("reverse_" if reverse else "") + SCANS[op], [x], axis, offsets, [out], canonical
+        "scan", ("reverse_" if reverse else "") + SCANS[op], [x], axis, offsets, out, canonical
     )
 
 
@@ -73,7 +73,7 @@ def reduce(
     """One result for each row, in the type of `x`; for `argmax`, the first largest item's column as int64."""
     if op not in REDUCTIONS:
         raise ValueError(f"unknown op {op!r}; the choices are {', '.join(REDUCTIONS)}")
-    return _run_on_rows("transform_reduce", op, [x], axis, offsets, [out], canonical)
+    return _run_on_rows("transform_reduce", op, [x], axis, offsets, out, canonical)
 
 
 def recurrence(
@@ -88,7 +88,7 @@ def recurrence(
 ) -> Array:
     """h[i] = a[i] h[i - 1] + b[i] along each row, whose first h is its first b. `out` may be `b`."""
     variant = "reverse_affine_soa" if reverse else "inclusive_affine_soa"
-    return _run_on_rows("tuple_scan", variant, [a, b], axis, offsets, [None, out], canonical)
+    return _run_on_rows("tuple_scan", variant, [a, b], axis, offsets, out, canonical)
 
 
 def sparse_add(a: Sparse[Array], b: Sparse[Array], *, out: Sparse[Array] | None = None) -> Sparse[Array]:
@@ -102,7 +102,7 @@ def sparse_add(a: Sparse[Array], b: Sparse[Array], *, out: Sparse[Array] | None 
         for array in matrix:
             _rank_of(array)
     task = Task("sparse_sum", "add", 0, False)
-    offsets, columns, values = run(task, [*a[1:], *b[1:]], [a[0], b[0]], out or [None] * 3)
+    offsets, columns, values = run(task, [*a[1:], *b[1:]], [a[0], b[0]], out or [])
     if out is not None:
         return out
     count = int(offsets[-1])
@@ -111,7 +111,7 @@ def sparse_add(a: Sparse[Array], b: Sparse[Array], *, out: Sparse[Array] | None 
 
 def _rank_of(array: Any) -> int:
     if not hasattr(array, "__dlpack__"):
-        raise TypeError(f"a {type(array).__name__} is no DLPack array")
+        raise no_array(array)
     rank = len(array.shape)
     if rank == 0:
         raise ValueError("an array needs at least one axis")
@@ -124,14 +124,14 @@ def _run_on_rows(
     inputs: list[Array],
     axis: int,
     offsets: Array | None,
-    out: list[Array | None],
+    out: Array | None,
     canonical: bool,
 ) -> Array:
-    all_offsets = [] if offsets is None else [offsets]
     rank, axis = _rank_of(inputs[0]), index(axis)
-    for other in inputs[1:] + all_offsets:
-        _rank_of(other)
     if not -rank <= axis < rank:
         raise ValueError(f"the shape {list(cast(Any, inputs[0]).shape)} has no axis {axis}")
-    result: Array = run(Task(primitive, variant, axis % rank, bool(canonical)), inputs, all_offsets, out)[-1]
+    if offsets is not None:
+        _rank_of(offsets)
+    task = Task(primitive, variant, axis % rank, bool(canonical))
+    result: Array = run(task, inputs, [] if offsets is None else [offsets], [] if out is None else [out])[-1]
     return result

@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+Output = tuple[Sequence[int] | None, str | None]
+"""A shape and the name of a type. None stands for the last input's."""
+
 
 class Task(NamedTuple):
     primitive: str
@@ -10,19 +13,17 @@ class Task(NamedTuple):
     axis: int
     canonical: bool
 
-    def outputs(
-        self, inputs: Sequence[Any], offsets: Sequence[Any]
-    ) -> list[tuple[Sequence[int], str | None]]:
-        """The shape of each, and its type where that is not the last input's."""
-        shape = inputs[0].shape
+    def outputs(self, inputs: Sequence[Any], offsets: Sequence[Any]) -> Sequence[Output]:
         if self.primitive == "scan":
-            return [(shape, None)]
+            return ((None, None),)
         if self.primitive == "tuple_scan":
-            return [(shape, None), (shape, None)]
+            return (None, None), (None, None)
+        shape = [*inputs[0].shape]
         if self.primitive == "sparse_sum":
-            entries = (shape[0] + inputs[2].shape[0],)
-            return [(offsets[0].shape, "int32"), (entries, "int32"), (entries, None)]
-        rows = (
-            (max(offsets[0].shape[0] - 1, 0),) if offsets else (*shape[: self.axis], *shape[self.axis + 1 :])
-        )
-        return [(rows, "int64" if self.variant == "argmax" else None)]
+            entries = [shape[0] + inputs[2].shape[0]]
+            return (offsets[0].shape, "int32"), (entries, "int32"), (entries, None)
+        if offsets:
+            shape = [max(offsets[0].shape[0] - 1, 0)]
+        else:
+            del shape[self.axis]
+        return ((shape, "int64" if self.variant == "argmax" else None),)

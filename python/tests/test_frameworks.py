@@ -58,6 +58,33 @@ def test_gradients(device, reverse, shape, rows):
         assert check(lambda x, y: rowbench.recurrence(x, y, reverse=reverse, **rows), (a, b))
 
 
+def test_a_lazily_negated_view_keeps_its_sign():
+    def minus_one():
+        view = torch.complex(torch.ones(1), torch.ones(1)).conj().imag
+        assert view.is_neg()
+        return view
+
+    assert rowbench.cumsum(minus_one()).item() == -1
+    assert rowbench.cumsum(torch.full((1,), 5.0), out=minus_one()).item() == 5
+
+
+def test_out_takes_a_result_that_has_a_gradient():
+    a, b, out = torch.full((3,), 2.0), torch.ones(3, requires_grad=True), torch.empty(3)
+    assert rowbench.recurrence(a, b, out=out) is out
+    out.sum().backward()
+    assert (out.tolist(), b.grad.tolist()) == ([1, 3, 7], [7, 3, 1])
+
+
+@pytest.mark.parametrize("ones", [np.ones, torch.ones, jax.numpy.ones])
+def test_a_second_argument_must_be_an_array(ones):
+    with pytest.raises(TypeError, match="a NoneType"):
+        rowbench.recurrence(ones(3), None)
+
+
+def test_a_reduction_of_one_row_has_no_axes():
+    assert_close(rowbench.reduce(torch.ones(3)), torch.tensor(3.0))
+
+
 def test_a_missing_gradient_is_an_error():
     with pytest.raises(NotImplementedError, match="inclusive_max has no gradient"):
         rowbench.scan(torch.ones(3, requires_grad=True), "max").sum().backward()
