@@ -105,6 +105,7 @@ class Offers {
           fmt::format("its variants of {} differ in their device, promises or shapes", primitive.name));
     }
     Implementation implementation = described(file_, function.name, description_of(function));
+    implementation.is_interpreted = true;
     implementation.takes = [function, within_limits = implementation.takes,
                             is_always_ragged = primitive.operand_count > 1](const Shape& shape) {
       return within_limits(shape) && has_parameters_for(function, shape, is_always_ragged);

@@ -8,9 +8,9 @@
 namespace rowbench::suite {
 namespace {
 
-/// Long enough for the host to enqueue an event and a few launches behind it. `before_start` comes between
-/// the two, so that the last thing before the start is a kernel.
-constexpr std::uint64_t first_hold_ns = 60'000, second_hold_ns = 40'000;
+/// The part of the head start that follows `before_start`, so that the last thing before the start is a
+/// kernel.
+constexpr std::uint64_t second_hold_ns = 40'000;
 
 /// Reading replaces whatever L2 holds, and unlike writing leaves no dirty lines for the timed work to pay
 /// for.
@@ -49,7 +49,8 @@ class GpuStopwatch final : public Stopwatch {
     const std::size_t count = flush_bytes_ / sizeof(uint4);
     read_through_l2<<<count / 256 + 1, 256, 0, stream>>>(reinterpret_cast<const uint4*>(zeros_.get()), count,
                                                          reinterpret_cast<unsigned*>(zeros_.get()));
-    hold_stream<<<1, 1, 0, stream>>>(first_hold_ns, reinterpret_cast<double*>(clock_.get()));
+    hold_stream<<<1, 1, 0, stream>>>(head_start.count() - second_hold_ns,
+                                     reinterpret_cast<double*>(clock_.get()));
     before_start();
     hold_stream<<<1, 1, 0, stream>>>(second_hold_ns, reinterpret_cast<double*>(clock_.get()));
     if (!gives_head_start) gpu_.synchronize();

@@ -13,6 +13,8 @@ namespace rowbench::suite {
 namespace {
 
 constexpr double notable_cached_share = 0.1, outlier_factor = 1.5;
+/// A call through JAX takes the host about half a millisecond.
+constexpr std::chrono::milliseconds interpreters_head_start{2};
 
 double ceiling_of(const Case& subject, const Ceilings& ceilings) {
   if (subject.implementation->processor == Processor::cpu) return ceilings.cpu_copy.value();
@@ -44,7 +46,9 @@ double least_possible_ns(const Workload& workload, TrialCache& trials, Device& d
 class TimedLaunches {
  public:
   TimedLaunches(const Case& subject, Device& device, double least_ns)
-      : subject_(subject), stopwatch_(make_stopwatch(device)), least_ns_(least_ns) {}
+      : subject_(subject), stopwatch_(make_stopwatch(device)), least_ns_(least_ns) {
+    if (subject.implementation->is_interpreted) stopwatch_->head_start = interpreters_head_start;
+  }
 
   Sample take(StagedCall& call, Device& device) {
     const Watch& watch = latest_.emplace(call.watch());
