@@ -16,13 +16,6 @@ namespace {
 using oracle::View;
 using RowNumbers = std::vector<std::int64_t>;
 
-std::vector<Array> results_of(const Case& subject, const Problem& problem, Device& device) {
-  StagedCall call(subject, exam_of({problem}, device), device);
-  call.launch();
-  call.finish();
-  return call.results();
-}
-
 /// The first element whose bits differ, unless both are NaN; or the count.
 std::int64_t first_difference(const Array& one, const Array& other) {
   if (one.count() == 0 || std::memcmp(one.data<void>(), other.data<void>(), one.bytes().size()) == 0)
@@ -100,6 +93,13 @@ Array non_negative_values(Type type, std::int64_t count, Random random) {
 }
 
 }  // namespace
+
+std::vector<Array> results_of(const Case& subject, const Problem& problem, Device& device) {
+  StagedCall call(subject, exam_of({problem}, device), device);
+  call.launch();
+  call.finish();
+  return call.results();
+}
 
 std::vector<Trial> OrderChecks::canonical_trials(TrialCache& trials,
                                                  std::span<const Pattern> patterns) const {

@@ -7,6 +7,9 @@
 
 namespace rowbench::suite {
 
+/// Of one launch, unverified. The problem and the results are in host memory.
+std::vector<Array> results_of(const Case& subject, const Problem& problem, Device& device);
+
 /// The problems are those of the case's workload, in host memory. A broken promise throws WrongResult.
 class OrderChecks {
  public:

@@ -80,19 +80,11 @@ class SciPyMatrix {
 
   /// Repeats are summed in the widest type of the values' kind, and the result has their own type.
   Tensor tensor() const {
-    require_memory(data_.values.count() * assembly_bytes_per_entry, "its entries");
-    const Array values = widened(data_);
-    Tensor matrix;
-    Types<double, std::int64_t, std::uint64_t>::for_each([&]<class T>(Tag<T> tag) {
-      if (type_of(tag) != values.type()) return;
-      std::vector<Entry<T>> entries;
-      entries.reserve(values.count());
+    Tensor matrix = assemble_from(data_, shape_, "its entries", [&](const auto* values, auto& entries) {
       for_each_value([&](std::int64_t row, std::int64_t column, std::int64_t item) {
-        const T value = values.data<T>()[item];
         // The zeros of a diagonal are padding, which SciPy's own conversions drop too.
-        if (format_ != "dia" || value != 0) entries.push_back({position(row, column), value});
+        if (format_ != "dia" || values[item] != 0) entries.push_back({position(row, column), values[item]});
       });
-      matrix = assemble(shape_, std::move(entries));
     });
     matrix.values = converted(matrix, data_.values.type());
     return matrix;

@@ -84,18 +84,11 @@ Array widened(const Tensor& tensor) {
 }
 
 Tensor transposed(const Tensor& matrix) {
-  require_memory(matrix.values.count() * assembly_bytes_per_entry, "its transpose");
-  const Array values = widened(matrix);
-  Tensor result;
-  Types<double, std::int64_t, std::uint64_t>::for_each([&]<class T>(Tag<T> tag) {
-    if (type_of(tag) != values.type()) return;
-    std::vector<Entry<T>> entries;
-    entries.reserve(matrix.values.count());
-    const T* value = values.data<T>();
-    for (const auto [row, column] : *matrix.positions) entries.push_back({{column, row}, *value++});
-    result = assemble({matrix.dimensions[1], matrix.dimensions[0]}, std::move(entries));
-  });
-  return result;
+  return assemble_from(matrix, {matrix.dimensions[1], matrix.dimensions[0]}, "its transpose",
+                       [&](const auto* value, auto& entries) {
+                         for (const auto [row, column] : *matrix.positions)
+                           entries.push_back({{column, row}, *value++});
+                       });
 }
 
 RowLayout rows_of(const Tensor& matrix) {

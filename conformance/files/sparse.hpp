@@ -26,6 +26,23 @@ Tensor as_sparse(const Tensor& matrix);
 /// The values as the widest type of their kind, which `assemble` takes.
 Array widened(const Tensor& tensor);
 
+/// Assembles the entries that `list(values, entries)` appends, given a pointer to the source's widened
+/// values. `what` names them if memory is short.
+template <class List>
+Tensor assemble_from(const Tensor& source, const Dimensions& dimensions, std::string_view what, List list) {
+  require_memory(source.values.count() * assembly_bytes_per_entry, what);
+  const Array values = widened(source);
+  Tensor matrix;
+  Types<double, std::int64_t, std::uint64_t>::for_each([&]<class T>(Tag<T> tag) {
+    if (type_of(tag) != values.type()) return;
+    std::vector<Entry<T>> entries;
+    entries.reserve(values.count());
+    list(values.data<T>(), entries);
+    matrix = assemble(dimensions, std::move(entries));
+  });
+  return matrix;
+}
+
 /// Of a sparse matrix. Its values are widened.
 Tensor transposed(const Tensor& matrix);
 

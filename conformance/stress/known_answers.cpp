@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "conformance/check/staged_call.hpp"
+#include "conformance/check/order_checks.hpp"
+#include "conformance/errors.hpp"
 #include "conformance/model/names.hpp"
-#include "conformance/verify/trial_cache.hpp"
 #include "reference/known_answers.hpp"
 
 namespace rowbench::suite::stress {
@@ -27,10 +27,7 @@ void check(const Catalog& catalog, Device& device, const reference::KnownAnswer&
   const Case subject = case_for(catalog, device, type_of(Tag<T>{}), known.items);
   const Array row(subject.workload.type, known.items);
   std::ranges::copy(reference::fractions<T>(known.items), row.data<T>());
-  StagedCall call(subject, exam_of({Problem{{Operand{RowLayout(1, known.items), {row}}}}}, device), device);
-  call.launch();
-  call.finish();
-  const Array sums = call.results().front();
+  const Array sums = results_of(subject, {{Operand{RowLayout(1, known.items), {row}}}}, device).front();
   const std::uint64_t digest = reference::digest_of(std::span<const T>(sums.data<T>(), sums.count()));
   if (digest == known.digest<T>()) {
     ++so_far.met;
