@@ -10,6 +10,7 @@ namespace {
 /// A shape has up to about 2^22 items: enough for hundreds of tiles, and checked in a few hundredths of a
 /// second.
 constexpr int item_bits = 22;
+constexpr std::uint64_t most_attempts = 2000;
 
 class ShapeDrawer {
  public:
@@ -64,12 +65,13 @@ class ShapeDrawer {
 
 DrawnCase draw_case(const std::vector<Case>& candidates, Random random) {
   ShapeDrawer shapes(random.fork("shape"));
+  const std::uint64_t seed = random.fork("seed").bits(0) >> 32;
   for (std::uint64_t attempt = 0;; ++attempt) {
     Case subject = candidates[random.below(attempt, std::ssize(candidates))];
+    if (attempt == most_attempts) return {subject, seed};
     const std::vector<std::string>& modifiers = subject.workload.primitive->modifiers;
     subject.workload.shape = Shape::parse(shapes.draw(modifiers, subject.implementation->layouts), modifiers);
-    if (offers(*subject.implementation, subject.workload))
-      return {subject, random.fork("seed").bits(0) >> 32};
+    if (offers(*subject.implementation, subject.workload)) return {subject, seed};
   }
 }
 

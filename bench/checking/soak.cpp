@@ -3,11 +3,14 @@
 #include <chrono>
 #include <iostream>
 
+#include "bench/checking/findings.hpp"
 #include "bench/checking/modes.hpp"
 #include "bench/checking/random_cases.hpp"
 #include "bench/report/text.hpp"
 #include "bench/runner/verdict.hpp"
+#include "bench/survey/display_text.hpp"
 #include "conformance/errors.hpp"
+#include "conformance/select/file_focus.hpp"
 
 namespace rowbench::suite {
 namespace {
@@ -31,7 +34,7 @@ class Soak {
   Soak(std::vector<Case> candidates, CheckOptions options, Supervision supervision)
       : candidates_(std::move(candidates)), options_(std::move(options)), supervision_(supervision) {}
 
-  Tally run(double seconds, Tally tally) {
+  Tally run(double seconds, Tally tally, Findings& findings) {
     struct Done {};
     const Jobs jobs = [&](std::size_t first, const OutcomeSink& sink) {
       Checker checker(options_);
@@ -44,7 +47,9 @@ class Soak {
       supervise(SIZE_MAX, jobs, supervision_, [&](const Outcome& outcome) {
         latest = outcome;
         if (outcome.status == Outcome::Status::failed) throw Done{};
-        tally.count(draw(index++).subject, outcome);
+        const Case subject = draw(index++).subject;
+        tally.count(subject, outcome);
+        findings.add(subject, outcome);
         if (outcome.status == Outcome::Status::passed && tally.passed % 5000 == 0) {
           std::cerr << count_of(tally.passed, "case") << " so far\n";
         }
@@ -107,16 +112,20 @@ CheckResult soak(const CheckRequest& request, double seconds) {
   if (!selection.shapes.empty()) throw InputError("--soak draws its own shapes, so it takes no --shape");
   if (!selection.files.inputs.empty())
     throw InputError("--soak draws its own inputs, so it takes no --input");
-  selection.shapes = {"1x1"};
+  // One shape gives each implementation, variant and type once; but a kernel file may not take it.
+  if (std::ranges::all_of(request.catalog.primitives(),
+                          [](const Primitive& one) { return from_files(one).empty(); }))
+    selection.shapes = {"1x1"};
   const Session session(select_cases(request.catalog, selection, Purpose::checking), request.options,
                         request.program);
+  Findings findings;
   const Tally tally = Soak(worth_soaking(session.cases(), session.gpu().has_value()), session.check_options(),
                            request.options.supervision)
-                          .run(seconds, session.tally());
+                          .run(seconds, session.tally(), findings);
 
-  const Verdict verdict = judge(tally, session.gpu());
+  const Verdict verdict = judge(tally, session.gpu(), findings.remark());
   const std::string incidents = describe_incidents(tally);
-  std::cout << incidents << verdict.line << '\n';
+  std::cout << findings.text() << display_lines(incidents) << verdict.line << '\n';
   const Outcome outcome{verdict.exit_code == 0 ? Outcome::Status::passed : Outcome::Status::failed,
                         verdict.line + '\n' + incidents};
   return {verdict.exit_code, {{"soak/random_cases", outcome, seconds}}};
