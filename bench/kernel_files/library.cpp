@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 #include <link.h>
 
-#include <cfenv>
 #include <cstring>
 #include <sstream>
 
@@ -16,13 +15,8 @@ namespace {
 
 constexpr const char *describe_name = "rowbench_describe", *scratch_name = "rowbench_scratch_bytes";
 
-/// A library that was linked with -ffast-math flushes subnormals from then on, which would change the answers
-/// that it is held to.
 void* load(const std::filesystem::path& path) {
-  std::fenv_t arithmetic;
-  std::fegetenv(&arithmetic);
   void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
-  std::fesetenv(&arithmetic);
   if (library == nullptr) throw std::runtime_error(dlerror());
   return library;
 }
@@ -78,9 +72,8 @@ rowbench_call without_buffers(const Arguments& arguments) {
       arguments.operands.size() > std::size(call.operands))
     throw Skip("this variant has more buffers than a rowbench_call holds");
   std::ranges::transform(arguments.operands, call.operands, [](const RowsArgument& rows) {
-    return rowbench_layout{.items = rows.layout.items(),
-                           .columns = rows.layout.columns(),
-                           .host_offsets = rows.layout.all().offsets};
+    return rowbench_layout{
+        .items = rows.layout.items(), .columns = rows.layout.columns(), .host_offsets = rows.host_offsets};
   });
   return call;
 }

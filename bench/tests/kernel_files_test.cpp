@@ -68,6 +68,19 @@ TEST_F(KernelFile, IsTimedBesideItsRivals) {
             "transform_reduce/max/i32/2x2/mine\ntransform_reduce/max/i32/2x2/reference\n");
 }
 
+TEST_F(KernelFile, KeepsItsThreadCountToItself) {
+  write("mine.c", "#include <omp.h>\n" + row_maxima("static int calls; if (!calls++) omp_set_num_threads(1);"
+                                                    "if (omp_get_max_threads() != 1) return 1;"));
+  const Finished run = with("run --cpu-only --kernel mine.c --shape 10x10,20x20", "OMP_NUM_THREADS=3");
+  ASSERT_EQ(run.exit_code, 0) << run.out << run.err;
+  std::vector<int> of_host;
+  const auto report = from_json_text<Report>(read("results/report.json"));
+  for (const Measurement& m : report.benchmarks) {
+    if (m.impl == "host") of_host.push_back(m.threads);
+  }
+  EXPECT_THAT(of_host, ElementsAre(3, 3));
+}
+
 TEST_F(KernelFile, FailsOnlyTheCaseThatGoesWrong) {
   for (const auto& [fault, cause] : std::vector<std::pair<std::string, std::string>>{
            {"out[1] += 1;", "row 1"},
@@ -113,6 +126,51 @@ TEST_F(KernelFile, GetsGuardedScratchAndItsOffsets) {
   };
   EXPECT_THAT(using_scratch(4), HasSubstr("2 cases verified, 0 failed"));
   EXPECT_THAT(using_scratch(3), AllOf(HasSubstr("the scratch"), HasSubstr("2 failed")));
+}
+
+TEST_F(KernelFile, FailsIfItReadsPastItsOffsets) {
+  write("mine.c", row_maxima("if (rowbench_row_begin(call, call->rows + 1) == 12345) return 1;"));
+  const Finished run = with("check --cpu-only --suite quick --kernel mine.c");
+  EXPECT_EQ(run.exit_code, 1);
+  EXPECT_THAT(run.out, HasSubstr("read or wrote 0 bytes past the end of the offsets\n"));
+}
+
+#ifdef __x86_64__
+TEST_F(KernelFile, CannotMakeTheReferenceFlushSubnormalsToo) {
+  const auto flushing = [&](const std::string& command, const std::string& description) {
+    write("mine.c", fmt::format(R"(#include <rowbench/kernel.h>
+#include <xmmintrin.h>
+ROWBENCH_KERNEL void rowbench_describe(rowbench_description* own) {{ {} }}
+ROWBENCH_KERNEL int rowbench_transform_reduce_sum_f32(const rowbench_call* call) {{
+#pragma omp parallel
+  _mm_setcsr(_mm_getcsr() | 0x8040);
+  for (int64_t row = 0; row < call->rows; ++row) {{
+    double sum = 0;
+    for (int64_t i = rowbench_row_begin(call, row); i < rowbench_row_begin(call, row + 1); ++i)
+      sum += ((const float*)call->inputs[0])[i];
+    ((float*)call->outputs[0])[row] = (float)sum;
+  }}
+  return 0;
+}})",
+                                description));
+    return with(command + " --cpu-only --kernel mine.c").out;
+  };
+  EXPECT_THAT(
+      flushing("check --shape 3x5,2000x50 --impl host", "own->subnormals = true;"),
+      AllOf(HasSubstr("2000x50/mine\n  subnormals: output"), HasSubstr("2 cases verified, 2 failed")));
+  EXPECT_THAT(flushing("check --soak 1", ""),
+              AllOf(HasSubstr("mine is wrong on subnormals"), HasSubstr("; findings in ")));
+}
+#endif
+
+TEST_F(KernelFile, IsSoakedOnlyOnTheShapesThatItTakes) {
+  for (const auto& [limits, taken] :
+       {std::pair{"own->row_multiple = 4;", "call->columns % 4 == 0"},
+        {"own->shortest_row = own->longest_row = 1537;", "call->columns == 1537"}}) {
+    write("picky.c", row_maxima(fmt::format("if (!({})) return 1;", taken), limits));
+    const Finished run = with("check --cpu-only --soak 0.5 --kernel picky.c");
+    EXPECT_EQ(run.exit_code, 0) << run.out << run.err;
+  }
 }
 
 TEST_F(KernelFile, GetsTheLayoutsThatItTakes) {

@@ -93,6 +93,25 @@ class TimedLaunches {
   bool pins_cache_ = false;
 };
 
+/// A user's code may set OpenMP's thread count for itself. Any other case gets the one that the worker began
+/// with.
+class ThreadCount {
+ public:
+  explicit ThreadCount(Role role) : is_users_(role == Role::user) {
+    static const int first = before_;
+    if (!is_users_) omp_set_num_threads(first);
+  }
+  ThreadCount(const ThreadCount&) = delete;
+  ThreadCount& operator=(const ThreadCount&) = delete;
+  ~ThreadCount() {
+    if (!is_users_) omp_set_num_threads(before_);
+  }
+
+ private:
+  bool is_users_;
+  int before_ = omp_get_max_threads();
+};
+
 std::optional<bool> mark_if(bool holds) { return holds ? std::optional(true) : std::nullopt; }
 
 }  // namespace
@@ -101,6 +120,7 @@ Measurement measure(const Case& subject, Checker& checker, const Ceilings& ceili
                     std::optional<int> samples, [[maybe_unused]] bool beside_a_copy) {
   const Workload& workload = subject.workload;
   const Implementation& implementation = *subject.implementation;
+  const ThreadCount threads(implementation.role);
   TrialCache& trials = checker.trials_of(subject);
   Timing timing;
   std::int64_t written = 0, cached = 0;

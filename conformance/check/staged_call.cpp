@@ -66,6 +66,7 @@ StagedCall::StagedCall(const Case& subject, Exam exam, Device& device, Placement
   arguments_.pooled_scratch = placement.pooled_scratch;
   device.synchronize();
   prepare();
+  arithmetic_.restore();
   device.synchronize_all();
 }
 
@@ -126,12 +127,9 @@ void StagedCall::add_operand(const RowLayout& rows) {
   if (workload_.shape.layout.is_marked()) {
     add_marks(rows);
   } else if (rows.ragged()) {
-    const Array original = device_.put(rows.offsets(argument.offset_type));
-    const GuardedBuffer& buffer =
-        add_buffer("the offsets", size_of(original.type()), original.count(), placement_.input_shift);
-    device_.copy(buffer.contents().data(), original.bytes());
-    offsets_.emplace_back(&buffer, original);
-    argument.offsets = buffer.contents().data();
+    argument.offsets = add_offsets(rows, argument.offset_type);
+    if (!device_.is_gpu() && !implementation_.file.empty())
+      argument.host_offsets = static_cast<const std::int64_t*>(add_offsets(rows, Type::i64));
   }
   for (const std::optional<Type>& type : workload_.variant->inputs) {
     inputs_.push_back(&add_buffer(fmt::format("input {}", inputs_.size()),
@@ -139,6 +137,15 @@ void StagedCall::add_operand(const RowLayout& rows) {
                                   arrangement_of_inputs().extent(rows.items()), placement_.input_shift));
     arguments_.inputs.push_back(inputs_.back()->contents().data());
   }
+}
+
+const void* StagedCall::add_offsets(const RowLayout& rows, Type type) {
+  const Array original = device_.put(rows.offsets(type));
+  const GuardedBuffer& buffer =
+      add_buffer("the offsets", size_of(type), original.count(), placement_.input_shift);
+  device_.copy(buffer.contents().data(), original.bytes());
+  offsets_.emplace_back(&buffer, original);
+  return buffer.contents().data();
 }
 
 void StagedCall::add_marks(const RowLayout& rows) {
@@ -285,6 +292,7 @@ void StagedCall::verify() const try { verify(exam_); } catch (const WrongValues&
 }
 
 void StagedCall::verify(const Exam& exam) const {
+  arithmetic_.restore();
   bool is_first = true;
   exam.for_each_chunk(Exam::Needs::answers, [&](const Trial& chunk) {
     Comparisons comparisons(device_);

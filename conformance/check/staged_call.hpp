@@ -3,6 +3,7 @@
 #include <deque>
 #include <optional>
 
+#include "conformance/check/arithmetic_guard.hpp"
 #include "conformance/check/arrangement.hpp"
 #include "conformance/check/watch.hpp"
 #include "conformance/verify/exam.hpp"
@@ -66,6 +67,7 @@ class StagedCall {
  private:
   const GuardedBuffer& add_buffer(std::string name, std::int64_t width, std::int64_t count, int shift);
   void add_operand(const RowLayout& rows);
+  const void* add_offsets(const RowLayout& rows, Type type);
   void add_marks(const RowLayout& rows);
   Arrangement arrangement_of_inputs() const;
   Arrangement arrangement_of(const Output& output) const;
@@ -83,6 +85,7 @@ class StagedCall {
 
   const Workload& workload_;
   const Implementation& implementation_;
+  ArithmeticGuard arithmetic_{implementation_};
   Exam exam_;
   Device& device_;
   Placement placement_;

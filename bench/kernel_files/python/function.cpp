@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include <cfenv>
-
 #include "bench/kernel_files/python/interpreter.hpp"
 #include "bench/runner/supervisor.hpp"
 #include "conformance/model/names.hpp"
@@ -103,15 +101,6 @@ class Buffers {
   Type type_;
 };
 
-/// The first one runs the file, whose imports may set the processor to flush subnormals. That would change
-/// the answers that it is held to.
-Object start_call(const json& request) {
-  std::fenv_t arithmetic;
-  std::fegetenv(&arithmetic);
-  const std::unique_ptr<std::fenv_t, int (*)(const std::fenv_t*)> restore(&arithmetic, std::fesetenv);
-  return Object::harness().call("Call", request.dump());
-}
-
 /// After an exception the GPU may be unusable, so that case ends its worker.
 std::function<void(Stream)> method_of(const Object& call, const char* method, bool on_gpu) {
   return [=](Stream stream) {
@@ -154,7 +143,7 @@ Prepare call_of(const std::string& file, const Function& function, const Variant
     for (std::size_t i = 0; i < variant.outputs.size(); ++i) {
       if (variant.outputs[i].extent == Extent::entries) request["partly_used"].push_back(i);
     }
-    const Object call = start_call(request);
+    const Object call = Object::harness().call("Call", request.dump());
     return Call{.launch = method_of(call, "launch", function.on_gpu),
                 .finish = returns ? method_of(call, "finish", function.on_gpu) : nullptr,
                 .is_direct = true};

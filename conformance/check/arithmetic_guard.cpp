@@ -1,0 +1,13 @@
+#include "conformance/check/arithmetic_guard.hpp"
+
+#include <cfenv>
+
+namespace rowbench::suite {
+
+void ArithmeticGuard::restore() const {
+  if (!is_needed_) return;
+#pragma omp parallel
+  std::fesetenv(FE_DFL_ENV);
+}
+
+}  // namespace rowbench::suite
