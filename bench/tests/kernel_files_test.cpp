@@ -142,6 +142,7 @@ TEST_F(KernelFile, CannotMakeTheReferenceFlushSubnormalsToo) {
 #include <xmmintrin.h>
 ROWBENCH_KERNEL void rowbench_describe(rowbench_description* own) {{ {} }}
 ROWBENCH_KERNEL int rowbench_transform_reduce_sum_f32(const rowbench_call* call) {{
+  _mm_setcsr(_mm_getcsr() | 0x8040);
 #pragma omp parallel
   _mm_setcsr(_mm_getcsr() | 0x8040);
   for (int64_t row = 0; row < call->rows; ++row) {{
