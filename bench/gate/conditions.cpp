@@ -33,7 +33,7 @@ constexpr std::array<Fact, 11> shown_facts{{
                                                                       : "off"; }},
     {"driver", [](const Run& run) { return run.gpu ? run.gpu->driver : ""; }},
     {"toolkit", [](const Run& run) { return run.gpu ? run.gpu->runtime : ""; }},
-    {"code", [](const Run& run) { return run.gpu ? run.gpu->code_path + ' ' + run.gpu->code_origin : ""; }},
+    {"code", [](const Run& run) { return run.gpu ? run.gpu->code() : ""; }},
     {"CUB", [](const Run& run) { return run.build.cub_version; }},
     {"compiler", [](const Run& run) { return run.build.compiler; }},
     commit,

@@ -35,6 +35,12 @@ std::string code_origin() {
   return attributes.ptxVersion == attributes.binaryVersion && !only_ptx ? "native" : "ptx";
 }
 
+std::optional<std::string> code_sized_for(int index) {
+  const int architecture = code_architecture();
+  if (traits_of_gpu(index).suits_tiles_of(architecture)) return std::nullopt;
+  return "sm_" + std::to_string(architecture);
+}
+
 std::string cuda_version(cudaError_t (*ask)(int*)) {
   int version = 0;
   require(ask(&version), "asking for CUDA's version");
@@ -71,7 +77,8 @@ DeviceInfo describe_gpu() {
           .driver = driver_version(),
           .runtime = cuda_version(cudaRuntimeGetVersion),
           .code_path = code_path(),
-          .code_origin = code_origin()};
+          .code_origin = code_origin(),
+          .code_sized_for = code_sized_for(index)};
 }
 
 std::string uuid_of_gpu(int index) {

@@ -18,11 +18,12 @@ extern const std::string_view baselines_json;
 namespace {
 
 bool is_transfer(std::string_view figure) { return figure == "to_gpu" || figure == "to_host"; }
+bool is_ceiling(std::string_view figure) { return figure == "copy" || figure == "read"; }
 
 /// The memory's clock is fixed. The SMs' differs from chip to chip under the power cap, and transfers depend
 /// on the host.
 double tolerance_of(std::string_view figure) {
-  return figure == "copy" || figure == "read" ? 0.05 : is_transfer(figure) ? 0.25 : 0.10;
+  return is_ceiling(figure) ? 0.05 : is_transfer(figure) ? 0.25 : 0.10;
 }
 
 KnownCards read_cards(const std::filesystem::path& file) {
@@ -64,7 +65,7 @@ Health::Baseline Baselines::for_model(const std::string& model, const Ceilings& 
 }
 
 std::vector<Health::Finding> judge_speed(const std::vector<Health::Figure>& figures,
-                                         const Health::Baseline& baseline) {
+                                         const Health::Baseline& baseline, bool ran_own_code) {
   if (baseline.source == "none") {
     if (baseline.file) return {{"untested", "baseline", *baseline.file + " has no figures for this model"}};
     return {
@@ -72,13 +73,14 @@ std::vector<Health::Finding> judge_speed(const std::vector<Health::Figure>& figu
   }
   std::vector<Health::Finding> findings;
   std::vector<std::string> not_judged;
+  const bool is_built_in = baseline.source == "built_in", is_of_other_code = is_built_in && !ran_own_code;
   for (const auto& [name, rate] : figures) {
     const Health::Baseline::Expectation* expected = baseline.find(name);
     if (expected == nullptr) not_judged.push_back(name);
     if (!baseline.finds_slow({name, rate})) continue;
-    const bool is_another_hosts = is_transfer(name) && baseline.source == "built_in";
+    const bool is_excused = is_transfer(name) ? is_built_in : is_of_other_code && !is_ceiling(name);
     findings.push_back(
-        {is_another_hosts ? "warning" : "slow", "speed",
+        {is_excused ? "warning" : "slow", "speed",
          fmt::format("{} runs at {} against {} {} ({}, where {:.0f}% is allowed)", name,
                      survey::format_rate(rate),
                      baseline.source == "theoretical" ? "the theoretical" : "the baseline's",
@@ -89,6 +91,9 @@ std::vector<Health::Finding> judge_speed(const std::vector<Health::Figure>& figu
     findings.push_back(
         {"warning", "unknown",
          "this model has no baseline, so only its memory's speed was judged, by the theoretical bandwidth"});
+  } else if (is_of_other_code) {
+    findings.push_back(
+        {"warning", "unknown", "the baseline is of other code, so only its memory's speed was judged"});
   } else if (!not_judged.empty()) {
     findings.push_back(
         {"warning", "unknown", fmt::format("the baseline lacks {}", fmt::join(not_judged, ", "))});

@@ -24,9 +24,10 @@ class Baselines {
   std::optional<std::string> file_;
 };
 
-/// The figures that fall short, and what could not be compared.
+/// The figures that fall short, and what could not be compared. The built-in cards ran in other hosts, and on
+/// their own code.
 std::vector<Health::Finding> judge_speed(const std::vector<Health::Figure>& figures,
-                                         const Health::Baseline& baseline);
+                                         const Health::Baseline& baseline, bool ran_own_code);
 
 /// Throws InputError unless the file can be written, and is a baseline or absent.
 void require_savable(const std::filesystem::path& file);

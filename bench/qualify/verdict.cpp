@@ -65,7 +65,8 @@ std::string line_of(const Report& report) {
     if (health.power_watts) parts.back() += fmt::format(" at {:.0f} W", *health.power_watts);
     if (warnings > 0) parts.push_back(count_of(warnings, "warning"));
     for (const Finding& finding : health.findings) {
-      if (finding.kind == "unknown" || finding.kind == "planted") parts.push_back(finding.detail);
+      if (finding.kind == "unknown" || finding.kind == "code" || finding.kind == "planted")
+        parts.push_back(finding.detail);
     }
   }
   return fmt::format("{}: {}", health.verdict, fmt::join(parts, "; "));
@@ -99,8 +100,9 @@ Report judge_health(Report report, const Telemetry& telemetry, const Baselines& 
   if (ending) add({*ending});
   if (ran_its_course) add(judge_coverage(health));
   if (!health.figures.empty()) {
+    if (!report.device->ran_own_code()) add({{"warning", "code", foreign_code_warning}});
     health.baseline = baselines.for_model(report.device->name, report.ceilings);
-    add(judge_speed(health.figures, health.baseline));
+    add(judge_speed(health.figures, health.baseline, report.device->ran_own_code()));
   }
   if (const auto planted = report.labels.find(planted_label); planted != report.labels.end())
     add({{"warning", "planted",

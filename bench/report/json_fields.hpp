@@ -74,6 +74,11 @@ void fields(DeviceInfo& d, Visit field) {
 }
 
 template <class Visit>
+void optional_fields(DeviceInfo& d, Visit field) {
+  field("code_sized_for", d.code_sized_for);
+}
+
+template <class Visit>
 void fields(BuildInfo& b, Visit field) {
   field("version", b.version);
   field("commit", b.commit);

@@ -63,7 +63,18 @@ struct DeviceInfo {
   std::string driver, runtime;
   std::string code_path;    ///< "hopper" or "portable"
   std::string code_origin;  ///< "native" or "ptx"
+  /// Such as "sm_80", where the code's tiles are sized for another architecture's shared memory.
+  std::optional<std::string> code_sized_for;
+
+  bool ran_own_code() const { return code_origin != "ptx" && !code_sized_for; }
+  /// "portable, native, sized for sm_80"
+  std::string code() const {
+    return code_path + ", " + code_origin + (code_sized_for ? ", sized for " + *code_sized_for : "");
+  }
 };
+
+inline constexpr const char* foreign_code_warning =
+    "the code that ran was not built for this GPU, and may be slower than its own";
 
 struct BuildInfo {
   std::string version, commit, compiler;

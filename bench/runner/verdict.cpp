@@ -19,8 +19,7 @@ Verdict judge(const Tally& tally, const std::optional<DeviceInfo>& gpu, const st
     const std::set<std::string>& untested = where.empty() ? tally.untested : tally.untested_on_gpu;
     if (!untested.empty())
       text += fmt::format("; not tested{}: {}", where.empty() ? "" : " there", fmt::join(untested, ", "));
-    if (!where.empty() && gpu->code_origin == "ptx")
-      text += "; WARNING: the code that ran was not built for this GPU, and may be slower than its own";
+    if (!where.empty() && !gpu->ran_own_code()) text += fmt::format("; WARNING: {}", foreign_code_warning);
     return text + remark;
   };
   if (tally.interruption) return {"fail", 128 + tally.interruption->signal, line("INTERRUPTED")};

@@ -44,6 +44,8 @@ std::string slowness(const Model& model, std::size_t member) {
     lines.push_back(fmt::format("{}: {} against its siblings' {} ({})", name, format_rate(standing->rate),
                                 format_rate(*standing->siblings), format_change(standing->ratio())));
   }
+  const std::optional<DeviceInfo>& gpu = model.members[member]->device;
+  if (!lines.empty() && gpu && !gpu->ran_own_code()) lines.emplace_back(foreign_code_warning);
   return fmt::to_string(fmt::join(lines, "\n"));
 }
 

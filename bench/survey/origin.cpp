@@ -22,7 +22,7 @@ std::vector<Fact> facts_of(const DeviceInfo& gpu) {
           {"CUDA runtime", gpu.runtime},
           {"Compute capability", gpu.compute_capability},
           {"Memory", fmt::format("{}, ECC {}", format_bytes(gpu.memory_bytes), gpu.ecc ? "on" : "off")},
-          {"Code that ran", fmt::format("{}, {}", gpu.code_path, gpu.code_origin)},
+          {"Code that ran", gpu.code()},
           {"PCI bus", gpu.pci_bus_id},
           {"UUID", gpu.uuid}};
 }

@@ -44,6 +44,13 @@ TEST(Fleet, NamesASlowGpuByHostAndUuid) {
             "3 GPUs on 3 hosts: 1 slow\n");
 }
 
+TEST(Fleet, SaysThatASlowGpuRanCodeForAnother) {
+  Collection collection = fleet_at({1, 0.8, 1});
+  collection.reports[1].device->code_origin = "ptx";
+  EXPECT_THAT(describe(survey_fleet(collection, {})),
+              testing::HasSubstr("(-20.0%)\n  the code that ran was not built for this GPU"));
+}
+
 TEST(Fleet, FindsSlowGpusEvenWhenTheyAreHalfOfIt) {
   EXPECT_EQ(findings_in(fleet_at({1, 0.85})), Lines{"SLOW n1"});
   EXPECT_EQ(findings_in(fleet_at({0.5, 1, 0.5, 1.01})), (Lines{"SLOW n0", "SLOW n2"}));

@@ -174,6 +174,27 @@ TEST(HealthVerdict, HoldsKnownModelsToTheirFiguresAndOthersToTheory) {
               testing::Contains(Field(&Health::Finding::detail, StartsWith("to_gpu runs at 20"))));
 }
 
+TEST_F(Qualify, DoesNotBlameTheGpuForCodeThatWasBuiltForAnother) {
+  const auto judged = [](const std::string& origin, double copy, double scan, const Baselines& baselines) {
+    Report report = examined(copy);
+    report.device->name = "NVIDIA H100 80GB HBM3";
+    report.device->code_origin = origin;
+    report.health->figures.push_back({"scan", scan});
+    return judge_health(report, {}, baselines, {});
+  };
+  const auto line = [&](auto... arguments) { return judged(arguments...).verdict_line.value(); };
+  EXPECT_THAT(line("native", 3050e9, 1500e9, Baselines()),
+              AllOf(StartsWith("SLOW: scan"), Not(HasSubstr("not built for this GPU"))));
+  EXPECT_THAT(line("ptx", 3050e9, 1500e9, Baselines()),
+              AllOf(StartsWith("HEALTHY"), HasSubstr("not built for this GPU"),
+                    HasSubstr("only its memory's speed was judged")));
+  EXPECT_THAT(line("ptx", 2000e9, 1500e9, Baselines()), StartsWith("SLOW: copy"));
+
+  save_card(judged("ptx", 3050e9, 1500e9, Baselines()), path("site.json"));
+  EXPECT_THAT(line("ptx", 3050e9, 1000e9, Baselines(path("site.json"))),
+              AllOf(StartsWith("SLOW: scan"), HasSubstr("not built for this GPU")));
+}
+
 TEST(HealthVerdict, TakesPowerFromTheSteadyPhasesAndSaysWhatIsUnknown) {
   Report report = examined(3000e9);
   report.health->phases = {{"preparing", 0, 1}, {"steady", 1, 3}, {"pulsed", 3, 4}};

@@ -23,7 +23,7 @@ Report sample_report() {
           .labels = {{"note", "a \"quoted\"\nline"}},
           .roles = {{"tuned", "tuned"}, {"thrust", "peer"}, {"cub", "peer"}, {"looped", "looped"}},
           .ceilings = {.copy = 3e12},
-          .device = DeviceInfo{.name = "G"},
+          .device = DeviceInfo{.name = "G", .code_sized_for = "sm_80"},
           .failed = {{"a", "b"}}};
 }
 
@@ -34,6 +34,7 @@ TEST(Report, SurvivesARoundTrip) {
   EXPECT_EQ(again.labels, sample_report().labels);
   EXPECT_EQ(again.ceilings.copy, 3e12);
   EXPECT_FALSE(again.ceilings.read);
+  EXPECT_EQ(again.device->code_sized_for, "sm_80");
 }
 
 TEST(Report, RefusesOtherJson) {

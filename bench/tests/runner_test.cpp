@@ -135,8 +135,10 @@ TEST(Verdict, SaysWhatWasLeftOutOrDisturbed) {
           .line,
       "PASS: 3 cases verified on G, 0 failed, 0 skipped, 1 throttled, 2 of the reference itself; not tested "
       "there: scan");
-  EXPECT_THAT(judge({.passed = 1, .passed_on_gpu = 1}, DeviceInfo{.code_origin = "ptx"}).line,
-              HasSubstr("WARNING: the code that ran was not built for this GPU"));
+  for (const DeviceInfo& other : {DeviceInfo{.code_origin = "ptx"}, DeviceInfo{.code_sized_for = "sm_80"}}) {
+    EXPECT_THAT(judge({.passed = 1, .passed_on_gpu = 1}, other).line,
+                HasSubstr("WARNING: the code that ran was not built for this GPU"));
+  }
   Tally tally{.passed = 3, .skipped = {{"a", "too large"}}, .skipped_on_gpu = 1};
   EXPECT_EQ(judge(tally, gpu).exit_code, 0);
   tally.fails_on_skip = true;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <rowbench/detail/core/architectures.hpp>
+
 namespace rowbench::suite {
 
 bool GpuTraits::is_mig_instance() const { return name.find(" MIG ") != std::string::npos; }
@@ -19,6 +21,10 @@ std::optional<double> GpuTraits::theoretical_bandwidth() const {
 std::int64_t GpuTraits::usable_bytes(std::int64_t free, const HostMemory& host) const {
   // There CUDA counts the page cache as used, and the CPU's cases need the other half.
   return shares_host_memory ? std::min(host.limit, host.available) / 2 : free;
+}
+
+bool GpuTraits::suits_tiles_of(int code_architecture) const {
+  return detail::room_on(code_architecture).shared_kib == detail::room_on(architecture).shared_kib;
 }
 
 }  // namespace rowbench::suite

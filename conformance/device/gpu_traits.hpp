@@ -24,6 +24,8 @@ struct GpuTraits {
   std::optional<double> theoretical_bandwidth() const;
   /// The memory that cases may use, given what CUDA calls free.
   std::int64_t usable_bytes(std::int64_t free, const HostMemory& host) const;
+  /// Whether code compiled for that architecture has tiles that are sized for this GPU's shared memory.
+  bool suits_tiles_of(int code_architecture) const;
 };
 
 /// Only in a build with CUDA. It does not open the GPU.

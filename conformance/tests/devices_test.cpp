@@ -37,6 +37,15 @@ TEST(GpuTraits, GiveHalfOfASharedMemoryWhateverThePageCacheHolds) {
   EXPECT_EQ(shared.usable_bytes(3 * gib, {.limit = 8 * gib, .available = 110 * gib}), 4 * gib);
 }
 
+TEST(GpuTraits, TakeAnEarlierArchitecturesTilesOnlyWithAsMuchSharedMemory) {
+  const GpuTraits l4{.architecture = 89}, orin{.architecture = 87}, b300{.architecture = 103};
+  EXPECT_TRUE(l4.suits_tiles_of(86));
+  EXPECT_FALSE(l4.suits_tiles_of(80));
+  EXPECT_TRUE(orin.suits_tiles_of(80));
+  EXPECT_FALSE(orin.suits_tiles_of(86));
+  EXPECT_TRUE(b300.suits_tiles_of(100));
+}
+
 class MemoryOfAHost : public testing::Test {
  protected:
   void TearDown() override { std::filesystem::remove_all(root_); }
