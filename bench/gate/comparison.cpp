@@ -29,6 +29,8 @@ std::vector<std::string> incomplete_files(const Side& side) {
   return files;
 }
 
+std::size_t count_disturbed(const Side& side) { return std::ranges::count_if(side, &Run::disturbed); }
+
 /// Baselines and peers are not the code under test, and vary with the host's load.
 bool is_gated(const std::string& name, const Record& record, const Policy& policy, bool cpu_only) {
   if (record.candidate.readings.empty() || rule_for(name, Rule::Kind::exclude, policy.rules)) return false;
@@ -222,7 +224,8 @@ Comparison compare(const Side& base, const Side& candidate, const Policy& policy
                         .incomplete_candidate = incomplete_files(candidate),
                         .changes = changes_between(base, candidate),
                         .base_commits = count_commits(base),
-                        .unselected_failures = count_unselected_failures(candidate, records)};
+                        .unselected_failures = count_unselected_failures(candidate, records),
+                        .disturbed_runs = count_disturbed(base) + count_disturbed(candidate)};
   for (const auto& [name, record] : records) {
     comparison.findings.push_back(
         examine(name, record, is_gated(name, record, policy, cpu_only), policy, estimator));

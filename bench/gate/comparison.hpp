@@ -47,6 +47,7 @@ struct Comparison {
   std::size_t base_commits = 1;
   std::size_t unselected_failures = 0;  ///< The candidate's failed cases that the subset leaves out.
   std::vector<Rule> idle_rules;         ///< Those that match no case, or accept a slowdown that none has.
+  std::size_t disturbed_runs = 0;       ///< Of both sides.
 
   bool fails(const Finding& finding) const;
   bool passes() const;

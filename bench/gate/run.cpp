@@ -5,6 +5,7 @@
 #include "bench/gate/plain_file.hpp"
 #include "bench/report/json.hpp"
 #include "bench/report/report_files.hpp"
+#include "bench/telemetry/rules.hpp"
 
 namespace rowbench::suite::gate {
 
@@ -23,7 +24,8 @@ Run run_of(const Report& report) {
           .build = report.build,
           .ceilings = report.ceilings,
           .program = report.context.executable,
-          .commit_label = report.labels.contains("commit") ? report.labels.at("commit") : ""};
+          .commit_label = report.labels.contains("commit") ? report.labels.at("commit") : "",
+          .disturbed = was_disturbed(report)};
   if (report.complete && report.verdict == "fail" && report.failed.empty())
     run.failed.push_back({whole_run, "the report's own verdict is fail"});
   for (const Measurement& m : report.benchmarks) {

@@ -32,6 +32,7 @@ struct Run {
   Ceilings ceilings;
   std::string program;       ///< Its path, if the file gives it.
   std::string commit_label;  ///< That of the user's code base, from `--label commit=`.
+  bool disturbed = false;    ///< The GPU had a hardware error, or another process.
 };
 
 /// The name of a failure that is of the process, and of no case.

@@ -87,6 +87,8 @@ std::string verdict_line(const Comparison& comparison) {
                      [](const Finding& f) { return f.gated && (f.base.throttled || f.candidate.throttled); }),
       "throttled");
   mention(comparison.unselected_failures, "failed outside the selection");
+  if (comparison.disturbed_runs > 0)
+    line += "; a hardware error or another process in " + count_of(comparison.disturbed_runs, "run");
   if (comparison.base_commits > 1) line += fmt::format("; BASE mixes {} commits", comparison.base_commits);
   if (!comparison.incomplete_base.empty()) line += "; BASE is incomplete";
   if (!comparison.incomplete_candidate.empty()) line += "; NEW is incomplete";

@@ -8,6 +8,7 @@
 #include "bench/survey/figures.hpp"
 #include "bench/survey/history.hpp"
 #include "bench/survey/origin.hpp"
+#include "bench/telemetry/rules.hpp"
 
 namespace rowbench::suite::survey {
 namespace {
@@ -56,7 +57,7 @@ std::vector<std::string> reservations_of(const History& history) {
   note(incomplete, "earlier run", "incomplete");
 
   std::set<std::string> current;
-  std::size_t skipped = 0, throttled = 0, lapsed = 0, young = 0, undated = 0;
+  std::size_t skipped = 0, throttled = 0, lapsed = 0, young = 0, undated = 0, disturbed = 0;
   for (const Report* run : history.latest_runs) {
     skipped += run->skipped.size();
     for (const Measurement& m : run->benchmarks) current.insert(m.name), throttled += m.throttled ? 1 : 0;
@@ -72,10 +73,14 @@ std::vector<std::string> reservations_of(const History& history) {
     }
   }
   for (const Moment& moment : history.moments) {
-    for (const Report* run : moment.runs) undated += instant_of(*run) ? 0 : 1;
+    for (const Report* run : moment.runs) {
+      undated += instant_of(*run) ? 0 : 1;
+      disturbed += was_disturbed(*run) ? 1 : 0;
+    }
   }
   note(skipped, "case", "skipped in the latest run");
   note(throttled, "case", "throttled in the latest run");
+  note(disturbed, "run", "with a hardware error or another process");
   note(lapsed, "case", "no longer measured");
   note(young, "case", "measured too seldom to judge");
   note(undated, "run", "undated");

@@ -61,6 +61,7 @@ Json encode(const Event& event, const History& history) {
 std::string as_json(const Report& run, const std::vector<std::string>& left_out) {
   return finish({{"view", "run"},
                  {"verdict", run.verdict},
+                 {"summary", run.verdict_line ? Json(*run.verdict_line) : Json()},
                  {"run", encode(run)},
                  {"complete", run.complete},
                  {"verified", count_verified(run)},

@@ -122,4 +122,6 @@ std::vector<Health::Finding> findings_of(const Report& report) {
   return found;
 }
 
+bool was_disturbed(const Report& report) { return !report.health && !findings_of(report).empty(); }
+
 }  // namespace rowbench::suite

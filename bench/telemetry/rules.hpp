@@ -10,6 +10,9 @@ std::vector<Health::Finding> findings_in(const Telemetry& telemetry);
 /// Those of a qualification; or of another run, the hardware errors and the other processes.
 std::vector<Health::Finding> findings_of(const Report& report);
 
+/// Whether a run had any of those. A qualification has them in its own verdict.
+bool was_disturbed(const Report& report);
+
 /// "python (pid 4021, 1.5 GiB)"
 std::string describe(const Telemetry::Process& process);
 

@@ -162,6 +162,12 @@ TEST_F(Compare, ShowsWhatChangedInTheMachine) {
                                 HasSubstr("NEW throttled"), EndsWith("; 1 throttled\n")));
 }
 
+TEST_F(Compare, SaysThatARunWasDisturbed) {
+  base.telemetry = {.other_processes = {{{7, "train.py"}}}};
+  candidate.telemetry = {.xids = {{63}}};
+  EXPECT_THAT(compare(0), EndsWith("; a hardware error or another process in 2 runs\n"));
+}
+
 TEST_F(Compare, WritesJson) {
   slow_down(1, 1.2);
   const JsonNode document = JsonNode::parse(compare(1, "--format json"));

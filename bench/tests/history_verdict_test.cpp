@@ -71,6 +71,14 @@ TEST(History, IsNotSteadyUnlessItsLatestRunWasWhole) {
   });
 }
 
+TEST(History, CountsItsDisturbedRuns) {
+  Collection collection = days_at(std::vector<double>(8, 1));
+  collection.reports.front().telemetry = {.uuid = "GPU-node1"};
+  collection.reports.back().telemetry = {.other_processes = {{{7, "train.py"}}}};
+  EXPECT_THAT(summarise(trace_history(collection, {})),
+              testing::EndsWith("; 1 run with a hardware error or another process"));
+}
+
 TEST(History, AfterAGapNamesEveryCommitThatMayBeTheCause) {
   Collection collection = days_at({1, 1, 1, 1, 1, 0.5, 0.5, 0.5, 0.5, 0.5});
   for (const int lacking : {4, 5})

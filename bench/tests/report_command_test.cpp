@@ -94,6 +94,12 @@ TEST_F(ReportCommand, PrintsAFleetAndARunAsJson) {
   EXPECT_EQ(findings[0].at("gpu_uuid").as<std::string>(), "GPU-c");
   EXPECT_EQ(findings[1].at("host").as<std::string>(), "d");
   EXPECT_EQ(JsonNode::parse(rowbench("report fleet/a --format json").out).at("verified").as<int>(), 24);
+
+  Report run = made_up_run();
+  run.verdict_line = "PASS: 24 cases verified; throttling unknown";
+  write("run.json", to_json_text(run));
+  EXPECT_EQ(JsonNode::parse(rowbench("report run.json --format json").out).at("summary").as<std::string>(),
+            run.verdict_line);
 }
 
 TEST_F(ReportCommand, DrawsTheHistoryOfPlainFilesAndKeepsTheirProgramsApart) {
