@@ -13,8 +13,12 @@ Tone tone_of(const Health& health) {
 
 Headline headline_of(const Report& report) {
   const Health& health = *report.health;
+  const std::string if_healthy =
+      health.findings.empty()
+          ? "Every launch was right, and nothing that was measured is amiss."
+          : "Every launch was right, with " + count_of(health.findings.size(), "warning") + '.';
   const std::string sentence =
-      health.verdict == "HEALTHY"  ? "Every launch was right, and nothing that was measured is amiss."
+      health.verdict == "HEALTHY"  ? if_healthy
       : health.verdict == "FAULTY" ? "It gave a wrong result, or had a hardware error."
       : health.verdict == "SLOW"   ? "Every launch was right, but it is slower than it should be."
                                    : "Too little could be tested to say whether it is sound.";

@@ -110,6 +110,12 @@ Cell standing_cell(const Measure& measure, std::size_t member) {
   return cell;
 }
 
+/// Of a member without a finding.
+Html state_badge(const Fleet& fleet, const Report& member) {
+  if (member.verdict == "cpu_only") return badge(Tone::neutral, "CPU ONLY");
+  return badge(Tone::good, fleet.is_qualified(member) ? "HEALTHY" : "PASS");
+}
+
 /// Members with a finding come first.
 Html member_table(const Fleet& fleet, const Model& model) {
   std::vector<std::string> headings{"Host", "State"};
@@ -124,9 +130,8 @@ Html member_table(const Fleet& fleet, const Model& model) {
     for (std::size_t member = 0; member < model.members.size(); ++member) {
       const Report& report = *model.members[member];
       if (badges.contains(&report) != troubled) continue;
-      std::vector<Cell> row{
-          {text(survey::host_of(report))},
-          {troubled ? badges[&report] : badge(Tone::good, fleet.is_qualified(report) ? "HEALTHY" : "PASS")}};
+      std::vector<Cell> row{{text(survey::host_of(report))},
+                            {troubled ? badges[&report] : state_badge(fleet, report)}};
       for (const Measure& measure : model.measures) row.push_back(standing_cell(measure, member));
       const DeviceInfo gpu = report.device.value_or(DeviceInfo{});
       row.insert(row.end(), {{text(gpu.uuid)}, {text(gpu.driver)}, {text(survey::time_of(report))}});

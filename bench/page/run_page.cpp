@@ -30,7 +30,8 @@ Headline headline_of(const Report& report) {
   }
   if (!report.complete) return say(Tone::warning, "Incomplete", "The run had not ended after " + timed + ".");
   if (report.verdict == "cpu_only") return say(Tone::neutral, "CPU only", "No GPU code ran.");
-  if (report.verdict != "pass") return say(Tone::bad, "Fail", "No case ran.");
+  if (report.verdict != "pass")
+    return say(Tone::bad, "Fail", "It failed because " + survey::fault_of(report) + '.');
   if (was_disturbed(report))
     return say(Tone::warning, "Pass",
                "Every result is right, but the GPU was disturbed or had a hardware error.");

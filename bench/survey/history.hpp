@@ -66,7 +66,7 @@ struct Event {
 struct Trouble {
   const Report* run;
   std::string detail;
-  bool failed;     ///< A check failed or no case ran. Otherwise it is incomplete.
+  bool failed;     ///< As `has_failed` has it. Otherwise it is incomplete.
   bool is_latest;  ///< No later run of its suite has replaced it.
 
   std::string word() const { return failed ? "FAILED" : "INCOMPLETE"; }

@@ -70,7 +70,9 @@ std::string fault_of(const Report& report) {
   if (report.health && report.health->verdict != "HEALTHY")
     return report.verdict_line.value_or(report.health->verdict);
   if (!report.complete) return "the run stopped after " + count_of(report.benchmarks.size(), "case");
-  return report.verdict == "fail" ? "no case ran" : "";
+  if (report.verdict != "fail") return "";
+  if (report.benchmarks.empty()) return "no case ran";
+  return fmt::format("it skipped {}, which its flags did not allow", count_of(report.skipped.size(), "case"));
 }
 
 bool is_under_test(const Report& report, const std::string& impl) {

@@ -129,6 +129,31 @@ TEST(RunPage, NeverCallsAnythingElseAPass) {
   EXPECT_LT(page.find("item 7 is wrong"), page.find("Copy ceiling"));
 }
 
+TEST(RunPage, TellsAForbiddenSkipFromARunOfNothing) {
+  Report report = made_up_run();
+  report.verdict = "fail";
+  report.skipped.push_back({"a/case", "it needs 90 GiB"});
+  EXPECT_HOLDS(run_page(report), "because it skipped 1 case, which its flags did not allow.");
+  report.benchmarks.clear();
+  EXPECT_HOLDS(run_page(report), "because no case ran.");
+}
+
+TEST(Certificate, CountsItsWarningsInItsHeadline) {
+  Report report = made_up_run();
+  report.health = {.verdict = "HEALTHY"};
+  EXPECT_HOLDS(run_page(report), "nothing that was measured is amiss");
+  report.health->findings.push_back({"warning", "ecc", "ECC is switched off"});
+  EXPECT_HOLDS(run_page(report), "Every launch was right, with 1 warning.");
+}
+
+TEST(FleetPage, GivesNoPassToAHostOnWhichNoGpuCodeRan) {
+  survey::Collection collection{{made_up_run()}};
+  EXPECT_HOLDS(fleet_page(survey_fleet(collection, {})), ">PASS<");
+  collection.reports[0].device.reset();
+  collection.reports[0].verdict = "cpu_only";
+  EXPECT_HOLDS(fleet_page(survey_fleet(collection, {})), ">CPU ONLY<");
+}
+
 TEST(RunPage, MarksDoubtfulAndAbsentCases) {
   Report report = made_up_run();
   EXPECT_EQ(run_page(report).find("marker hollow"), std::string::npos);
