@@ -1,3 +1,5 @@
+#include <iostream>
+
 #include "bench/checking/modes.hpp"
 #include "bench/cli/command.hpp"
 #include "bench/cli/shared_flags.hpp"
@@ -34,6 +36,8 @@ class Check final : public Command {
     if (self_test_ && soak_seconds_) throw InputError("give --self-test or --soak, not both");
     if (fault_gpu_ && !self_test_) throw InputError("--fault-gpu goes with --self-test");
     if (self_test_ && !kernels_.paths.empty()) throw InputError("give --self-test or --kernel, not both");
+    if (self_test_ && (selection_.names_suite || selection_as_flags(selection_)))
+      std::cerr << "--self-test ignores the selection: each planted fault has its own cases.\n";
     if (!junit_.empty())
       remove_stale(junit_);  // If this run is killed, an earlier file must not pass for it.
     options_.primitives = names_of(program.catalog.primitives());

@@ -35,6 +35,14 @@ TEST_F(CheckModes, SelfTestCountsNoDeathOfTheWorkerAsACatch) {
   EXPECT_THAT(run.out, AllOf(ContainsRegex("MISSED +grid_limit .* time limit"), HasSubstr("\n0 of ")));
 }
 
+TEST_F(CheckModes, SelfTestSaysThatItIgnoresASelection) {
+  const std::string command = "check --self-test --cpu-only --time-limit 0.000000001";
+  const auto says_so = HasSubstr("--self-test ignores the selection");
+  EXPECT_THAT(rowbench(command).err, testing::Not(says_so));
+  EXPECT_THAT(rowbench(command + " --impl host").err, says_so);
+  EXPECT_THAT(rowbench(command + " --suite quick").err, says_so);
+}
+
 TEST_F(CheckModes, FailsOnASkipIfAsked) {
   const std::string command = "check --cpu-only --primitive scan --impl host --shape 4x5,1000000x10000000";
   EXPECT_THAT(rowbench(command).out,
