@@ -72,8 +72,9 @@ rowbench_call without_buffers(const Arguments& arguments) {
       arguments.operands.size() > std::size(call.operands))
     throw Skip("this variant has more buffers than a rowbench_call holds");
   std::ranges::transform(arguments.operands, call.operands, [](const RowsArgument& rows) {
-    return rowbench_layout{
-        .items = rows.layout.items(), .columns = rows.layout.columns(), .host_offsets = rows.host_offsets};
+    return rowbench_layout{.items = rows.layout.items(),
+                           .columns = rows.layout.columns(),
+                           .host_offsets = rows.layout.all().offsets};
   });
   return call;
 }

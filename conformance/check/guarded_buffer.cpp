@@ -15,10 +15,11 @@ GuardedBuffer::GuardedBuffer(Device& device, std::string name, std::int64_t byte
   const auto size = static_cast<std::size_t>(before + bytes + after);
   std::span<std::byte> all;
   if (fence == Fence::none) {
-    memory_ = device.allocate(shift + before + bytes + after);
-    all = {memory_.get() + shift, size};
+    owner_ = device.allocate(shift + before + bytes + after);
+    all = {static_cast<std::byte*>(owner_.get()) + shift, size};
   } else {
-    fenced_ = device.allocate_fenced(before + bytes + after);
+    owner_ = device.allocate_fenced(before + bytes + after);
+    fenced_ = static_cast<const FencedMemory*>(owner_.get());
     all = fence == Fence::before ? fenced_->pages().first(size) : fenced_->pages().last(size);
   }
   before_ = all.first(before);

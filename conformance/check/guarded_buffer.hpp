@@ -19,6 +19,8 @@ class GuardedBuffer {
 
   const std::string& name() const { return name_; }
   std::span<std::byte> contents() const { return contents_; }
+  /// The contents, which last as long as this pointer does.
+  std::shared_ptr<std::byte> share() const { return {owner_, contents_.data()}; }
 
   /// That the guard bands have not been written to. Throws WrongResult at once if the fence was touched.
   void expect_guards(Comparisons& comparisons) const;
@@ -26,8 +28,8 @@ class GuardedBuffer {
  private:
   std::string name_;
   std::byte poison_;
-  std::shared_ptr<std::byte> memory_;
-  std::unique_ptr<FencedMemory> fenced_;
+  std::shared_ptr<void> owner_;
+  const FencedMemory* fenced_ = nullptr;
   std::span<std::byte> before_, contents_, after_;
 };
 

@@ -127,9 +127,10 @@ void StagedCall::add_operand(const RowLayout& rows) {
   if (workload_.shape.layout.is_marked()) {
     add_marks(rows);
   } else if (rows.ragged()) {
-    argument.offsets = add_offsets(rows, argument.offset_type);
-    if (!device_.is_gpu() && !implementation_.file.empty())
-      argument.host_offsets = static_cast<const std::int64_t*>(add_offsets(rows, Type::i64));
+    argument.offsets = add_offsets(rows, argument.offset_type).contents().data();
+    // On the CPU a kernel finds its rows through the layout, so those offsets need guards too.
+    if (!device_.is_gpu() && implementation_.role == Role::user)
+      argument.layout = rows.held_in(add_offsets(rows, Type::i64).share());
   }
   for (const std::optional<Type>& type : workload_.variant->inputs) {
     inputs_.push_back(&add_buffer(fmt::format("input {}", inputs_.size()),
@@ -139,13 +140,13 @@ void StagedCall::add_operand(const RowLayout& rows) {
   }
 }
 
-const void* StagedCall::add_offsets(const RowLayout& rows, Type type) {
+const GuardedBuffer& StagedCall::add_offsets(const RowLayout& rows, Type type) {
   const Array original = device_.put(rows.offsets(type));
   const GuardedBuffer& buffer =
       add_buffer("the offsets", size_of(type), original.count(), placement_.input_shift);
   device_.copy(buffer.contents().data(), original.bytes());
   offsets_.emplace_back(&buffer, original);
-  return buffer.contents().data();
+  return buffer;
 }
 
 void StagedCall::add_marks(const RowLayout& rows) {

@@ -67,7 +67,7 @@ class StagedCall {
  private:
   const GuardedBuffer& add_buffer(std::string name, std::int64_t width, std::int64_t count, int shift);
   void add_operand(const RowLayout& rows);
-  const void* add_offsets(const RowLayout& rows, Type type);
+  const GuardedBuffer& add_offsets(const RowLayout& rows, Type type);
   void add_marks(const RowLayout& rows);
   Arrangement arrangement_of_inputs() const;
   Arrangement arrangement_of(const Output& output) const;

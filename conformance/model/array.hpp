@@ -55,6 +55,13 @@ class Array {
   }
   Array head(std::int64_t count) const { return part(0, count); }
 
+  /// The same array, read from a copy of its elements.
+  Array held_in(std::shared_ptr<std::byte> copy) const {
+    Array result = *this;
+    result.memory_ = std::move(copy);
+    return result;
+  }
+
   /// Where it begins in a longer array of which it is a chunk.
   std::int64_t first() const { return first_; }
   Array placed_at(std::int64_t first) const {

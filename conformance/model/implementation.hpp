@@ -23,8 +23,6 @@ struct RowsArgument {
   RowLayout layout;               ///< In host memory.
   const void* offsets = nullptr;  ///< In the implementation's memory; null for regular rows.
   Type offset_type = Type::i32;
-  /// A kernel file on the CPU finds its rows by these, so it gets a guarded copy.
-  const std::int64_t* host_offsets = layout.all().offsets;
 };
 
 /// One call's buffers, in the memory of the processor that the implementation runs on.

@@ -85,6 +85,12 @@ RowLayout RowLayout::as_ragged() const {
   return result;
 }
 
+RowLayout RowLayout::held_in(std::shared_ptr<std::byte> copy) const {
+  RowLayout result = *this;
+  result.offsets_ = offsets_.held_in(std::move(copy));
+  return result;
+}
+
 /// Ragged rows are listed as if the first held every item.
 Shape RowLayout::outline() const {
   if (!ragged()) return {.items = items(), .blocks = {{count_, columns_}}};

@@ -35,6 +35,8 @@ class RowLayout {
   RowLayout head(std::int64_t rows) const;
   /// The same rows, described by offsets.
   RowLayout as_ragged() const;
+  /// The same ragged rows, read from a copy of their 64-bit offsets.
+  RowLayout held_in(std::shared_ptr<std::byte> copy) const;
   /// A nameless shape with their size and their kind, which is all that an implementation's limits look at.
   Shape outline() const;
 

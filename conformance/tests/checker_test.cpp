@@ -142,6 +142,25 @@ TEST(Checker, CatchesAReadJustPastAnyInputIfAlignmentIsNotNeeded) {
             "unmapped pages after the buffers: read or wrote 28 bytes past the end of input 0");
 }
 
+TEST(Checker, CatchesAReadPastTheOffsetsOfItsRows) {
+  const auto prefetching = [](const Arguments& a) {
+    right_scan(a);
+    [[maybe_unused]] const volatile std::int64_t next_end = a.rows().end(a.rows().count());
+  };
+  EXPECT_EQ(complaint_about("3+0+5", prefetching, {.any_alignment = true}),
+            "unmapped pages after the buffers: read or wrote 0 bytes past the end of the offsets");
+}
+
+TEST(Checker, LetsAnImplementationKeepItsRows) {
+  std::vector<RowLayout> kept;
+  const auto keeping = [&](const Arguments& a) {
+    right_scan(a);
+    kept.push_back(a.rows());
+  };
+  EXPECT_EQ(complaint_about("3+0+5", keeping), "");
+  EXPECT_THAT(kept, AllOf(Not(testing::IsEmpty()), Each(testing::Property(&RowLayout::items, 8))));
+}
+
 TEST(Checker, BlamesTheImplementationForAnAbsurdAllocation) {
   EXPECT_THAT(complaint_about("4x5", [](const Arguments&) { throw std::bad_alloc(); }),
               HasSubstr("ran the host out of memory"));
