@@ -8,7 +8,8 @@ endif()
 function(rowbench_set_warnings target)
   # Designated initialisers leave defaulted members out on purpose; GCC 12 sees overlaps inside std::string.
   target_compile_options(${target} PRIVATE
-    $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -Wno-restrict>
+    $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers>
+    $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>
     $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers>)
   if(ROWBENCH_WERROR)
     target_compile_options(${target} PRIVATE
