@@ -182,7 +182,7 @@ TEST_F(Qualify, DoesNotBlameTheGpuForCodeThatWasBuiltForAnother) {
     report.health->figures.push_back({"scan", scan});
     return judge_health(report, {}, baselines, {});
   };
-  const auto line = [&](auto... arguments) { return judged(arguments...).verdict_line.value(); };
+  const auto line = [&](const auto&... arguments) { return judged(arguments...).verdict_line.value(); };
   EXPECT_THAT(line("native", 3050e9, 1500e9, Baselines()),
               AllOf(StartsWith("SLOW: scan"), Not(HasSubstr("not built for this GPU"))));
   EXPECT_THAT(line("ptx", 3050e9, 1500e9, Baselines()),
