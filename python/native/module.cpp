@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "python/native/exchange.hpp"
 #include "python/native/operation.hpp"
 
 namespace rowbench::suite::python {
@@ -25,61 +26,76 @@ Type element_type(nb::dlpack::dtype dtype) {
   return static_cast<Type>(found - type_names.begin());
 }
 
+Borrowed borrowed_from(const nb::dlpack::dltensor& array) {
+  const int device = array.device.device_type;
+  const bool on_gpu = device == nb::device::cuda::value || device == nb::device::cuda_managed::value;
+  if (!on_gpu && device != nb::device::cpu::value && device != nb::device::cuda_host::value)
+    throw std::invalid_argument(
+        fmt::format("an array is on DLPack's device type {}, not the CPU or CUDA", device));
+  const auto rank = static_cast<std::size_t>(array.ndim);
+  return {static_cast<std::byte*>(array.data) + array.byte_offset,
+          element_type(array.dtype),
+          on_gpu ? array.device.device_id : -1,
+          {array.shape, rank},
+          {array.strides, rank}};
+}
+
 /// Keeps a call's arrays alive.
 class Loan {
  public:
-  /// Unless it is None, `exporter` gives an array's DLPack capsule sooner than the array's own method does.
-  Loan(std::size_t count, nb::handle exporter) : exporter_(exporter) { arrays_to_read_.reserve(count); }
+  /// Unless it is None, `exporter` is quicker than the arrays' own method: their type's exchange table, or a
+  /// function that gives a DLPack capsule.
+  explicit Loan(nb::handle exporter)
+      : exporter_(exporter),
+        exchange_(nb::isinstance<nb::capsule>(exporter) ? Exchange::in(nb::borrow<nb::capsule>(exporter))
+                                                        : nullptr) {}
 
   std::vector<Borrowed> borrow(const nb::list& objects, bool to_write) {
     std::vector<Borrowed> all;
     all.reserve(objects.size());
-    for (const nb::handle object : objects) all.push_back(borrow(exported(object), to_write));
+    for (const nb::handle object : objects) all.push_back(borrowed_from(describe(object, to_write)));
     return all;
   }
 
-  void* scratch(nb::handle array) {
-    return arrays_.emplace_back(nb::cast<nb::ndarray<>>(exported(array))).data();
+  void* scratch(nb::object array) {
+    return borrowed_from(describe(scratch_.emplace_back(std::move(array)), true)).data;
   }
 
  private:
-  nb::object exported(nb::handle array) const {
-    return exporter_.is_none() ? nb::borrow(array) : exporter_(array);
+  nb::dlpack::dltensor describe(nb::handle object, bool to_write) {
+    if (exchange_ != nullptr) return exchange_->description_of(object);
+    const nb::ndarray<nb::ro>& array = imported_.emplace_back(
+        imported(nb::isinstance<nb::callable>(exporter_) ? exporter_(object) : nb::borrow(object), to_write));
+    return {const_cast<void*>(array.data()),
+            {array.device_type(), array.device_id()},
+            static_cast<std::int32_t>(array.ndim()),
+            array.dtype(),
+            const_cast<std::int64_t*>(array.shape_ptr()),
+            const_cast<std::int64_t*>(array.stride_ptr())};
   }
 
-  Borrowed borrow(nb::handle object, bool to_write) {
-    nb::ndarray<> writable;
-    nb::ndarray<nb::ro>& array = arrays_to_read_.emplace_back();
-    if (to_write && nb::try_cast(object, writable, false)) {
-      array = nb::ndarray<nb::ro>(writable);
-    } else if (!nb::try_cast(object, array, false)) {
+  static nb::ndarray<nb::ro> imported(nb::handle object, bool to_write) {
+    if (nb::ndarray<> writable; to_write && nb::try_cast(object, writable, false))
+      return nb::ndarray<nb::ro>(writable);
+    nb::ndarray<nb::ro> array;
+    if (!nb::try_cast(object, array, false))
       throw WrongType(fmt::format("a {} is no array of numbers in this machine's byte order",
                                   nb::inst_name(object).c_str()));
-    } else if (to_write) {
-      throw std::invalid_argument("out is read-only");
-    }
-    const int device = array.device_type();
-    const bool on_gpu = device == nb::device::cuda::value || device == nb::device::cuda_managed::value;
-    if (!on_gpu && device != nb::device::cpu::value && device != nb::device::cuda_host::value)
-      throw std::invalid_argument(
-          fmt::format("an array is on DLPack's device type {}, not the CPU or CUDA", device));
-    return {const_cast<void*>(array.data()),
-            element_type(array.dtype()),
-            on_gpu ? array.device_id() : -1,
-            {array.shape_ptr(), array.ndim()},
-            {array.stride_ptr(), array.ndim()}};
+    if (to_write) throw std::invalid_argument("out is read-only");
+    return array;
   }
 
   nb::handle exporter_;
-  std::vector<nb::ndarray<nb::ro>> arrays_to_read_;
-  std::vector<nb::ndarray<>> arrays_;
+  const Exchange* exchange_;
+  std::vector<nb::ndarray<nb::ro>> imported_;
+  std::vector<nb::object> scratch_;
 };
 
 void run(const std::tuple<std::string_view, std::string_view, std::size_t, bool>& task,
          const nb::list& inputs, const nb::list& outputs, const nb::list& offsets, std::uintptr_t stream,
          nb::handle exporter, const nb::callable& allocate_beside) try {
   const auto [primitive, variant, axis, canonical] = task;
-  Loan loan(inputs.size() + outputs.size() + offsets.size(), exporter);
+  Loan loan(exporter);
   const std::function<void(Stream)> launch =
       prepare({primitive, variant, canonical, axis, loan.borrow(inputs, false), loan.borrow(outputs, true),
                loan.borrow(offsets, false)},

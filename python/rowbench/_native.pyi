@@ -7,7 +7,7 @@ def run(
     outputs: list[Any],
     offsets: list[Any],
     stream: int,
-    export: Callable[[Any], object] | None,
+    exporter: object,
     allocate_beside: Callable[[Any, int], object],
     /,
 ) -> None: ...

@@ -12,6 +12,9 @@ from torch.utils.dlpack import to_dlpack
 from rowbench import _native, gradients
 from rowbench.task import Task
 
+EXPORTER = getattr(Tensor, "__dlpack_c_exchange_api__", to_dlpack)
+"""Older releases have only the slower function."""
+
 
 def run(task: Task, inputs: list[Tensor], offsets: list[Tensor], out: Sequence[Tensor]) -> list[Tensor]:
     """The operator costs more than a launch does, so it is used only where it is needed: to compile, for a
@@ -68,7 +71,7 @@ def _launch(
                 return _launch(task, inputs, offsets, out)
         stream = torch._C._cuda_getCurrentRawStream(device)
     outputs = _outputs(task, inputs, offsets, out)
-    _native.run(task, inputs, outputs, offsets, stream, to_dlpack, _scratch_beside)
+    _native.run(task, inputs, outputs, offsets, stream, EXPORTER, _scratch_beside)
     return outputs
 
 
