@@ -26,6 +26,10 @@ Type element_type(nb::dlpack::dtype dtype) {
   return static_cast<Type>(found - type_names.begin());
 }
 
+void* data_of(const nb::dlpack::dltensor& array) {
+  return static_cast<std::byte*>(array.data) + array.byte_offset;
+}
+
 Borrowed borrowed_from(const nb::dlpack::dltensor& array) {
   const int device = array.device.device_type;
   const bool on_gpu = device == nb::device::cuda::value || device == nb::device::cuda_managed::value;
@@ -33,7 +37,7 @@ Borrowed borrowed_from(const nb::dlpack::dltensor& array) {
     throw std::invalid_argument(
         fmt::format("an array is on DLPack's device type {}, not the CPU or CUDA", device));
   const auto rank = static_cast<std::size_t>(array.ndim);
-  return {static_cast<std::byte*>(array.data) + array.byte_offset,
+  return {data_of(array),
           element_type(array.dtype),
           on_gpu ? array.device.device_id : -1,
           {array.shape, rank},
@@ -57,9 +61,7 @@ class Loan {
     return all;
   }
 
-  void* scratch(nb::object array) {
-    return borrowed_from(describe(scratch_.emplace_back(std::move(array)), true)).data;
-  }
+  void* scratch(nb::object array) { return data_of(describe(scratch_.emplace_back(std::move(array)), true)); }
 
  private:
   nb::dlpack::dltensor describe(nb::handle object, bool to_write) {

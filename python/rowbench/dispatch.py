@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy
 
+import rowbench
 from rowbench import _native
 from rowbench.task import Task
 
@@ -18,7 +19,8 @@ def run(task: Task, inputs: list[Any], offsets: list[Any], out: Sequence[Any]) -
     first = inputs[0]
     torch = sys.modules.get("torch")
     if torch is not None and isinstance(first, torch.Tensor):
-        import rowbench.on_torch
+        if not hasattr(rowbench, "on_torch"):  # Even a repeated import takes 0.3 µs.
+            from rowbench import on_torch  # noqa: F401
 
         return rowbench.on_torch.run(task, inputs, offsets, out)
     if isinstance(first, numpy.ndarray):
