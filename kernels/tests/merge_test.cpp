@@ -48,22 +48,25 @@ Merged merge_by_tiles(const Matrix& a, const Matrix& b) {
     const MergeTile tile = plan.tile(index, around.data());
     EXPECT_EQ(tile.link.gives_carry(), index + 1 < plan.tiles());
     EXPECT_LE(tile.count + tile.ended_rows, capacity + 1);
-    const auto window = [](const Matrix& of, std::int64_t begin, int size) {
-      std::vector<int> columns(capacity + overshoot, -1);
-      for (int i = 0; i < size; ++i) columns[i] = of.columns.at(begin + i);
-      return columns;
+    struct {
+      std::array<int, capacity + overshoot> left, right;
+      std::array<RowStart, capacity + overshoot> rows;
+    } memory{};
+    const auto fill = [](auto& window, const Matrix& of, std::int64_t begin, int size) {
+      window.fill(-1);
+      for (int i = 0; i < size; ++i) window.at(i) = of.columns.at(begin + i);
     };
-    const std::vector<int> left = window(a, tile.window_begin.a, tile.window_size.a);
-    const std::vector<int> right = window(b, tile.window_begin.b, tile.window_size.b);
-    std::vector<RowStart> rows(tile.ended_rows + 2 + items_per_thread + 1, RowStart{9999, 9999});
+    fill(memory.left, a, tile.window_begin.a, tile.window_size.a);
+    fill(memory.right, b, tile.window_begin.b, tile.window_size.b);
+    memory.rows.fill(RowStart::at({9999, 9999}));
     for (int row = 0; row < tile.ended_rows + 2; ++row)
-      rows[row] = RowStart::at(plan.begin_in_windows(tile, row));
+      memory.rows.at(row) = RowStart::at(plan.begin_in_windows(tile, row));
+    const MergeWindows<int> windows{memory.left.data(), memory.right.data(), memory.rows.data()};
     for (int position = 0; position < capacity; position += items_per_thread) {
       std::array<int, items_per_thread> columns{};
-      const MergeSlice slice =
-          walk_merge<items_per_thread, int>({left.data(), right.data(), rows.data()}, tile, position,
-                                            [&](int j, int column) { columns.at(j) = column; });
-      slice.replay<items_per_thread>(left.data(), right.data(), [&](int j, const int* column) {
+      const MergeSlice slice = walk_merge<items_per_thread>(
+          windows, tile, position, [&](int j, int column) { columns.at(j) = column; });
+      slice.replay<items_per_thread>(windows.a, windows.b, [&](int j, const int* column) {
         if (!has_bit(slice.entries, j)) return;
         EXPECT_EQ(*column, columns.at(j));
         if (has_bit(slice.heads, j)) merged.head_columns.push_back(*column);

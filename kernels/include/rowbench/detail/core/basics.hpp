@@ -59,7 +59,7 @@ ROWBENCH_HOST_DEVICE constexpr T round_up(T a, T b) {
 template <class Index, class Before>
 ROWBENCH_HOST_DEVICE Index partition_point(Index low, Index high, Before before) {
   while (low < high) {
-    const Index middle = low + (high - low) / 2;
+    const Index middle = low + ((high - low) >> 1);
     if (before(middle)) {
       low = middle + 1;
     } else {

@@ -41,8 +41,27 @@ ROWBENCH_HOST_DEVICE Mask opaque(Mask mask) {
   return mask;
 }
 
-ROWBENCH_HOST_DEVICE inline void set_bit_if(bool condition, std::uint32_t& mask, int bit) {
-  mask = opaque(condition ? mask | 1U << bit : mask);
+/// One predicated instruction, of which the compiler would make two.
+template <std::integral Word>
+ROWBENCH_HOST_DEVICE void add_if(unsigned condition, Word& sum, std::type_identity_t<Word> term) {
+#ifdef __CUDA_ARCH__
+  asm("{.reg .pred p; setp.eq.s32 p, %1, 0; @!p add.u32 %0, %0, %2;}"
+      : "+r"(sum)
+      : "r"(condition), "r"(term));
+#else
+  if (condition != 0) sum += term;
+#endif
+}
+
+/// Indexing by bytes spares each step of a walk a multiplication.
+template <class T>
+ROWBENCH_HOST_DEVICE T* bytes_past(T* origin, int bytes) {
+  using Byte = std::conditional_t<std::is_const_v<T>, const char, char>;
+  return reinterpret_cast<T*>(reinterpret_cast<Byte*>(origin) + bytes);
+}
+
+ROWBENCH_HOST_DEVICE inline int bytes_between(const void* from, const void* to) {
+  return static_cast<int>(static_cast<const char*>(to) - static_cast<const char*>(from));
 }
 
 /// One more than the highest bit that is set; 0 for none.

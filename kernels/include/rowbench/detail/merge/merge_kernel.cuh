@@ -145,7 +145,6 @@ __global__ __launch_bounds__(Job::shape.threads, Job::shape.blocks_per_sm) void 
     const std::int64_t count = placement.tile_begin + placement.count;
     *job.status = {count, count > job.capacity(), count > job.result_offsets.limit};
   }
-  async_copy::await_stores();
 }
 
 template <class Writer, class Index>

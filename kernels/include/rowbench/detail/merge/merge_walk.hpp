@@ -6,17 +6,31 @@
 
 namespace rowbench::detail {
 
-/// Where a row begins in a tile's windows.
-struct alignas(4) RowStart {
-  std::uint16_t a, b;
+/// Where a row begins in a tile's windows, in 16 bits for each.
+struct RowStart {
+  std::uint32_t both;
 
   ROWBENCH_HOST_DEVICE static RowStart at(Fingers<int> begin) {
-    return {static_cast<std::uint16_t>(begin.a), static_cast<std::uint16_t>(begin.b)};
+    return {static_cast<std::uint32_t>(begin.a | begin.b << 16)};
   }
-  ROWBENCH_HOST_DEVICE Fingers<int> fingers() const { return {a, b}; }
+  ROWBENCH_HOST_DEVICE Fingers<int> fingers() const {
+    return {static_cast<int>(both & 0xffff), static_cast<int>(both >> 16)};
+  }
+
+  /// From the start of the left window, for entries of `step` bytes and a right window that lies `apart`.
+  ROWBENCH_HOST_DEVICE Fingers<int> in_bytes(int step, int apart) const {
+#ifdef __CUDA_ARCH__
+    const auto scaled = [&](unsigned factors, unsigned origin) -> int {
+      return __dp2a_lo(both, factors, origin);
+    };
+    return {scaled(step, 0), scaled(step << 8, apart)};
+#else
+    return {fingers().a * step, fingers().b * step + apart};
+#endif
+  }
 };
 
-/// A tile's columns, and its `ended_rows + 2` row starts.
+/// A tile's columns, and its `ended_rows + 2` row starts, all in one block of memory.
 template <class Index>
 struct MergeWindows {
   const Index* a;
@@ -41,15 +55,17 @@ struct MergeSlice {
   unsigned joined = 0;   ///< Those whose column the next step takes too.
 
   /// Calls `visit(j, entry)` for each of `Steps` steps, with the address of what it takes, if anything.
+  /// Both windows lie in one array.
   template <int Steps, class T, class Visit>
   ROWBENCH_HOST_DEVICE void replay(const T* a, const T* b, Visit visit) const {
-    a += start.a;
-    b += start.b;
+    constexpr int step = sizeof(T);
+    Fingers<int> at{start.a * step, start.b * step + detail::bytes_between(a, b)};
+    const unsigned takes_a = opaque(from_a), takes_b = opaque(from_b);
     ROWBENCH_UNROLL
     for (int j = 0; j < Steps; ++j) {
-      visit(j, has_bit(from_a, j) ? a : b);
-      if (has_bit(from_a, j)) ++a;
-      if (has_bit(from_b, j)) ++b;
+      visit(j, detail::bytes_past(a, has_bit(takes_a, j) ? at.a : at.b));
+      add_if(takes_a & 1U << j, at.a, step);
+      add_if(takes_b & 1U << j, at.b, step);
     }
   }
 };
@@ -63,30 +79,40 @@ ROWBENCH_HOST_DEVICE MergeSlice walk_merge(MergeWindows<Index> windows, const Me
   const int steps = tile.count + tile.ended_rows, from = lesser(first, steps);
   const int row =
       partition_point(0, tile.ended_rows, [&](int r) { return step_leaving(r, windows.rows, tile) < from; });
-  const RowStart* next_row = windows.rows + row + 1;
-  const Fingers<int> row_begin = next_row[-1].fingers();
-  Fingers<int> row_end = next_row->fingers(), at = split_row(windows.a, windows.b, row_begin, row_end,
-                                                             tile.skipped + from - row, Bisection{});
+  const Fingers<int> row_begin = windows.rows[row].fingers();
+  Fingers<int> at = split_row(windows.a, windows.b, row_begin, windows.rows[row + 1].fingers(),
+                              tile.skipped + from - row, Bisection{});
   MergeSlice slice{at};
 
   const bool follows_a = at.a > row_begin.a, follows_b = at.b > row_begin.b;
   Index previous = follows_a ? windows.a[at.a - 1] : Index{};
   if (follows_b && (!follows_a || previous < windows.b[at.b - 1])) previous = windows.b[at.b - 1];
 
+  // From here on, positions are in bytes from the left window's start.
+  constexpr int step = sizeof(Index), row_step = sizeof(RowStart);
   unsigned same_column = 0;
   Index a = windows.a[at.a], b = windows.b[at.b];
+  const int apart = detail::bytes_between(windows.a, windows.b);
+  at = {at.a * step, at.b * step + apart};
+  int next_row = detail::bytes_between(windows.a, windows.rows + row + 1);
+  RowStart next_start = windows.rows[row + 1];
   ROWBENCH_UNROLL
   for (int j = 0; j <= Length; ++j) {
+    const Fingers<int> row_end = next_start.in_bytes(step, apart);
     const bool has_b = at.b < row_end.b;
-    const bool takes_a = (at.a < row_end.a) & (!has_b | (a <= b)), takes_b = has_b & !takes_a;
+    const bool takes_a = (at.a < row_end.a) & (!has_b | (a <= b)), takes_b = has_b & !takes_a,
+               leaves_row = !takes_a & !takes_b;
     const Index column = takes_a ? a : b;
-    set_bit_if(column == previous, same_column, j);
-    set_bit_if(takes_a, slice.from_a, j);
-    set_bit_if(takes_b, slice.from_b, j);
+    add_if(column == previous, same_column, 1U << j);
+    add_if(takes_a, slice.from_a, 1U << j);
+    add_if(takes_b, slice.from_b, 1U << j);
     if (j < Length) note(j, previous = column);
-    if (takes_a) a = windows.a[++at.a];
-    if (takes_b) b = windows.b[++at.b];
-    if (!takes_a & !takes_b) row_end = (++next_row)->fingers();
+    add_if(takes_a, at.a, step);
+    add_if(takes_b, at.b, step);
+    add_if(leaves_row, next_row, row_step);
+    if (takes_a) a = *detail::bytes_past(windows.a, at.a);
+    if (takes_b) b = *detail::bytes_past(windows.a, at.b);
+    if (leaves_row) next_start = *reinterpret_cast<const RowStart*>(detail::bytes_past(windows.a, next_row));
   }
 
   const unsigned taken = slice.from_a | slice.from_b;

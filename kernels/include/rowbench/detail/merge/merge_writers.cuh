@@ -33,6 +33,8 @@ class HeadCounter {
     tree.give(link_, [&] { return placement_.count; });
   }
 
+  __device__ int slice_begin() const { return placement_.slice_begin; }
+
   __device__ Placement place() const {
     const Partial<std::int64_t> carry = tree_.take(shared_.tree, link_, placement_.count, true, Plus{});
     return {carry.present ? carry.value : 0, placement_.slice_begin, placement_.count};
@@ -116,8 +118,8 @@ struct EntryWriter {
   }
 };
 
-/// For strictly increasing columns. The entries wait in registers for the tile's place, go back into shared
-/// memory without the gaps, and out through the asynchronous copy.
+/// For strictly increasing columns. The entries pass through registers back into shared memory, without
+/// the gaps, while the tiles before are still counting theirs.
 template <class Index, class Value, class Op, class Functions>
 struct PairWriter : EntryWriter<Index, Value, Op, Functions> {
   using Base = EntryWriter<Index, Value, Op, Functions>;
@@ -131,20 +133,16 @@ struct PairWriter : EntryWriter<Index, Value, Op, Functions> {
                              const MergeSlice& slice, const Index* merged, const WindowPair<Index>& columns,
                              const WindowPair<Value>& values) const {
     const Counter counter(shared, tree, tile, slice);
+    const Index* const own_columns =
+        pack<Index>(slice, counter, columns.memory, [&](int j) { return merged[j]; });
     Words<Value> sums[length + 1];
     add_pairs(sums, slice, values);
+    __syncthreads();
+    const Value* const own_values =
+        pack<Value>(slice, counter, values.memory, [&](int j) { return sums[j].value(); });
     const Placement placement = counter.place();
     if (!tile.link.takes_carry()) __syncthreads();  // Waiting for a carry is a barrier too.
-
-    const std::int64_t begin = lesser(placement.tile_begin, this->capacity());
-    const auto count = static_cast<int>(lesser<std::int64_t>(placement.count, this->capacity() - begin));
-    const auto column_image = pack(slice, placement, columns.memory, this->result.columns + begin,
-                                   [&](int j) { return merged[j]; });
-    const auto value_image = pack(slice, placement, values.memory, this->result.values + begin,
-                                  [&](int j) { return sums[j].value(); });
-    async_copy::fence_and_sync();
-    column_image.store(count);
-    value_image.store(count);
+    store(own_columns, own_values, placement);
     return placement;
   }
 
@@ -177,17 +175,39 @@ struct PairWriter : EntryWriter<Index, Value, Op, Functions> {
     });
   }
 
-  /// Puts `at(j)` for each head into the image of the entries from `origin` on.
+  /// Puts `at(j)` for each head among the tile's entries, which it returns.
   template <class T, class At>
-  __device__ static TileImage<T*> pack(const MergeSlice& slice, Placement placement, std::byte* memory,
-                                       T* origin, At at) {
-    const TileImage<T*> image(memory, 0, origin);
-    T* to = image.first_array() + placement.slice_begin;
+  __device__ static const T* pack(const MergeSlice& slice, const Counter& counter, std::byte* memory, At at) {
+    T* const entries = reinterpret_cast<T*>(memory);
+    int to = counter.slice_begin() * sizeof(T);
+    const unsigned heads = opaque(slice.heads);
 #pragma unroll
     for (int j = 0; j < length; ++j) {
-      if (has_bit(slice.heads, j)) *to++ = at(j);
+      if (!has_bit(heads, j)) continue;
+      *detail::bytes_past(entries, to) = at(j);
+      to += sizeof(T);
     }
-    return image;
+    return entries;
+  }
+
+  /// Each warp writes to whole lines of columns, wherever the tile's begin.
+  __device__ void store(const Index* columns, const Value* values, const Placement& placement) const {
+    constexpr int threads = Base::shape.threads;
+    const std::int64_t begin = lesser(placement.tile_begin, this->capacity());
+    const auto count = static_cast<int>(
+        opaque(static_cast<unsigned>(lesser<std::int64_t>(placement.count, this->capacity() - begin))));
+    const int first =
+        (threadIdx.x - detail::misalignment(this->result.columns + begin, image_alignment) / sizeof(Index)) %
+        threads;
+    Index* const to_columns = this->result.columns + begin + first;
+    Value* const to_values = this->result.values + begin + first;
+#pragma unroll
+    for (int i = 0; i < threads * length; i += threads) {
+      const Index column = columns[first + i];
+      const Value value = values[first + i];
+      if (i < count - first) to_columns[i] = column;
+      if (i < count - first) to_values[i] = value;
+    }
   }
 };
 
