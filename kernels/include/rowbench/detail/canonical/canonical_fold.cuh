@@ -177,6 +177,11 @@ class CanonicalFold {
         shared_.of_section[static_cast<unsigned>(group.section_start()) / section_items];
     const unsigned section = has_upper_terms(group) ? terms.section : 0;
     const Words<Total> filler = Words<Total>::of(totals_.get(group.start));
+    // The lowest terms stay in registers, where there is room, so that no batch waits for them again.
+    constexpr int held = Count > 1 && sizeof(Total) <= 4 ? 4 : 0;
+    Words<Total> lowest[held + 1];
+#pragma unroll
+    for (int level = 0; level < held; ++level) lowest[level] = terms.term[level];
 #pragma unroll 1
     for (unsigned done = 0; done < Count; done += Batch) {
       unsigned nth[Batch];
@@ -192,7 +197,11 @@ class CanonicalFold {
         for (Words<Total>& value : values) value = Words<Total>::of(op_(term, value.value()));
       };
       if (p1.present) put_before(p1.value);
-      terms.for_each(section, put_before);
+#pragma unroll
+      for (int level = 0; level < held; ++level) {
+        if ((section >> level * radix_bits) % radix != 0) put_before(lowest[level].value());
+      }
+      terms.for_each(section & ~low_bits(held * radix_bits), put_before);
 #pragma unroll
       for (int k = 0; k < Batch; ++k) {
         if (AllExist || nth[k] < group.length) totals_.set(group.start + nth[k], values[k].value());
