@@ -131,15 +131,24 @@ struct LogSumExpReduction : PositionFree<ScaledSum<T>> {
 
   struct Rescale {
     __device__ Total operator()(const Total& a, const Total& b) const {
-      const bool b_leads = a.largest == a.largest && !(b.largest <= a.largest);  // NaN is the largest.
-      const T scale = exp_of_minus(cuda::std::fabs(a.largest - b.largest));
-      return {b_leads ? b.largest : a.largest,
-              b_leads ? a.scaled_sum * scale + b.scaled_sum : b.scaled_sum * scale + a.scaled_sum};
+      const T gap = a.largest - b.largest, scale = exp_of_minus(cuda::std::fabs(gap));
+      return {larger_or_nan(a.largest, b.largest),
+              gap < 0 ? a.scaled_sum * scale + b.scaled_sum : b.scaled_sum * scale + a.scaled_sum};
     }
   } op;
 
   static constexpr bool commutes = true;
   __device__ Total merge(const Total& a, const Total& b) const { return op(a, b); }
+
+  __device__ static T larger_or_nan(T a, T b) {
+#if __CUDA_ARCH__ >= 800
+    if constexpr (std::same_as<T, float>) {
+      asm("max.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+      return a;
+    }
+#endif
+    return a == a && !(b <= a) ? b : a;
+  }
 
   /// The gap between equal infinities is NaN, and counts as none. The fast exp errs by more the wider the
   /// gap, where its value counts for ever less.
