@@ -14,6 +14,7 @@ class CarryTree {
  public:
   struct Shared {
     Words<T> part_total[carry_index::LookBack::most_parts];
+    bool has_total[carry_index::LookBack::most_parts];
   };
 
   __host__ __device__ static std::int64_t entries_for(int tiles) {
@@ -58,20 +59,28 @@ class CarryTree {
     const int parts = look_back.parts();
 #pragma unroll 1
     for (int part = warp_index(); part < parts; part += blockDim.x / warp_size) {
-      const T sum = gather(look_back.level(part), look_back.span(part), op);
-      if (lane_index() == 0) shared.part_total[part] = Words<T>::of(sum);
+      const carry_index::Span span = look_back.span(part);
+      const T sum = gather(look_back.level(part), span, op);
+      if (lane_index() == 0) {
+        shared.part_total[part] = Words<T>::of(sum);
+        shared.has_total[part] = span.count > 0;
+      }
       if (threadIdx.x == 0 && part == 0 && owed > 0) publish(1, link.index, op(sum, given));
     }
     __syncthreads();
 
     Partial<T> carry;
 #pragma unroll 1
-    for (int part = 0; part < greater(parts, look_back.parts_through(owed)); ++part) {
-      if (look_back.span(part).count > 0) carry = carry.after(shared.part_total[part].value(), op);
-      if (const int level = look_back.level(part); threadIdx.x == 0 && level > 0 && level < owed)
-        publish(level + 1, link.index, op(carry.value, given));
+    for (int part = 0, level = 1;; ++level) {
+      const int end = level < owed ? lesser(look_back.parts_through(level + 1), parts) : parts;
+#pragma unroll 1
+      for (; part < end; ++part) {
+        const T total = shared.part_total[part].value();
+        if (shared.has_total[part]) carry = carry.after(total, op);
+      }
+      if (level >= owed) return carry;
+      if (threadIdx.x == 0) publish(level + 1, link.index, op(carry.value, given));
     }
-    return carry;
   }
 
   __device__ bool exists() const { return entries_ != nullptr; }
