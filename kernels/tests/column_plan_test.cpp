@@ -60,7 +60,8 @@ TEST(ColumnPlan, CarriesAsLittleAsKeepsTheDeviceBusy) {
   EXPECT_EQ(ColumnPlan({1, 4, 1 << 26}, scan).width(), 2048);
   EXPECT_EQ(ColumnPlan({20000, 1000, 64}, scan).parts(), 1);
   EXPECT_EQ(ColumnPlan({1, 16384, 16384}, scan).index().chain, 0);
-  EXPECT_EQ(ColumnPlan({1, 1 << 23, 32}, scan).index().chain, 3);
+  EXPECT_EQ(ColumnPlan({1, 1 << 23, 32}, scan).index().chain, 2);
+  EXPECT_EQ(ColumnPlan({1, 1 << 26, 3}, scan).index().chain, 3);
   EXPECT_LT(5 * ColumnPlan({1, 16384, 16384}, reduction).parts(),
             ColumnPlan({1, 16384, 16384}, scan).parts());
 }
@@ -94,6 +95,15 @@ TEST(LineSlots, AreExactThroughoutTheLargestTile) {
     for (unsigned line = 1; line * width <= largest; ++line) {
       ASSERT_EQ(slot_of(line * width - 1).nth, width - 1);
       ASSERT_EQ(slot_of(line * width).line, line);
+    }
+  }
+}
+
+TEST(ColumnNeeds, FitInABlocksSharedMemoryWithTheirPadding) {
+  for (const int narrowest : {1, 2, 3, 4, 5, 7, 8, 12}) {
+    for (int bytes = narrowest; bytes <= 200; ++bytes) {
+      const TileShape shape = column_needs(column_scan_tuning, bytes, narrowest, bytes).shape_on(hopper);
+      ASSERT_LE((column_room(shape, narrowest).padded_capacity() + shape.threads) * bytes, 46 << 10) << bytes;
     }
   }
 }

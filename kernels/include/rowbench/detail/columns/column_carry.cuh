@@ -52,7 +52,7 @@ class ColumnCarry {
       if ((level = end) > index.chain) return carry;
     }
     if (lane.exists && index.count_at(part, index.chain) > 0)
-      carry = carry.after(mailbox(index.entry_of(part, index.chain) - 1, lane).await(), op);
+      carry = carry.after(mailbox(index.entry_of(part, index.chain) - 1, lane).await(column_pause_ns), op);
     publish(index.chain);
     return carry;
   }
@@ -74,10 +74,11 @@ class ColumnCarry {
 #pragma unroll
       for (int k = 0; k < batch; ++k)
         boxes[k] = &mailbox(plan_.index().nth_entry(share_.part, end, lesser(nth + k, last - 1)), lane);
-      for (bool has_all = false; !has_all;) {
-        has_all = true;
+      for (;; __nanosleep(column_pause_ns)) {
+        bool has_all = true;
 #pragma unroll
         for (int k = 0; k < batch; ++k) has_all &= (seen[k] = boxes[k]->peek()).present;
+        if (has_all) break;
       }
 #pragma unroll
       for (int k = 0; k < batch; ++k) {

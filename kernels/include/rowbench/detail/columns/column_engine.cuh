@@ -10,11 +10,6 @@
 
 namespace rowbench::detail {
 
-/// A thread's cell for a GroupScan counts against the tile only if it is wide.
-constexpr TileNeeds column_needs(Tuning tuning, int item_bytes, int narrowest_bytes, int carried_bytes) {
-  return {tuning, item_bytes + (carried_bytes > 32 ? carried_bytes : 0), narrowest_bytes, carried_bytes};
-}
-
 /// What a job is given of one tile.
 template <class Image, class Carried>
 struct ColumnWork {

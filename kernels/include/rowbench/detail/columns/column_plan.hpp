@@ -33,6 +33,20 @@ ROWBENCH_HOST_DEVICE constexpr ColumnRoom column_room(TileShape shape, int narro
   return {shape, 16 / lesser(narrowest_bytes & -narrowest_bytes, 16), width, sms, carries_last, overlap};
 }
 
+/// A tile must leave room for the padding of its lines, and for each thread's cell of a GroupScan.
+constexpr TileNeeds column_needs(Tuning tuning, int item_bytes, int narrowest_bytes, int carried_bytes) {
+  constexpr int most_bytes = 46 << 10, step = 1 << 10;
+  TileNeeds needs{tuning, item_bytes + (carried_bytes > 32 ? carried_bytes : 0), narrowest_bytes,
+                  carried_bytes};
+  for (; needs.tuning.tile_bytes > step; needs.tuning.tile_bytes -= step) {
+    const TileShape shape = needs.shape_on(hopper);
+    if (column_room(shape, narrowest_bytes).padded_capacity() * item_bytes + shape.threads * carried_bytes <=
+        most_bytes)
+      break;
+  }
+  return needs;
+}
+
 /// A block's work: some lines of one strip. They are whole rows, or one part of a row.
 struct ColumnShare {
   std::int64_t sequence;  ///< The same for the blocks that have parts of the same rows.
@@ -148,7 +162,7 @@ class ColumnPlan {
     share_lines_ =
         tile_lines_ * (room.carries_last || in_turn == tiles ? ceil_div(tiles, ceil_div(tiles, in_turn)) : 1);
     parts_ = ceil_div(axis_.length, share_lines_);
-    const int least_link = (room.carries_last ? +reduce_link_shares_per_sm : 1) * room.sms;
+    const int least_link = link_percent(room.carries_last, width_) * room.sms / 100;
     while (sequences() << tree_levels_ * ColumnIndex::level_bits < least_link) ++tree_levels_;
   }
 

@@ -7,11 +7,6 @@
 namespace rowbench::detail {
 
 template <class It>
-inline constexpr bool is_in_memory = std::is_pointer_v<It>;
-template <class... Its>
-inline constexpr bool is_in_memory<Zip<Its...>> = (is_in_memory<Its> && ...);
-
-template <class It>
 inline constexpr bool fills_sectors = false;
 template <class T>
 inline constexpr bool fills_sectors<T*> = sizeof(T) > 1 && sector_bytes % sizeof(T) == 0;

@@ -59,6 +59,11 @@ struct ValueOfIterator<Zip<Its...>> {
 template <class It>
 using ValueOf = typename ValueOfIterator<It>::Type;
 
+template <class It>
+inline constexpr bool is_in_memory = cuda::std::is_pointer_v<It>;
+template <class... Its>
+inline constexpr bool is_in_memory<Zip<Its...>> = (is_in_memory<Its> && ...);
+
 /// Reads the item at an unwrapped iterator.
 template <class In>
 __device__ ValueOf<In> read_item(In in) {

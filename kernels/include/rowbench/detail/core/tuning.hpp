@@ -41,14 +41,19 @@ inline constexpr Tuning map_tuning{128, 13 << 10, 63, 16, 0, false};
 inline constexpr Tuning sparse_tuning{256, 42 << 10, 31, 4, 16, false, 16, false, true};
 
 /// Slices of 65 lines keep the threads in different banks at any width. Twice the threads would spill.
-inline constexpr Tuning column_scan_tuning{128, 34 << 10, 65, 6, 12, false};
+inline constexpr Tuning column_scan_tuning{128, 42 << 10, 65, 6, 12, false};
 inline constexpr Tuning column_reduce_tuning{128, 34 << 10, 65, 6, 0, true};
 /// The width of a strip whose rows span tiles. Narrower ones use DRAM badly, and wider ones carry more.
 inline constexpr int strip_bytes = 256;
 /// Strips that overlap are twice as wide, in an array that has room for so many, and needs no tree.
 inline constexpr int least_strips_to_widen = 8;
-/// The links of a chain lie a share for each SM apart; in a reduction, whose shares end together, more.
-inline constexpr int reduce_link_shares_per_sm = 4;
+/// The shares between the links of a chain, as a percentage of the SMs. Fewer would come sooner than a round
+/// trip allows. More need a deeper tree, which costs wide strips most. A reduction's shares end together.
+constexpr int link_percent(bool reduces, int strip_width) {
+  return reduces ? 400 : strip_width < 16 ? 100 : 45;
+}
+/// Every column waits for carries of its own, and asking without a pause would crowd L2.
+inline constexpr int column_pause_ns = 200;
 /// A block takes several tiles of a strip in turn, as long as there are still this many waves of blocks.
 /// A scan needs more, since it must then take all of a row's, and strips that share sectors drift apart.
 inline constexpr int least_reduce_waves = 4, least_scan_waves = 16;

@@ -138,28 +138,42 @@ __device__ inline void await_lines() {
   __pipeline_wait_prior(0);
 }
 
-/// In an overlap, the later tile takes over at the first sector that begins there.
-template <class T>
+/// In an overlap, the later tile takes over at the first sector that begins there. A thread stores a `Piece`
+/// at a time, but for those across a line's ends.
+template <class Piece, class T>
 __device__ void store_sectors(T* global, const T* shared, const Lines& lines) {
-  constexpr unsigned sector = sector_bytes / sizeof(T);
+  constexpr int sector = sector_bytes / sizeof(T), piece = sizeof(Piece) / sizeof(T);
   const unsigned origin = detail::misalignment(global, sector_bytes) / sizeof(T);
   const int lead = lines.front_overlap > 0 ? 0 : sector,
-            per_line = round_up<int>(lead + lines.width - lines.back_overlap, sector);
+            per_line = round_up(lead + lines.width - lines.back_overlap, sector) / piece;
   detail::for_each_in_batches<4>(lines.count * per_line, LineSlots(per_line), [&](int, LineSlots::Slot slot) {
-    const unsigned column =
-        slot.nth - lead + (0 - origin - slot.line * static_cast<unsigned>(lines.stride)) % sector;
+    const int column =
+        slot.nth * piece - lead + (0 - origin - slot.line * static_cast<unsigned>(lines.stride)) % sector;
     const Places places = places_of(lines, slot.line, column);
-    if (column < lines.width) global[places.global] = shared[places.shared];
+    if (column >= 0 && column + piece <= lines.width) {
+      *reinterpret_cast<Piece*>(global + places.global) =
+          *reinterpret_cast<const Piece*>(shared + places.shared);
+    } else if constexpr (piece > 1) {
+#pragma unroll 1
+      for (int i = greater(-column, 0); i < lesser(lines.width - column, +piece); ++i)
+        global[places.global + i] = shared[places.shared + i];
+    }
   });
 }
 
 template <class It, class T>
 __device__ void store_lines(It global, const T* shared, const Lines& lines) {
   if constexpr (cuda::std::is_pointer_v<It>) {
+    const ByteLines<T> bytes(shared, global, lines);
     if constexpr (sector_bytes % sizeof(T) == 0) {
-      if (lines.front_overlap + lines.back_overlap > 0) return detail::store_sectors(global, shared, lines);
+      if (lines.front_overlap + lines.back_overlap > 0) {
+        if constexpr (sizeof(T) == alignof(T) && sizeof(T) < sizeof(uint4)) {
+          if (bytes.lie_alike()) return detail::store_sectors<uint4>(global, shared, lines);
+        }
+        return detail::store_sectors<T>(global, shared, lines);
+      }
     }
-    if (const ByteLines<T> bytes(shared, global, lines); bytes.lie_alike()) {
+    if (bytes.lie_alike()) {
       bytes.for_each_granule([](const uint4* from, uint4* to) { *to = *from; });
       return bytes.template copy_ends<false>();
     }

@@ -39,9 +39,10 @@ class Mailbox {
     return {words.value(), all != 0};
   }
 
-  __device__ T await() {
+  __device__ T await(int pause_ns = 0) {
     for (;;) {
       if (const Partial<T> seen = peek(); seen.present) return seen.value;
+      if (pause_ns > 0) __nanosleep(pause_ns);
     }
   }
 
