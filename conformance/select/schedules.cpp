@@ -27,9 +27,11 @@ std::vector<SuiteEntry> schedule_entries(const Primitive& primitive, int sms, in
                      direct_items = direct_threads * direct_tuning.items_per_thread;
   const int most_blocks = sms * scan_tuning.blocks_per_sm;
 
-  const auto queued_ragged = [=](const Variant& variant, Type type) {
-    return fmt::format("uniform16@{}:gpu",
-                       std::int64_t{most_blocks + 1} * tile_for(variant, type, architecture).capacity());
+  const auto queued = [=](const char* lengths) {
+    return [=](const Variant& variant, Type type) {
+      return fmt::format("{}@{}:gpu", lengths,
+                         std::int64_t{most_blocks + 1} * tile_for(variant, type, architecture).capacity());
+    };
   };
   const auto tiles_in_turn = [=](const Variant& variant, Type type) {
     const std::int64_t columns = tile_for(variant, type, architecture).capacity() / 2 * 3 + 1;
@@ -41,7 +43,9 @@ std::vector<SuiteEntry> schedule_entries(const Primitive& primitive, int sms, in
   std::vector<SuiteEntry> entries{
       {fmt::format("{}x5:gpu", direct_rows + 1), SuiteEntry::Breadth::axes},
       {fmt::format("{}x3+40011+9x0+5", direct_rows + 1), SuiteEntry::Breadth::axes},
-      {.breadth = SuiteEntry::Breadth::axes, .shape_for = queued_ragged}};
+      // Only long rows are cut, and so carry. Only tiles with no long row are reduced a row to a thread.
+      {.breadth = SuiteEntry::Breadth::axes, .shape_for = queued("power_law")},
+      {.breadth = SuiteEntry::Breadth::headline, .shape_for = queued("uniform16")}};
   if (primitive.independent_rows)
     entries.push_back({.breadth = SuiteEntry::Breadth::axes, .shape_for = tiles_in_turn});
   return entries;

@@ -14,7 +14,7 @@ namespace {
 constexpr int capacity = 64;
 
 /// A device so large that no block takes several tiles.
-constexpr TileRoom room_with(int per_row) { return {capacity, per_row, 1000, 1}; }
+constexpr TileRoom room_with(int per_row, int uncut = 1) { return {capacity, per_row, 1000, 1, 1, uncut}; }
 
 std::vector<Tile> tiles_of(const TilePlan& plan) {
   std::vector<Tile> tiles(plan.tiles());
@@ -27,8 +27,8 @@ std::vector<Tile> tiles_of(const TilePlan& plan) {
 }
 
 /// Tiles must cover the items and the rows in order, own each row with its last item, and link to its first.
-void expect_sound_plan(const Rows& rows, int per_row) {
-  const std::vector<Tile> tiles = tiles_of(TilePlan(rows, room_with(per_row)));
+void expect_sound_plan(const Rows& rows, int per_row, int uncut = 1) {
+  const std::vector<Tile> tiles = tiles_of(TilePlan(rows, room_with(per_row, uncut)));
   std::int64_t item = rows.begin(0), row = 0;
   int open_since = 0;
   for (const Tile& tile : tiles) {
@@ -123,11 +123,22 @@ TEST(TilePlan, CoversRaggedRowsAndTheirSlices) {
     }
     const std::int64_t rows = std::ssize(offsets) - 1, first = rows / 3, count = rows / 2;
     for (const int per_row : {1, 2, 5, 100}) {
-      expect_sound_plan({offsets.data(), rows, offsets.back()}, per_row);
+      for (const int uncut : {1, 2, 13, 50})
+        expect_sound_plan({offsets.data(), rows, offsets.back()}, per_row, uncut);
       for (const std::int64_t items : {offsets[first + count] - offsets[first], offsets.back()})
         expect_sound_plan({&offsets[first], count, count > 0 ? items : 0}, per_row);
     }
   }
+}
+
+TEST(TilePlan, CutsNoRaggedRowThatIsShortEnough) {
+  constexpr int uncut = 13;
+  std::vector<int> offsets{0};
+  for (int row = 0; row < 1000; ++row) offsets.push_back(offsets.back() + row * 5 % (uncut + 1));
+  const Rows rows{offsets.data(), 1000, offsets.back()};
+  const auto carries = [](const Tile& tile) { return tile.link.takes_carry(); };
+  EXPECT_TRUE(std::ranges::any_of(tiles_of(TilePlan(rows, room_with(1))), carries));
+  EXPECT_TRUE(std::ranges::none_of(tiles_of(TilePlan(rows, room_with(1, uncut))), carries));
 }
 
 TEST(TilePlan, CountsIn64Bits) {
@@ -149,7 +160,7 @@ TEST(Rows, KnowsAnImpossibleSize) {
 }
 
 TEST(TilePlan, BoundsTheTilesOfEverySmallerInput) {
-  constexpr TileRoom room{3072, 3, 20, 4};
+  constexpr TileRoom room{3072, 3, 20, 4, 1, 600};
   const std::int64_t offsets = 0;
   for (std::int64_t count = 1; count < 100'000; count += count / 2 + 1) {
     for (std::int64_t items = count; items < 100'000'000; items += items / 7 + 1) {

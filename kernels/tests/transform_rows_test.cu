@@ -1,3 +1,5 @@
+#include <thrust/iterator/transform_output_iterator.h>
+
 #include <rowbench/transform_rows.cuh>
 
 #include "gpu_test.cuh"
@@ -14,16 +16,20 @@ struct Mix {
   }
 };
 
+std::vector<unsigned> mixed(std::vector<unsigned> values, const Layout& rows) {
+  for (int row = 0; row < rows.count(); ++row) {
+    for (int i = rows.begin(row); i < rows.begin(row + 1); ++i)
+      values[i] = Mix{}(row, i - rows.begin(row), values[i]);
+  }
+  return values;
+}
+
 TEST_F(TransformRows, GivesEachItemItsRowAndColumnInPlace) {
   const auto check = [](const Layout& rows) {
-    std::vector<unsigned> values = random_vector(rows.items(), [](unsigned bits) { return bits; });
+    const std::vector<unsigned> values = random_vector(rows.items(), [](unsigned bits) { return bits; });
     const Buffer<unsigned> items(values);
     ASSERT_CUDA(transform_rows(items.get(), items.get(), rows, Mix{}));
-    for (int row = 0; row < rows.count(); ++row) {
-      for (int i = rows.begin(row); i < rows.begin(row + 1); ++i)
-        values[i] = Mix{}(row, i - rows.begin(row), values[i]);
-    }
-    EXPECT_TRUE(same(items.read(), values));
+    EXPECT_TRUE(same(items.read(), mixed(values, rows)));
   };
   for_each_layout(check);
   for_each_slice(check);
@@ -33,6 +39,21 @@ TEST_F(TransformRows, GivesEachItemItsRowAndColumnInPlace) {
   check(Layout(4000, 11000));
   check(Layout(
       random_vector(300000, [](unsigned bits) { return static_cast<int>(bits % 3 == 0 ? 0 : bits % 150); })));
+}
+
+struct Negate {
+  __device__ unsigned operator()(unsigned x) const { return 0 - x; }
+};
+
+TEST_F(TransformRows, WritesThroughAnyIterator) {
+  for_each_layout([](const Layout& rows) {
+    std::vector<unsigned> values = random_vector(rows.items(), [](unsigned bits) { return bits; });
+    const Buffer<unsigned> in(values), out(rows.items());
+    ASSERT_CUDA(
+        transform_rows(in.get(), thrust::make_transform_output_iterator(out.get(), Negate{}), rows, Mix{}));
+    for (unsigned& value : values = mixed(values, rows)) value = 0 - value;
+    EXPECT_TRUE(same(out.read(), values));
+  });
 }
 
 struct Place {

@@ -47,6 +47,7 @@ struct CanonicalScanJob {
   __device__ Rest fold(Shared& shared, std::byte*, const Image& image, const Tile& tile,
                        const RowsOfTile& rows, const CarryTree<Carried>& tree) const {
     if (tile.count == 0) return {};
+    rows.mark();
     const auto slice = rows.own_slice();
     const Fold folding(shared.fold, image, tile, op);
     folding.run(rows.all(), rows, slice, tree,
@@ -113,13 +114,14 @@ struct CanonicalReduceJob : Reduction {
   __device__ Rest fold(Shared& shared, std::byte*, const Image& image, const Tile& tile,
                        const RowsOfTile& rows, const CarryTree<Total>& tree) const {
     const Fold folding(shared, image, tile, this->op);
+    rows.mark();
     if (tile.count > 0)
       folding.run(rows.all(), rows, rows.own_slice(), tree,
                   [&](const auto& value) { return detail::rounded_fields(this->term(value, 0)); });
     const Out results = out + tile.first_row;
-    rows.for_each_ended([&](int row, int end, bool has_items) {
+    rows.for_each_ended([&](int row, int begin, int end) {
       detail::write_item(results, row,
-                         has_items ? this->close(folding.totals().get(end - 1), 0) : this->empty());
+                         begin != end ? this->close(folding.totals().get(end - 1), 0) : this->empty());
     });
     return {};
   }

@@ -1,4 +1,5 @@
 // The tuned sizes of the library, as measured on an H100. They are for one SM, or shares of the device.
+// A tile's kernel must not spill: one word for each thread adds a percent to a scan's traffic.
 #pragma once
 
 #include <rowbench/detail/core/basics.hpp>
@@ -15,7 +16,11 @@ struct Tuning {
   int ragged_prefetch_share = prefetch_share;  ///< For ragged rows, which also prefetch offsets.
   bool loops = false;                  ///< Whether blocks stay for tile after tile of a large ragged input.
   bool needs_only_two_blocks = false;  ///< Whether a tile may take up to half of an SM's room.
-  int grain = 1;  ///< A row is cut only at multiples of this power of two from its start.
+  int grain = 1;         ///< A row is cut only at multiples of this power of two from its start.
+  int uncut_share = 64;  ///< A ragged row of up to 1/this of a tile is never cut, and so needs no carry.
+  /// Joining the slices applies the operator a dozen times for each, so wide items get half the threads
+  /// rather than slices shorter than this.
+  int least_items_per_thread = 1;
 };
 
 /// Prefetching pays best at 3 to 4 MiB, and costs from 6 on, however large L2 is.
@@ -25,18 +30,28 @@ constexpr int prefetch_bytes_for(int l2_bytes, int share) {
   return share == 0 ? 0 : lesser(l2_bytes / share, +most_prefetch_bytes);
 }
 
-/// Larger tiles hide the wait for a carry.
-inline constexpr Tuning scan_tuning{256, 42 << 10, 63, 6, 12, false, 20};
+/// Larger tiles hide the wait for a carry. Not to wait at all is worth a fifth of a tile.
+inline constexpr Tuning scan_tuning{.threads = 256,
+                                    .tile_bytes = 42 << 10,
+                                    .most_items_per_thread = 63,
+                                    .blocks_per_sm = 6,
+                                    .prefetch_share = 12,
+                                    .read_once = false,
+                                    .ragged_prefetch_share = 20,
+                                    .uncut_share = 5,
+                                    .least_items_per_thread = 8};
 /// An SM's loads queue behind its stores, and one late load holds up all later tiles. So a large scan of
 /// regular rows stores a tile in pieces. Ragged rows, and inputs of under so many times L2, lose more by that
 /// than they gain.
 inline constexpr int store_piece_bytes = 8 << 10, least_l2s_for_pieces = 4;
 /// Any prefetch costs more than the few waits do. Evicting the input first gains up to 7 points.
 inline constexpr Tuning reduce_tuning{256, 42 << 10, 63, 6, 0, true, 0, true};
+/// A reduction gives each row of a tile to one thread if none is longer than this. A warp takes as long as
+/// its longest row, which costs more where totals are wide.
+ROWBENCH_HOST_DEVICE constexpr int short_row_items(int total_bytes) { return total_bytes <= 4 ? 48 : 16; }
 /// Nothing waits, and tiles from 3 to 12 KiB are equally fast.
 inline constexpr Tuning transform_tuning{256, 6 << 10, 16, 8, 0, false};
-/// Ragged rows of a few items gain from many small blocks.
-inline constexpr Tuning map_tuning{128, 13 << 10, 63, 16, 0, false};
+inline constexpr Tuning map_tuning{256, 42 << 10, 63, 6, 0, false};
 /// A thread holds its slice in registers. More blocks with shorter slices are slower.
 inline constexpr Tuning sparse_tuning{256, 42 << 10, 31, 4, 16, false, 16, false, true};
 

@@ -5,6 +5,7 @@
 
 #include <rowbench/detail/core/iterators.cuh>
 #include <rowbench/detail/memory/transfer.cuh>
+#include <rowbench/rows.hpp>
 
 namespace rowbench::detail {
 
@@ -30,6 +31,13 @@ __device__ void prefetch_items(const It& first, int count) {
     cuda::std::apply([count](const auto&... part) { (detail::prefetch_items(part, count), ...); },
                      first.get_iterator_tuple());
   }
+}
+
+/// As that for the offsets of `count` rows, if they have any, and all exist.
+__device__ inline void prefetch_offsets(const Rows& rows, std::int64_t first, int count) {
+  if (!rows.ragged() || first < 0 || first + count > rows.count()) return;
+  const int width = rows.offsets().width();
+  detail::prefetch_bytes(static_cast<const std::byte*>(rows.offsets().data()) + first * width, count * width);
 }
 
 }  // namespace rowbench::detail

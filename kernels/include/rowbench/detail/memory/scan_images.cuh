@@ -1,4 +1,4 @@
-// Where a scan keeps a tile's results until it stores them.
+// Where a scan or a map keeps a tile's results until it stores them.
 #pragma once
 
 #include <rowbench/detail/memory/tile_image.cuh>

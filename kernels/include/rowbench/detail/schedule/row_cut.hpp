@@ -20,7 +20,10 @@ struct RowSequence {
   std::int64_t items;  ///< At least as many as the rows have. Tiles past their end are empty.
   int marker_length;   ///< In items. A tile may exceed its capacity by up to two markers.
   int capacity;
-  int grain = 1;  ///< A cut in a row moves back to a multiple of this, by which a tile may also exceed it.
+  int grain = 1;  ///< A cut in a row moves back to a multiple of this.
+  /// One that would come before so many of its items moves to its start. A tile may also exceed its capacity
+  /// by one less than this, which is at least the grain.
+  int uncut = grain;
 
   ROWBENCH_HOST_DEVICE std::int64_t length() const { return items + rows * marker_length; }
   ROWBENCH_HOST_DEVICE std::int64_t tiles() const { return ceil_div<std::int64_t>(length(), capacity); }
@@ -38,8 +41,9 @@ struct RowSequence {
     const std::int64_t first = begin(row), end = begin(row + 1);
     // A row stays with its last item, without its marker.
     if (item > first && item >= end) return {end, row + 1, tile};
-    if (item - first < grain) return {first, row, tile};
-    return {first + ((item - first) & -grain), row, static_cast<int>((first - origin + markers) / capacity)};
+    if (item - first < uncut) return {first, row, tile};
+    const auto open_since = static_cast<int>((first - origin + markers + uncut - 1) / capacity);
+    return {first + ((item - first) & -grain), row, open_since};
   }
 };
 

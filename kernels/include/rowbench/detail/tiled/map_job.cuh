@@ -1,15 +1,19 @@
 #pragma once
 
 #include <rowbench/detail/core/batches.cuh>
+#include <rowbench/detail/memory/scan_images.cuh>
 #include <rowbench/detail/tiled/row_engine.cuh>
 
 namespace rowbench::detail {
 
 /// The row engine's job for `transform_rows`. It notes where each row of the tile begins, and then maps the
-/// items in any order. Nothing passes between tiles.
+/// items. Nothing passes between tiles.
 template <class In, class Out, class Function>
 struct MapJob {
-  using Image = TileImage<In>;
+  /// The host cannot ask what a device function returns, so results wait in shared memory only for pointers.
+  using Staged = cuda::std::conditional_t<is_in_memory<Out>, Out, In>;
+  using Images = ScanImages<In, Staged, ValueOf<Staged>>;
+  using Image = typename Images::Image;
 
   /// Both counted from the tile's first.
   struct alignas(4) RowPlace {
@@ -17,12 +21,12 @@ struct MapJob {
   };
 
   static constexpr Tuning tuning = map_tuning;
-  static constexpr TileNeeds needs{tuning, Image::item_bytes, Image::narrowest_bytes, Image::item_bytes};
+  static constexpr TileNeeds needs{tuning, Images::item_bytes, Image::narrowest_bytes, Image::item_bytes};
   static constexpr TileShape shape = needs.shape_on(compiled_architecture);
   static constexpr int slot_bytes = sizeof(RowPlace);
 
   using Carried = int;
-  struct Shared {};
+  using Shared = typename Images::template Shared<shape.capacity()>;
   struct Rest {};
 
   In in;
@@ -32,25 +36,51 @@ struct MapJob {
   Adjacent<> placement{all_rows.items()};
 
   template <class RowsOfTile>
-  __device__ Rest fold(Shared&, std::byte* slots, const Image& image, const Tile& tile,
+  __device__ Rest fold(Shared& shared, std::byte* slots, const Image& image, const Tile& tile,
                        const RowsOfTile& rows, const CarryTree<Carried>&) const {
     const std::int64_t earlier_columns =
         tile.link.takes_carry() ? tile.begin - all_rows.begin(tile.first_row) : 0;
     auto* const places = reinterpret_cast<RowPlace*>(slots);
+    rows.mark();
     note_places(places, tile, rows);
     __syncthreads();
-    const auto make = [&](int i) {
-      const RowPlace place = places[rows.ends_up_to(i)];
+
+    const auto result_of = [&](int i, RowPlace place) {
       return call(tile.first_row + place.row, i - place.begin + (place.row == 0 ? earlier_columns : 0),
                   image.get(i));
     };
-    const Out results = out + tile.begin;
-    detail::for_each_in_batches(tile.count, make,
-                                [&](int i, const auto& result) { detail::write_item(results, i, result); });
+    const Out origin = out + tile.begin;
+    if constexpr (is_in_memory<Out>) {
+      const auto results = Images::results(shared, image, origin);
+      map_slice(results, tile, rows, places, result_of);
+      Images::store(results, origin, tile.count, 0);
+    } else {
+      detail::for_each_in_batches(
+          tile.count, [&](int i) { return result_of(i, places[rows.ends_up_to(i)]); },
+          [&](int i, const auto& result) { detail::write_item(origin, i, result); });
+    }
     return {};
   }
 
   __device__ void finish(Shared&, Rest, const Rows&, const CarryTree<Carried>&) const {}
+
+  /// The slices' first steps touch all of the tile's rows, so what the function reads for them arrives
+  /// together.
+  template <class RowsOfTile>
+  __device__ static void map_slice(const auto& results, const Tile& tile, const RowsOfTile& rows,
+                                   const RowPlace* places, auto result_of) {
+    const auto slice = rows.own_slice();
+    const RowPlace* place = places + rows.ends_up_to(slice.start);
+    auto ends = slice.ends;
+    const auto make = [&](int i) {
+      const RowPlace own = *place;
+      place += ends & 1;
+      ends >>= 1;
+      return result_of(i, own);
+    };
+    detail::for_each_in_order(slice.start, lesser(slice.start + shape.items_per_thread, tile.count), make,
+                              [&](int i, const auto& result) { results.set(i, result); });
+  }
 
   /// One for each row that has items in the tile, in order.
   template <class RowsOfTile>

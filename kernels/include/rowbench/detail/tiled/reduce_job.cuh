@@ -20,6 +20,7 @@ struct ReduceJob : Reduction {
                                    sizeof(Total)};
   static constexpr TileShape shape = needs.shape_on(compiled_architecture);
   static constexpr int slot_bytes = sizeof(RowTotal);
+  static constexpr int short_batch = clamped(32 / Image::item_bytes, 1, 4);
 
   using Prefix = BlockPrefix<Total, decltype(Reduction::op), shape.threads>;
   using OwnSlice = Slice<shape.items_per_thread>;
@@ -42,6 +43,12 @@ struct ReduceJob : Reduction {
   template <class RowsOfTile>
   __device__ Rest fold(Shared& shared, std::byte* slots, const Image& image, const Tile& tile,
                        const RowsOfTile& rows, const CarryTree<Carried>& tree) const {
+    if (rows.are_short(short_row_items(sizeof(Total)))) {
+      write_short_rows(image, rows, out + tile.first_row);
+      return {};
+    }
+    rows.mark();
+
     // Total each row's items in each slice, then add the slices before to the row that ends there first.
     auto* const totals = reinterpret_cast<RowTotal*>(slots);
     const OwnSlice slice = rows.own_slice();
@@ -86,6 +93,28 @@ struct ReduceJob : Reduction {
     if (has_bit(slice.ends, last)) *next = RowTotal::of(total);
     const int padding = slice.start + shape.items_per_thread - tile.count;
     return padding > 0 ? next[-padding].value() : total;
+  }
+
+  /// A thread totals each.
+  template <class RowsOfTile>
+  __device__ void write_short_rows(const Image& image, const RowsOfTile& rows, Out results) const {
+    rows.for_each_ended([&](int row, int begin, int end) {
+      if (begin == end) return detail::write_item(results, row, this->empty());
+      Total total = this->term(image.get(begin), begin);
+#pragma unroll 1
+      for (int first = begin + 1; first < end; first += short_batch) {
+        Words<typename Image::Value> values[short_batch];
+#pragma unroll
+        for (int j = 0; j < short_batch; ++j) {
+          if (j == 0 || first + j < end) values[j] = values[j].of(image.get(first + j));
+        }
+#pragma unroll
+        for (int j = 0; j < short_batch; ++j) {
+          if (j == 0 || first + j < end) total = this->op(total, this->term(values[j].value(), first + j));
+        }
+      }
+      detail::write_item(results, row, this->close(total, begin));
+    });
   }
 
   template <class RowsOfTile>

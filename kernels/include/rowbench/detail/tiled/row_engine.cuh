@@ -1,6 +1,6 @@
 // The one kernel behind scan, tuple scan, transform-reduce and `transform_rows`.
 //
-// It loads a tile into shared memory and finds the rows in it. A RowJob then folds each thread's slice, joins
+// It loads a tile into shared memory. A RowJob then marks the rows in it, folds each thread's slice, joins
 // the slices, joins the tiles, and writes its results.
 #pragma once
 
@@ -13,9 +13,9 @@ namespace rowbench::detail {
 
 /// Resident blocks search for their own cuts, which is quicker if together they have asked L2 for the
 /// offsets.
-__device__ inline void prefetch_offsets(const Rows& rows) {
-  const int share = static_cast<unsigned>(rows.count() * rows.offsets().width()) / gridDim.x;
-  detail::prefetch_bytes(static_cast<const std::byte*>(rows.offsets().data()) + share * blockIdx.x, share);
+__device__ inline void prefetch_share_of_offsets(const Rows& rows) {
+  const int share = static_cast<unsigned>(rows.count()) / gridDim.x;
+  detail::prefetch_offsets(rows, share * blockIdx.x, share);
 }
 
 template <class Job>
@@ -56,7 +56,7 @@ __global__ __launch_bounds__(Job::shape.threads, Job::shape.blocks_per_sm) void 
 
   const PlanOf<Job>& plan = tiling.plan;
   Loads loads(barrier, Job::tuning.read_once);
-  if (tiling.schedule == Schedule::resident && plan.has_cuts()) prefetch_offsets(plan.rows());
+  if (tiling.schedule == Schedule::resident && plan.has_cuts()) prefetch_share_of_offsets(plan.rows());
   const auto arrival = tiling.begin_preparing();
   const bool loops = Job::tuning.loops && tiling.schedule == Schedule::looping;
   typename Job::Rest rest;
@@ -74,8 +74,10 @@ __global__ __launch_bounds__(Job::shape.threads, Job::shape.blocks_per_sm) void 
     if constexpr (std::same_as<decltype(window.extent), Lines>) await_lines();
     loads.await();
 
-    rows.mark();
     rest = job.fold(job_shared, memory.slots(tile), image, tile, rows, tiling.tree);
+    // With a grain a block has one tile. Knowing that, the compiler keeps nothing for a next, and so spills
+    // nothing.
+    if (Job::tuning.grain > 1) break;
     if (!loops && (plan.tiles_per_block() == 1 || !tile.link.gives_carry())) break;
     if (loops) tiling.draw(tiling_shared);
     async_copy::fence_and_sync();
@@ -91,8 +93,9 @@ cudaError_t launch_rows(const Job& job, const Rows& rows, const DeviceLimits& de
   if (!rows.valid()) return cudaErrorInvalidValue;
   const TileShape shape = Job::needs.shape_on(device.architecture_of<fold_rows<Job>>());
   const auto room = [&](int offset_bytes) {
-    return TileRoom{shape.capacity(), MemoryOf<Job>::room_per_row(offset_bytes), device.sms,
-                    shape.blocks_per_sm, Job::tuning.grain};
+    return TileRoom{shape.capacity(),  MemoryOf<Job>::room_per_row(offset_bytes),
+                    device.sms,        shape.blocks_per_sm,
+                    Job::tuning.grain, shape.capacity() / Job::tuning.uncut_share + 1};
   };
   if (execution.covers_smaller) {
     return measure_up_to<TilePlan, typename Job::Carried>(

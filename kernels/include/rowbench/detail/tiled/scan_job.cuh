@@ -41,6 +41,7 @@ struct ScanJob {
   template <class RowsOfTile>
   __device__ Rest fold(Shared& shared, std::byte*, const Image& image, const Tile& tile,
                        const RowsOfTile& rows, const CarryTree<Carried>& tree) const {
+    rows.mark();
     const OwnSlice slice = rows.own_slice();
     const auto items = placement.in_order(image, tile);
     const Prefix prefix(shared.prefix, tail_total(items, slice), slice.heads != 0,

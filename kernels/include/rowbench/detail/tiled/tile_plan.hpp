@@ -25,10 +25,16 @@ struct TileRoom {
   int sms;
   int blocks_per_sm;
   int grain = 1;  ///< As in Tuning. It is less than the capacity.
+  int uncut = 1;  ///< The items of a ragged row that are worth keeping together. It is less too.
 
   int grain_of_parts() const { return greater(grain, +warp_size); }
+  /// Where most rows are far longer, keeping their starts together would only shrink the tiles.
+  int uncut_of(const Rows& rows) const {
+    return rows.items() / (2 * uncut) > rows.count() ? grain : most_uncut();
+  }
+  int most_uncut() const { return greater(uncut, grain); }
   /// What a tile may be given of rows that are cut, before any cut moves.
-  int for_ragged() const { return capacity - (grain - 1); }
+  int for_ragged(int uncut_items) const { return capacity - (uncut_items - 1); }
   int for_parts() const { return capacity & -grain; }
 };
 
@@ -43,12 +49,14 @@ class DirectedTilePlan {
   using Cut = RowCut;
 
   DirectedTilePlan(Rows rows, TileRoom room)
-      : rows_(rows),
-        sequence_{rows.count(), rows.items(), greater(room.per_row, 1), room.capacity, room.grain} {
+      : rows_(rows), sequence_{rows.count(),  rows.items(), greater(room.per_row, 1),
+                               room.capacity, room.grain,   room.uncut_of(rows)} {
     if (rows.ragged()) {
       if (sequence_.tiles() > 1)
-        sequence_.capacity = spread_capacity(sequence_.length(), room, room.for_ragged());
+        sequence_.capacity = spread_capacity(sequence_.length(), room, room.for_ragged(sequence_.uncut));
       tiles_ = sequence_.tiles();
+      if (rows.count() < rows.items())
+        rows_per_item_ = static_cast<float>(rows.count()) / static_cast<float>(rows.items());
     } else if (rows.columns() <= room.capacity) {
       plan_whole_rows(static_cast<int>(rows.columns()), room);
     } else {
@@ -59,7 +67,8 @@ class DirectedTilePlan {
   /// Of the plans that carry, for any input of no more rows and no more items. A small input is spread over
   /// up to `fan_in` tiles, and each long regular row can add one.
   static std::int64_t most_tiles(const Rows& rows, TileRoom room) {
-    const RowSequence ragged{rows.count(), rows.items(), greater(room.per_row, 1), room.for_ragged()};
+    const RowSequence ragged{rows.count(), rows.items(), greater(room.per_row, 1),
+                             room.for_ragged(room.most_uncut())};
     return greater<std::int64_t>(greater(ragged.tiles(), sections_of(rows, room.grain)),
                                  carry_index::fan_in) +
            lesser(rows.count(), rows.items() / room.capacity);
@@ -89,6 +98,11 @@ class DirectedTilePlan {
     if (tiles_ == 1)
       return between({ragged_begin(0), 0, 0}, {ragged_begin(rows_.count()), rows_.count(), 1}, 0);
     return between(around[0], around[1], index);
+  }
+
+  /// For ragged rows: about how many go with so many items, but no more than one for each.
+  ROWBENCH_HOST_DEVICE int rows_among(int items) const {
+    return static_cast<int>(static_cast<float>(items) * rows_per_item_);
   }
 
   /// For regular rows: how many end at or before a position of a tile, short of the tile's own end.
@@ -183,6 +197,7 @@ class DirectedTilePlan {
   RowSequence sequence_;
   std::int64_t tiles_ = 0;
   int tiles_per_block_ = 1;
+  float rows_per_item_ = 1;
   int rows_per_tile_ = 0;
   std::uint32_t reciprocal_ = 0;  ///< 2^31 over the row length, rounded up: exact enough within a tile.
   std::uint64_t boundary_pattern_ = 0;

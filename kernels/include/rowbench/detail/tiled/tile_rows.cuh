@@ -1,7 +1,7 @@
 // Where the rows of one tile begin and end, as positions in that tile.
 #pragma once
 
-#include <rowbench/detail/memory/transfer.cuh>
+#include <rowbench/detail/memory/prefetch_items.cuh>
 #include <rowbench/detail/tiled/slice.cuh>
 
 namespace rowbench::detail {
@@ -25,7 +25,8 @@ class TileRows {
   __device__ TileRows(Shared& shared, const Plan& plan, const Tile& tile, Memory& memory, Loads& loads)
       : shared_(shared), plan_(plan), tile_(tile) {
     if (!ragged()) return;
-    const std::byte* const source = offsets_of(tile.first_row, tile.ended_rows);
+    const std::byte* const source = static_cast<const std::byte*>(plan.rows().offsets().data()) +
+                                    first_in_memory(tile.first_row, tile.ended_rows) * width();
     const int bytes = (tile.ended_rows + 1) * width();
     offsets_ = memory.place_for(tile, source, bytes);
     if (tile.ended_rows > 0) loads.add(offsets_, source, bytes);
@@ -39,20 +40,23 @@ class TileRows {
   /// `ahead` of the tile's.
   __device__ void look_ahead(const auto& /*placement*/, int ahead) const {
     if (ahead == 0 || !ragged()) return;
-    const Rows& rows = plan_.rows();
-    const float rows_per_item = lesser(__fdividef(rows.count(), rows.items()), 1.0F);
-    const std::int64_t row = tile_.first_row + static_cast<int>(ahead * rows_per_item);
-    if (const int count = tile_.ended_rows + 8; row + count <= rows.count())
-      detail::prefetch_bytes(offsets_of(row, count), count * width());
+    const std::int64_t row = tile_.first_row + plan_.rows_among(ahead);
+    const int count = tile_.ended_rows + 8;
+    detail::prefetch_offsets(plan_.rows(), first_in_memory(row, count), count);
   }
 
-  /// Marks the end of each row that has items.
+  /// Marks the end of each row that has items. A thread takes a run of rows, since a warp's atomics on one
+  /// word would take turns.
   __device__ void mark() const {
     if (!ragged() || tile_.ended_rows == 0) return;
-#pragma unroll 2
-    for (int row = threadIdx.x; row < tile_.ended_rows; row += Threads) {
+    const int run = ceil_div<unsigned>(tile_.ended_rows, Threads) | 1, first = threadIdx.x * run,
+              last = lesser(first + run, tile_.ended_rows);
+    unsigned begin = first > 0 && first < last ? ragged_begin(first) : 0;
+#pragma unroll 3
+    for (int row = first; row < last; ++row) {
       const unsigned end = ragged_begin(row + 1);
-      if (end != (row > 0 ? ragged_begin(row) : 0)) atomicOr(&shared_.marks[end / 32], 1U << end % 32);
+      if (end != begin) atomicOr(&shared_.marks[end / 32], 1U << end % 32);
+      begin = end;
     }
     __syncthreads();
     if constexpr (Ranked) {
@@ -76,14 +80,26 @@ class TileRows {
                     : plan_.template regular_boundaries<unsigned>(tile_, position);
   }
 
-  /// Shares out the rows that end in the tile, calling `visit(row, end, has_items)`.
+  /// Whether the tile holds whole rows, of at most `longest` items and on average two thirds of that, which
+  /// begin in several banks. Called by the whole block, and needs no marks.
+  __device__ bool are_short(int longest) const {
+    if (tile_.link.takes_carry() || tile_.link.gives_carry() ||
+        3 * tile_.count > 2 * longest * tile_.ended_rows)
+      return false;
+    if (!ragged()) return plan_.rows().columns() % 8 != 0;
+    bool has_long = false;
+    for_each_ended([&](int, int begin, int end) { has_long |= end - begin > longest; });
+    return !__syncthreads_or(has_long);
+  }
+
+  /// Shares out the rows that end in the tile, calling `visit(row, begin, end)` with its part of each.
   template <class Visit>
   __device__ void for_each_ended(Visit visit) const {
     const auto columns = static_cast<int>(lesser<std::int64_t>(plan_.rows().columns(), tile_.count));
-#pragma unroll 2
+#pragma unroll 1
     for (int row = threadIdx.x; row < tile_.ended_rows; row += Threads) {
-      const int end = ragged() ? ragged_begin(row + 1) : (row + 1) * columns;
-      visit(row, end, end != (ragged() && row > 0 ? ragged_begin(row) : 0));
+      const int begin = ragged() && row > 0 ? ragged_begin(row) : row * columns;
+      visit(row, begin, ragged() ? ragged_begin(row + 1) : begin + columns);
     }
   }
 
@@ -120,10 +136,9 @@ class TileRows {
   __device__ bool ragged() const { return plan_.rows().ragged(); }
   __device__ int width() const { return plan_.rows().offsets().width(); }
 
-  /// The first in memory of those that bound `count` rows.
-  __device__ const std::byte* offsets_of(std::int64_t row, int count) const {
-    return static_cast<const std::byte*>(plan_.rows().offsets().data()) +
-           (Backward ? plan_.rows().count() - row - count : row) * width();
+  /// Of the offsets that bound `count` rows.
+  __device__ std::int64_t first_in_memory(std::int64_t row, int count) const {
+    return Backward ? plan_.rows().count() - row - count : row;
   }
 
   __device__ int ragged_begin(int row) const {
