@@ -24,16 +24,22 @@ struct ReduceJob : Reduction {
 
   using Prefix = BlockPrefix<Total, decltype(Reduction::op), shape.threads>;
   using OwnSlice = Slice<shape.items_per_thread>;
+  /// Only a tile's first row can have begun in another, and the wait for that carry needs none of the tile's
+  /// memory. In registers this would make them spill.
+  struct OpenRow {
+    TileLink link;
+    std::int64_t row;           ///< That row, if it ends here; or -1.
+    Words<Carried> given, own;  ///< What the tile passed on, and its part of that row.
+  };
+
   struct Shared {
     typename Prefix::Shared prefix;
     typename CarryTree<Carried>::Shared tree;
+    OpenRow open;
   };
 
-  /// Only a tile's first row can have begun in another, and the wait for that carry needs no shared memory.
   struct Rest {
-    TileLink link{0, 0, 1};
-    std::int64_t row = -1;          ///< That row, if it ends here.
-    Words<Carried> given{}, own{};  ///< In thread 0: what the tile passed on, and its part of that row.
+    bool has_open_row = false;
   };
 
   In in;
@@ -56,25 +62,28 @@ struct ReduceJob : Reduction {
     const Prefix prefix(shared.prefix, walk(image, tile, slice, own_totals), slice.heads != 0,
                         ceil_div(tile.count, shape.items_per_thread), this->op);
     const Carried given = tree.give(tile.link, [&] { return this->carried(prefix.total(), tile.begin); });
-    Rest rest{.link = tile.link, .given = Words<Carried>::of(given)};
+    if (threadIdx.x == 0)
+      shared.open = {tile.link, tile.ended_rows > 0 ? tile.first_row : -1, Words<Carried>::of(given)};
+    const Rest rest{tile.link.takes_carry() || tile.link.gives_carry()};
     if (tile.ended_rows == 0) return rest;
     if (slice.ends != 0 && !has_bit(slice.heads, 0))
       *own_totals = RowTotal::of(prefix.before({}).then(own_totals->value(), this->op).value);
     __syncthreads();
     write_own_rows(rows, totals, out + tile.first_row);
-    rest.row = tile.first_row;
     if (threadIdx.x == 0 && tile.link.takes_carry())
-      rest.own = Words<Carried>::of(this->carried(totals->value(), tile.begin));
+      shared.open.own = Words<Carried>::of(this->carried(totals->value(), tile.begin));
     return rest;
   }
 
-  __device__ void finish(Shared& shared, const Rest& rest, const Rows& rows,
-                         const CarryTree<Carried>& tree) const {
+  __device__ void finish(Shared& shared, Rest rest, const Rows& rows, const CarryTree<Carried>& tree) const {
+    if (!rest.has_open_row) return;
+    __syncthreads();
+    const OpenRow& open = shared.open;
     const Partial<Carried> carry =
-        tree.take(shared.tree, rest.link, rest.given.value(), rest.row >= 0, this->op);
-    if (threadIdx.x == 0 && carry.present && rest.row >= 0)
-      detail::write_item(out, rest.row,
-                         this->close(this->op(carry.value, rest.own.value()), rows.begin(rest.row)));
+        tree.take(shared.tree, open.link, open.given.value(), open.row >= 0, this->op);
+    if (threadIdx.x == 0 && carry.present && open.row >= 0)
+      detail::write_item(out, open.row,
+                         this->close(this->op(carry.value, open.own.value()), rows.begin(open.row)));
   }
 
   /// Stores the slice's total for each row that ends in it, and returns that since its last row start.
