@@ -102,8 +102,8 @@ TEST(LineSlots, AreExactThroughoutTheLargestTile) {
 TEST(ColumnNeeds, FitInABlocksSharedMemoryWithTheirPadding) {
   for (const int narrowest : {1, 2, 3, 4, 5, 7, 8, 12}) {
     for (int bytes = narrowest; bytes <= 200; ++bytes) {
-      const TileShape shape = column_needs(column_scan_tuning, bytes, narrowest, bytes).shape_on(hopper);
-      ASSERT_LE((column_room(shape, narrowest).padded_capacity() + shape.threads) * bytes, 46 << 10) << bytes;
+      const TileShape tile = column_needs(column_scan_tuning, bytes, narrowest, bytes).shape_on(hopper);
+      ASSERT_LE((column_room(tile, narrowest).padded_capacity() + tile.threads) * bytes, 46 << 10) << bytes;
     }
   }
 }
