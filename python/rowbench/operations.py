@@ -112,7 +112,7 @@ def sparse_add(a: Sparse[Array], b: Sparse[Array], *, out: Sparse[Array] | None 
 def _rank_of(array: Any) -> int:
     if not hasattr(array, "__dlpack__"):
         raise no_array(array)
-    rank: int = array.ndim
+    rank = len(array.shape)
     if rank == 0:
         raise ValueError("an array needs at least one axis")
     return rank

@@ -151,3 +151,12 @@ def test_bad_input_is_refused_with_the_cause(call, error, cause):
         call()
     assert (X == 1).all()
     assert (FLAT == 1).all()
+
+
+def test_a_dlpack_array_needs_only_a_shape_besides():
+    x = np.arange(6.0).reshape(2, 3)
+
+    class Bare:
+        shape, __dlpack__, __dlpack_device__ = x.shape, x.__dlpack__, x.__dlpack_device__
+
+    assert_same(rowbench.cumsum(Bare()), x.cumsum(1))
