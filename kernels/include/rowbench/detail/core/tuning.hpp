@@ -1,5 +1,5 @@
 // The tuned sizes of the library, as measured on an H100. They are for one SM, or shares of the device.
-// A tile's kernel must not spill: one word for each thread adds a percent to a scan's traffic.
+// Look for spills after a change: one word for each thread costs a scan about a point.
 #pragma once
 
 #include <rowbench/detail/core/basics.hpp>
@@ -16,8 +16,9 @@ struct Tuning {
   int ragged_prefetch_share = prefetch_share;  ///< For ragged rows, which also prefetch offsets.
   bool loops = false;                  ///< Whether blocks stay for tile after tile of a large ragged input.
   bool needs_only_two_blocks = false;  ///< Whether a tile may take up to half of an SM's room.
-  int grain = 1;         ///< A row is cut only at multiples of this power of two from its start.
-  int uncut_share = 64;  ///< A ragged row of up to 1/this of a tile is never cut, and so needs no carry.
+  int grain = 1;  ///< A row is cut only at multiples of this power of two from its start.
+  /// A ragged row of up to 1/this of a tile is not cut, and so needs no carry, unless most are far longer.
+  int uncut_share = 64;
   /// Joining the slices applies the operator a dozen times for each, so wide items get half the threads
   /// rather than slices shorter than this.
   int least_items_per_thread = 1;
