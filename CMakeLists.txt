@@ -37,8 +37,14 @@ if(ROWBENCH_WHEEL)
 endif()
 if(ROWBENCH_TESTS AND ROWBENCH_HAS_CUDA)
   add_subdirectory(examples)
-  add_test(NAME Toolkit.CanBeChangedAfterAnOlderOneWasFound
-           COMMAND ${PROJECT_SOURCE_DIR}/scripts/cmake/tests/older_toolkit_test.sh ${CMAKE_COMMAND} ${CMAKE_CUDA_COMPILER})
+  add_test(NAME Toolkit.IsTheOneNamedAndCanBeChangedIfTooOld
+           COMMAND ${PROJECT_SOURCE_DIR}/scripts/cmake/tests/toolkit_test.sh ${CMAKE_COMMAND} ${CUDAToolkit_NVCC_EXECUTABLE})
+endif()
+if(ROWBENCH_TESTS)
+  add_test(NAME Toolkit.TheScriptsKnowWhetherItWasUsed
+           COMMAND bash -c "source scripts/setup.sh; build=$0; has_gpu_code && echo ON || echo OFF" ${PROJECT_BINARY_DIR}
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(Toolkit.TheScriptsKnowWhetherItWasUsed PROPERTIES PASS_REGULAR_EXPRESSION "^${ROWBENCH_HAS_CUDA}\n")
 endif()
 if(ROWBENCH_INSTALL)
   include(Install)

@@ -41,7 +41,7 @@ has_nvidia_gpu() {
   return 1
 }
 
-has_gpu_code() { grep -q '^CMAKE_CUDA_COMPILER:' "$build/CMakeCache.txt"; }
+has_gpu_code() { grep -qx ROWBENCH_HAS_CUDA:INTERNAL=ON "$build/CMakeCache.txt"; }
 
 install_dependencies() {
   local packages=(libgtest-dev libgmock-dev libbenchmark-dev nlohmann-json3-dev libcli11-dev libfmt-dev zlib1g-dev)
