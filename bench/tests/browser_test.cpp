@@ -151,7 +151,10 @@ TEST_F(InBrowser, OnAPhoneARowShowsItsNameAndItsFiguresTogether) {
                  {{"width", 360}, {"height", 700}, {"deviceScaleFactor", 1}, {"mobile", false}});
   for (const std::string& page : pages_with("a_long_name_without_any_place_at_which_to_break_it")) {
     show(page);
-    if (!each(".certificate", "1").empty()) continue;  // It has no listing.
+    if (!each(".certificate", "1").empty()) {  // It has no listing.
+      EXPECT_EQ(each(".certificate .table", "e.scrollWidth - e.clientWidth"), Json::array({0}));
+      continue;
+    }
     const Json edges = each(".listing td", "e.getBoundingClientRect().right");
     ASSERT_GT(edges.size(), 20);
     EXPECT_LE(*std::max_element(edges.begin(), edges.end()), 360);
