@@ -186,6 +186,14 @@ TEST(TileShape, SpreadsSlicesOverTheBanksAndFitsItsMemory) {
   }
 }
 
+TEST(TileShape, KeepsToWholeWarpsForWideItems) {
+  for (int bytes = 8; bytes < 1000; bytes += 4) {
+    const TileShape shape = TileNeeds{pair_tuning, bytes, 4, bytes}.shape_on(hopper);
+    ASSERT_EQ(shape.threads % warp_size, 0) << bytes;
+    ASSERT_LE(shape.capacity() * bytes, pair_tuning.tile_bytes) << bytes;
+  }
+}
+
 TEST(TileShape, LeavesRoomForThreeBlocksOnEveryArchitecture) {
   constexpr int bytes_beside_the_items = 3 << 10;
   for (const int architecture : architectures) {

@@ -12,6 +12,7 @@ namespace rowbench::detail {
 constexpr Tuning in_sections(Tuning tuning) {
   tuning.grain = section_items;
   tuning.loops = false;
+  tuning.entry_bytes = 1;
   return tuning;
 }
 

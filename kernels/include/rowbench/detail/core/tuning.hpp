@@ -1,5 +1,5 @@
-// The tuned sizes of the library, as measured on an H100. They are for one SM, or shares of the device.
-// Look for spills after a change: one word for each thread costs a scan about a point.
+// The tuned sizes of the library, as measured on an H100 and an H200. They are for one SM, or shares of the
+// device. Look for spills after a change: one word for each thread costs a scan about a point.
 #pragma once
 
 #include <rowbench/detail/core/basics.hpp>
@@ -22,7 +22,15 @@ struct Tuning {
   /// Joining the slices applies the operator a dozen times for each, so wide items get half the threads
   /// rather than slices shorter than this.
   int least_items_per_thread = 1;
+  /// The least room for an entry of the carry tree. Entries that share a sector, which some tiles poll while
+  /// others write, cost a scan of one row 3 points on an H200. Where few tiles wait, they are better close.
+  int entry_bytes = 1;
+  /// How long a tile of a large input waits before it starts to poll.
+  int pause_ns = 0;
 };
+
+/// How far ahead a tile prefetches what another will need of the scratch.
+inline constexpr int prefetch_tiles = 256;
 
 /// Prefetching pays best at 3 to 4 MiB, and costs from 6 on, however large L2 is.
 inline constexpr int most_prefetch_bytes = 4 << 20;
@@ -40,7 +48,8 @@ inline constexpr Tuning scan_tuning{.threads = 256,
                                     .read_once = false,
                                     .ragged_prefetch_share = 20,
                                     .uncut_share = 5,
-                                    .least_items_per_thread = 8};
+                                    .least_items_per_thread = 8,
+                                    .entry_bytes = 32};
 /// An SM's loads queue behind its stores, and one late load holds up all later tiles. So a large scan of
 /// regular rows stores a tile in pieces. Ragged rows, and inputs of under so many times L2, lose more by that
 /// than they gain.
@@ -53,8 +62,20 @@ ROWBENCH_HOST_DEVICE constexpr int short_row_items(int total_bytes) { return tot
 /// Nothing waits, and tiles from 3 to 12 KiB are equally fast.
 inline constexpr Tuning transform_tuning{256, 6 << 10, 16, 8, 0, false};
 inline constexpr Tuning map_tuning{256, 42 << 10, 63, 6, 0, false};
-/// A thread holds its slice in registers. More blocks with shorter slices are slower.
+/// A thread holds its slice in registers.
 inline constexpr Tuning sparse_tuning{256, 42 << 10, 31, 4, 16, false, 16, false, true};
+/// With increasing columns the slices can be longer, and five tiles then fill the shared memory.
+inline constexpr Tuning pair_tuning{.threads = 192,
+                                    .tile_bytes = 42 << 10,
+                                    .most_items_per_thread = 31,
+                                    .blocks_per_sm = 5,
+                                    .prefetch_share = 16,
+                                    .read_once = false,
+                                    .needs_only_two_blocks = true,
+                                    .entry_bytes = 32,
+                                    .pause_ns = 700};
+/// For inputs whose tiles then all run at once, and so take as long as one slice does.
+inline constexpr Tuning small_pair_tuning{256, 42 << 10, 9, 3, 0, false};
 
 /// Slices of 65 lines keep the threads in different banks at any width. Twice the threads would spill.
 inline constexpr Tuning column_scan_tuning{128, 42 << 10, 65, 6, 12, false};
@@ -97,9 +118,20 @@ struct DirectTuning {
   int threads;
   int blocks_per_sm;
   int batch_bits;        ///< A thread has up to 2^this reads in flight.
+  int batch_bytes;       ///< And up to so many bytes.
   int items_per_thread;  ///< The largest input that goes without tiles, for each thread that is resident.
 };
 
-inline constexpr DirectTuning direct_tuning{512, 3, 4, 96};
+inline constexpr DirectTuning direct_tuning{512, 3, 4, 64, 96};
+
+/// How rows that are many are shared out without tiles.
+struct Teams {
+  int least_columns;  ///< Shorter rows are better off in tiles.
+  int least_threads;  ///< For a row.
+  int most_items;     ///< For a thread, unless the team is a whole block.
+};
+
+inline constexpr Teams item_teams{512, warp_size, 128};
+inline constexpr Teams octet_teams{64, 2, 192}, shifted_octet_teams{128, 2, 192};
 
 }  // namespace rowbench::detail

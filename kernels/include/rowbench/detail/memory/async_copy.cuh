@@ -1,6 +1,6 @@
 // Asynchronous copies of 16-byte-aligned ranges between global and shared memory. From Hopper on, one thread
 // issues a TMA bulk copy that completes on an mbarrier, and elsewhere all threads issue cp.async. Defining
-// ROWBENCH_PORTABLE forces the second way. The whole block calls every function.
+// ROWBENCH_PORTABLE forces the second way. The whole block calls every function that does not say otherwise.
 #pragma once
 
 #include <cuda_pipeline_primitives.h>
@@ -23,6 +23,11 @@ inline constexpr int granule = 16;
 struct Barrier {
   std::uint64_t state;
 };
+
+/// Asks L2 for one line. Any one thread may call this.
+__device__ inline void prefetch_line(const void* global) {
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(global));
+}
 
 #if ROWBENCH_BULK_COPY
 
@@ -144,9 +149,7 @@ __device__ inline void await_stores() {}
 
 __device__ inline void prefetch(const std::byte* global, int bytes) {
   constexpr int line = 128;
-  for (int at = threadIdx.x * line; at < bytes; at += blockDim.x * line) {
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(global + at));
-  }
+  for (int at = threadIdx.x * line; at < bytes; at += blockDim.x * line) prefetch_line(global + at);
 }
 
 #endif

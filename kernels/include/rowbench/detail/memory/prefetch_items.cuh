@@ -33,9 +33,9 @@ __device__ void prefetch_items(const It& first, int count) {
   }
 }
 
-/// As that for the offsets of `count` rows, if they have any, and all exist.
+/// As that for the offsets of `count` ragged rows, if all exist.
 __device__ inline void prefetch_offsets(const Rows& rows, std::int64_t first, int count) {
-  if (!rows.ragged() || first < 0 || first + count > rows.count()) return;
+  if (first < 0 || first + count > rows.count()) return;
   const int width = rows.offsets().width();
   detail::prefetch_bytes(static_cast<const std::byte*>(rows.offsets().data()) + first * width, count * width);
 }

@@ -163,8 +163,7 @@ cudaError_t launch_merge(const Writer& writer, const Rows& a_rows, const Index* 
   using Job = MergeJob<Writer>;
   const TileShape shape = Job::needs.shape_on(device.architecture_of<merge_rows<Job>>());
   const MergePlan<Index> plan{a_rows, b_rows, a_columns, b_columns, shape.capacity()};
-  if (execution.covers_smaller)
-    return measure_up_to<MergePlan<Index>, typename Job::Carried>(plan.tiles(), execution);
+  if (execution.covers_smaller) return measure_up_to<MergePlan<Index>, Job>(plan.tiles(), execution);
   return detail::launch_tiles<merge_rows<Job>>(Job{writer, offsets, status}, plan, shape.threads, device,
                                                execution);
 }

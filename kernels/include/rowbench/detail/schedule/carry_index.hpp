@@ -48,7 +48,7 @@ ROWBENCH_HOST_DEVICE constexpr Span span_of(int since, int tile, int level) {
 /// entries of level 1 take a further round trip to appear.
 class LookBack {
  public:
-  static constexpr int near_groups = 2, most_parts = near_groups + max_levels;
+  static constexpr int near_groups = 3, most_parts = near_groups + max_levels;
 
   ROWBENCH_HOST_DEVICE LookBack(int since, int tile)
       : since_(since), tile_(tile), groups_(lesser(+near_groups, entry_of(tile, 1) - entry_of(since, 1))) {}

@@ -3,6 +3,7 @@
 // carry_index.hpp gives the tree's shape.
 #pragma once
 
+#include <rowbench/detail/memory/async_copy.cuh>
 #include <rowbench/detail/schedule/carry_index.hpp>
 #include <rowbench/detail/schedule/mailbox.cuh>
 #include <rowbench/detail/schedule/tile_link.hpp>
@@ -23,14 +24,26 @@ class CarryTree {
 
   /// With no entries, for a plan in which one block takes all the tiles of a row.
   CarryTree() = default;
-  CarryTree(Mailbox<T>* entries, int tiles) : entries_(entries), tiles_(tiles) {}
+  /// An entry takes the room of `spacing` mailboxes.
+  CarryTree(Mailbox<T>* entries, int tiles, int spacing)
+      : entries_(entries), tiles_(tiles), spacing_(spacing) {}
+
+  /// Has `take` wait so long before it polls, unless later tiles are waiting for what it finds.
+  void pause_for(int nanoseconds) { pause_ns_ = nanoseconds; }
 
   /// Called by the whole grid, before any tile gives.
   __device__ void clear() const {
     const std::int64_t threads = std::int64_t{gridDim.x} * blockDim.x;
 #pragma unroll 1
     for (auto i = std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x; i < entries_for(tiles_); i += threads)
-      entries_[i].clear();
+      entries_[i * spacing_].clear();
+  }
+
+  /// Asks L2 for a tile's entries, which a large input has pushed out since they were cleared.
+  __device__ void prefetch(int tile) const {
+    async_copy::prefetch_line(&entry(0, tile));
+    if (carry_index::highest_closed_level(tile) > 0)
+      async_copy::prefetch_line(&entry(1, carry_index::entry_of(tile, 1)));
   }
 
   /// Publishes what later tiles need of this one alone. `own_total()` is the tile's total since its last row
@@ -52,6 +65,7 @@ class CarryTree {
     if (entries_ == nullptr) return take_within_block(shared, link, given, op);
     const int owed = levels_owed(link);
     if (!link.takes_carry() || !(wanted || owed > 0)) return {};
+    if (pause_ns_ > 0 && owed == 0) __nanosleep(pause_ns_);
 
     // One warp gathers each part. The level 1 entry is published before the block barrier, because later
     // tiles are already spinning on it.
@@ -85,7 +99,7 @@ class CarryTree {
 
   __device__ bool exists() const { return entries_ != nullptr; }
   __device__ Mailbox<T>& entry(int level, int index) const {
-    return entries_[carry_index::level_start(tiles_, level) + index];
+    return entries_[(carry_index::level_start(tiles_, level) + index) * spacing_];
   }
 
  private:
@@ -124,6 +138,8 @@ class CarryTree {
 
   Mailbox<T>* entries_ = nullptr;
   int tiles_ = 0;
+  int spacing_ = 1;
+  int pause_ns_ = 0;
 };
 
 }  // namespace rowbench::detail

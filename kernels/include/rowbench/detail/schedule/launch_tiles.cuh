@@ -31,14 +31,16 @@ cudaError_t launch_preparation(const Tiling<Plan, Carried>& tiling, const Device
 }
 
 /// The counter of the queue, which has a cache line to itself; then the carry tree; then the cuts.
-template <class Plan, class Carried>
+template <class Plan, TiledJob Job>
 struct TileScratch {
+  using Entry = Mailbox<typename Job::Carried>;
   static constexpr std::size_t tree_begin = 128;
+  static constexpr int spacing = ceil_div<int>(Job::tuning.entry_bytes, sizeof(Entry));
   int tiles;
   int leaves = tiles;
 
   std::size_t cuts_begin() const {
-    return tree_begin + CarryTree<Carried>::entries_for(leaves) * sizeof(Mailbox<Carried>);
+    return tree_begin + CarryTree<typename Job::Carried>::entries_for(leaves) * spacing * sizeof(Entry);
   }
   std::size_t bytes(bool has_cuts) const {
     return cuts_begin() + (has_cuts ? (tiles + 1) * sizeof(typename Plan::Cut) : 0);
@@ -49,10 +51,10 @@ struct TileScratch {
 inline constexpr int most_tiles_in_a_launch = INT_MAX / 2;
 
 /// Answers `Execution::measure_scratch_up_to`, for plans of up to `tiles`.
-template <class Plan, class Carried>
+template <class Plan, TiledJob Job>
 cudaError_t measure_up_to(std::int64_t tiles, const Execution& execution) {
   if (tiles > most_tiles_in_a_launch) return cudaErrorInvalidValue;
-  return note_scratch(execution, TileScratch<Plan, Carried>{static_cast<int>(tiles)}.bytes(true));
+  return note_scratch(execution, TileScratch<Plan, Job>{static_cast<int>(tiles)}.bytes(true));
 }
 
 /// Runs `Kernel(job, tiling)`. Blocks that carry nothing to each other need no scratch, and it takes a second
@@ -65,7 +67,7 @@ cudaError_t launch_tiles(const Job& job, const Plan& plan, int threads, const De
   const auto tiles = static_cast<int>(plan.tiles());
   Grid grid{tiles / plan.tiles_per_block(), threads, execution.stream};
   Tiling<Plan, Carried> tiling{plan};
-  const TileScratch<Plan, Carried> layout{tiles, static_cast<int>(plan.leaves())};
+  const TileScratch<Plan, Job> layout{tiles, static_cast<int>(plan.leaves())};
   return with_scratch(execution, plan.carries() ? layout.bytes(plan.has_cuts()) : 0, [&](void* scratch) {
     const int architecture = device.architecture_of<Kernel>();
     if (architecture == 0) return cudaPeekAtLastError();
@@ -73,7 +75,8 @@ cudaError_t launch_tiles(const Job& job, const Plan& plan, int threads, const De
 
     std::byte* const start = static_cast<std::byte*>(scratch);
     tiling.counter = static_cast<int*>(scratch);
-    tiling.tree = {reinterpret_cast<Mailbox<Carried>*>(start + layout.tree_begin), layout.leaves};
+    tiling.tree = {reinterpret_cast<Mailbox<Carried>*>(start + layout.tree_begin), layout.leaves,
+                   layout.spacing};
     tiling.cuts = reinterpret_cast<typename Plan::Cut*>(start + layout.cuts_begin());
     const int resident = device.resident_blocks<Kernel>(threads);
     if (device.cooperative && tiles <= resident) {
@@ -83,6 +86,7 @@ cudaError_t launch_tiles(const Job& job, const Plan& plan, int threads, const De
     }
     const bool loops = Job::tuning.loops && plan.has_cuts() && resident > 0;
     tiling.schedule = loops ? Schedule::looping : Schedule::queued;
+    tiling.tree.pause_for(Job::tuning.pause_ns);
     // A tile that waits for a carry waits for the slowest load before it. Loads from L2 vary far less than
     // loads from busy DRAM, so such kernels prefetch.
     tiling.prefetch_bytes = prefetch_bytes_for(

@@ -26,8 +26,9 @@ struct TileNeeds {
     const int room_kib = tuning.needs_only_two_blocks ? sm.all_tiles_kib / 2 : sm.tile_kib;
     const int tile_bytes = lesser(tuning.tile_bytes, room_kib << 10);
     int threads = tuning.threads;
-    if (threads * item_bytes * tuning.least_items_per_thread > tile_bytes) threads /= 2;
-    while (threads > warp_size && threads * item_bytes > tile_bytes) threads /= 2;
+    const auto halve = [&] { threads = greater(threads / 2 / warp_size, 1) * warp_size; };
+    if (threads * item_bytes * tuning.least_items_per_thread > tile_bytes) halve();
+    while (threads > warp_size && threads * item_bytes > tile_bytes) halve();
     int length = clamped(tile_bytes / (threads * item_bytes), 1, tuning.most_items_per_thread);
     // Slices an odd number of words apart fall into different banks.
     const int per_word = narrowest_bytes <= 2 ? 4 / narrowest_bytes : 1;

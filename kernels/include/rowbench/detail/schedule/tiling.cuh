@@ -4,6 +4,7 @@
 #include <cooperative_groups.h>
 
 #include <rowbench/detail/core/search.hpp>
+#include <rowbench/detail/core/tuning.hpp>
 #include <rowbench/detail/schedule/carry_tree.cuh>
 #include <rowbench/detail/schedule/early_launch.cuh>
 
@@ -42,8 +43,11 @@ struct Tiling {
   __device__ void draw(Shared& shared) const {
     if (threadIdx.x != 0) return;
     const int index = shared.index = atomicAdd(counter, 1);
+    const bool looks_ahead = index + prefetch_tiles < plan.tiles();
+    if (looks_ahead && prefetch_bytes > 0) tree.prefetch(index + prefetch_tiles);
     if (!plan.has_cuts() || (schedule == Schedule::looping && index >= plan.tiles())) return;
     const Cut from = cuts[index], to = cuts[index + 1];
+    if (looks_ahead) async_copy::prefetch_line(cuts + index + prefetch_tiles);
     shared.around[0] = from;
     shared.around[1] = to;
   }

@@ -11,7 +11,7 @@
 
 namespace rowbench::detail {
 
-/// Resident blocks search for their own cuts, which is quicker if together they have asked L2 for the
+/// Blocks that all run at once find their own tiles, which is quicker if together they have asked L2 for the
 /// offsets.
 __device__ inline void prefetch_share_of_offsets(const Rows& rows) {
   const int share = static_cast<unsigned>(rows.count()) / gridDim.x;
@@ -56,7 +56,7 @@ __global__ __launch_bounds__(Job::shape.threads, Job::shape.blocks_per_sm) void 
 
   const PlanOf<Job>& plan = tiling.plan;
   Loads loads(barrier, Job::tuning.read_once);
-  if (tiling.schedule == Schedule::resident && plan.has_cuts()) prefetch_share_of_offsets(plan.rows());
+  if (plan.rows().ragged() && tiling.schedule < Schedule::queued) prefetch_share_of_offsets(plan.rows());
   const auto arrival = tiling.begin_preparing();
   const bool loops = Job::tuning.loops && tiling.schedule == Schedule::looping;
   typename Job::Rest rest;
@@ -75,9 +75,9 @@ __global__ __launch_bounds__(Job::shape.threads, Job::shape.blocks_per_sm) void 
     loads.await();
 
     rest = job.fold(job_shared, memory.slots(tile), image, tile, rows, tiling.tree);
-    // With a grain a block has one tile. Knowing that, the compiler keeps nothing for a next, and so spills
-    // nothing.
-    if (Job::tuning.grain > 1) break;
+    // With a grain or with marks a block has one tile. Knowing that, the compiler keeps nothing for a next,
+    // and so spills nothing.
+    if (Job::tuning.grain > 1 || decltype(job.placement)::is_marked) break;
     if (!loops && (plan.tiles_per_block() == 1 || !tile.link.gives_carry())) break;
     if (loops) tiling.draw(tiling_shared);
     async_copy::fence_and_sync();
@@ -98,8 +98,7 @@ cudaError_t launch_rows(const Job& job, const Rows& rows, const DeviceLimits& de
                     Job::tuning.grain, shape.capacity() / Job::tuning.uncut_share + 1};
   };
   if (execution.covers_smaller) {
-    return measure_up_to<TilePlan, typename Job::Carried>(
-        TilePlan::most_tiles(rows, room(sizeof(std::int64_t))), execution);
+    return measure_up_to<TilePlan, Job>(TilePlan::most_tiles(rows, room(sizeof(std::int64_t))), execution);
   }
   const PlanOf<Job> plan(rows, room(rows.ragged() ? rows.offsets().width() : 0));
   return detail::launch_tiles<fold_rows<Job>>(job, plan, shape.threads, device, execution);
