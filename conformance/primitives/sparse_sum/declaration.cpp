@@ -4,7 +4,8 @@ namespace rowbench::suite {
 
 Primitive declare_sparse_sum() {
   std::vector<std::string> checked;
-  for (const char* shape : {"1x50000:", "uniform16@40000:", "power_law@100000:"}) {
+  // The last is too large for the kernel with short slices.
+  for (const char* shape : {"1x50000:", "uniform16@40000:", "power_law@100000:", "uniform16@500000:"}) {
     for (const char* modifier : sparse::modifiers) checked.push_back(std::string(shape) + modifier);
   }
   return declare<sparse::SparseSum>(

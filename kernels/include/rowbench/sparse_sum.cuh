@@ -7,7 +7,7 @@
 #pragma once
 
 #include <rowbench/detail/core/misuse.cuh>
-#include <rowbench/detail/merge/merge_writers.cuh>
+#include <rowbench/detail/dispatch/sparse_sum.cuh>
 #include <rowbench/detail/merge/sparse_validation.cuh>
 #include <rowbench/execution.cuh>
 #include <rowbench/operators.cuh>
@@ -24,12 +24,8 @@ template <Columns Order = Columns::increasing, class Index, class Value, class O
                                      SparseStatus* status, Op op, OfA of_a, OfB of_b,
                                      const Execution& execution = {}) {
   if constexpr (detail::has_no_stream<Op, OfA, OfB>()) {
-    using Functions = detail::OperandFunctions<OfA, OfB>;
-    using Writer = cuda::std::conditional_t<Order == Columns::increasing,
-                                            detail::PairWriter<Index, Value, Op, Functions>,
-                                            detail::RepeatWriter<Index, Value, Op, Functions>>;
-    return detail::launch_merge(Writer{{a.values, b.values, result, {op}, {of_a, of_b}}}, a.rows, a.columns,
-                                b.rows, b.columns, offsets, status, execution);
+    return detail::sparse_sum<Order>(a, b, offsets, result, status, op,
+                                     detail::OperandFunctions<OfA, OfB>{of_a, of_b}, execution);
   } else {
     return cudaErrorInvalidValue;
   }

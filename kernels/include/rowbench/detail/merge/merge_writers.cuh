@@ -80,12 +80,17 @@ struct OperandFunctions {
 
 using AsTheyAre = OperandFunctions<cuda::std::identity, cuda::std::identity>;
 
+/// Which tuning a writer has.
+enum class MergeKind { repeats, pairs, few_pairs };
+
 /// What the writers of entries share.
-template <class IndexType, class Value, class Op, class Functions>
+template <class IndexType, class Value, class Op, class Functions, MergeKind Kind>
 struct EntryWriter {
   using Index = IndexType;
   using Total = typename Accumulation<Op, Widened<Value>>::Total;
-  static constexpr Tuning tuning = sparse_tuning;
+  static constexpr Tuning tuning = Kind == MergeKind::repeats ? sparse_tuning
+                                   : Kind == MergeKind::pairs ? pair_tuning
+                                                              : small_pair_tuning;
   static constexpr int entry_bytes = sizeof(Index) + sizeof(Value);
   static constexpr TileNeeds needs{tuning, greater(entry_bytes, 8), sizeof(Index), sizeof(Value)};
   static constexpr TileShape shape = needs.shape_on(compiled_architecture);
@@ -120,9 +125,9 @@ struct EntryWriter {
 
 /// For strictly increasing columns. The entries pass through registers back into shared memory, without
 /// the gaps, while the tiles before are still counting theirs.
-template <class Index, class Value, class Op, class Functions>
-struct PairWriter : EntryWriter<Index, Value, Op, Functions> {
-  using Base = EntryWriter<Index, Value, Op, Functions>;
+template <class Index, class Value, class Op, class Functions, MergeKind Kind>
+struct PairWriter : EntryWriter<Index, Value, Op, Functions, Kind> {
+  using Base = EntryWriter<Index, Value, Op, Functions, Kind>;
   using Total = typename Base::Total;
   using Carried = std::int64_t;
   using Counter = HeadCounter<Base::shape.threads>;
@@ -196,9 +201,9 @@ struct PairWriter : EntryWriter<Index, Value, Op, Functions> {
     const std::int64_t begin = lesser(placement.tile_begin, this->capacity());
     const auto count = static_cast<int>(
         opaque(static_cast<unsigned>(lesser<std::int64_t>(placement.count, this->capacity() - begin))));
-    const int first =
-        (threadIdx.x - detail::misalignment(this->result.columns + begin, image_alignment) / sizeof(Index)) %
-        threads;
+    const int first = (threadIdx.x + threads -
+                       detail::misalignment(this->result.columns + begin, image_alignment) / sizeof(Index)) %
+                      threads;
     Index* const to_columns = this->result.columns + begin + first;
     Value* const to_values = this->result.values + begin + first;
 #pragma unroll
@@ -214,8 +219,8 @@ struct PairWriter : EntryWriter<Index, Value, Op, Functions> {
 /// For repeating columns. One column's entries may span any number of threads and tiles, so their running
 /// total travels with the count, and the thread that meets the next column writes it.
 template <class Index, class Value, class Op, class Functions>
-struct RepeatWriter : EntryWriter<Index, Value, Op, Functions> {
-  using Base = EntryWriter<Index, Value, Op, Functions>;
+struct RepeatWriter : EntryWriter<Index, Value, Op, Functions, MergeKind::repeats> {
+  using Base = EntryWriter<Index, Value, Op, Functions, MergeKind::repeats>;
   using Total = typename Base::Total;
   static constexpr int length = Base::shape.items_per_thread;
 
