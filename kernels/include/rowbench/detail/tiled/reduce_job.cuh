@@ -26,7 +26,7 @@ struct ReduceJob : Reduction {
   using OwnSlice = Slice<shape.items_per_thread>;
   /// Only a tile's first row can have begun in another, and the wait for that carry needs none of the tile's
   /// memory. In registers this would make them spill.
-  struct OpenRow {
+  struct WaitingRow {
     TileLink link;
     std::int64_t row;           ///< That row, if it ends here; or -1.
     Words<Carried> given, own;  ///< What the tile passed on, and its part of that row.
@@ -35,7 +35,7 @@ struct ReduceJob : Reduction {
   struct Shared {
     typename Prefix::Shared prefix;
     typename CarryTree<Carried>::Shared tree;
-    OpenRow open;
+    WaitingRow open;
   };
 
   struct Rest {
@@ -78,7 +78,7 @@ struct ReduceJob : Reduction {
   __device__ void finish(Shared& shared, Rest rest, const Rows& rows, const CarryTree<Carried>& tree) const {
     if (!rest.has_open_row) return;
     __syncthreads();
-    const OpenRow& open = shared.open;
+    const WaitingRow& open = shared.open;
     const Partial<Carried> carry =
         tree.take(shared.tree, open.link, open.given.value(), open.row >= 0, this->op);
     if (threadIdx.x == 0 && carry.present && open.row >= 0)

@@ -96,8 +96,10 @@ class TileRows {
   template <class Visit>
   __device__ void for_each_ended(Visit visit) const {
     const auto columns = static_cast<int>(lesser<std::int64_t>(plan_.rows().columns(), tile_.count));
+    // A warp's 32 rows begin at a multiple of 32, so that their results fill whole sectors.
+    const int first = threadIdx.x - static_cast<unsigned>(tile_.first_row) % warp_size;
 #pragma unroll 1
-    for (int row = threadIdx.x; row < tile_.ended_rows; row += Threads) {
+    for (int row = first < 0 ? first + Threads : first; row < tile_.ended_rows; row += Threads) {
       const int begin = ragged() && row > 0 ? ragged_begin(row) : row * columns;
       visit(row, begin, ragged() ? ragged_begin(row + 1) : begin + columns);
     }
