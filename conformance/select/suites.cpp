@@ -111,6 +111,8 @@ Entries checked_entries(const std::string& suite, const Primitive& primitive, in
   // A row of more than 1,024 tiles, and rows of every length.
   add(entries, Breadth::headline, {"1x9000001", "power_law@3000000"});
   if (!full) return entries;
+  // Rows so many that several share a warp, where a reduction reads 16-bit floats eight at a time.
+  add(entries, Breadth::all, {"9001x135:gpu"});
   for (const std::string& shape :
        primitive.closed_form ? primitive.closed_form->shapes : primitive.huge_shapes)
     entries.push_back({fmt::format("{}:{}", shape, huge_modifier), Breadth::headline});

@@ -38,10 +38,12 @@ TEST(DirectPlan, CoversRegularRows) {
   for (const int count : {0, 1, 3, 17, 39, 41, 600}) {
     for (int columns = 0; count * columns < 1'000'000 && columns < 1'000'000; columns += columns / 3 + 1) {
       const Rows rows{count, columns};
-      const auto plan = DirectPlan::choose(rows, blocks);
-      if (!plan) FAIL() << count << "x" << columns;
-      expect_sound_plan(*plan, rows);
-      with_spans += plan->spans > 0 ? 1 : 0;
+      for (const DirectWork work : {DirectWork::light, DirectWork::octets}) {
+        const auto plan = DirectPlan::choose(rows, blocks, work);
+        if (!plan) FAIL() << count << "x" << columns;
+        expect_sound_plan(*plan, rows);
+        with_spans += plan->spans > 0 ? 1 : 0;
+      }
     }
   }
   EXPECT_GT(with_spans, 10);
@@ -55,7 +57,8 @@ TEST(DirectPlan, CoversRaggedRowsOrDeclines) {
     for (int row = 0; row < trial % 700; ++row)
       offsets.push_back(offsets.back() + static_cast<int>(random() % (random() % 50 == 0 ? 100'000 : 20)));
     const Rows rows{offsets.data(), std::ssize(offsets) - 1, offsets.back()};
-    if (const auto plan = DirectPlan::choose(rows, blocks)) {
+    const DirectWork work = trial % 2 == 0 ? DirectWork::light : DirectWork::octets;
+    if (const auto plan = DirectPlan::choose(rows, blocks, work)) {
       expect_sound_plan(*plan, rows);
       with_spans += plan->spans > 0 ? 1 : 0;
     }
@@ -77,10 +80,22 @@ TEST(DirectPlan, GivesNothingToASpanPastTheLastRow) {
 TEST(DirectPlan, LeavesLargeInputsAndManyShortRowsToTheTiles) {
   EXPECT_FALSE(DirectPlan::choose({1, std::int64_t{1} << 33}, blocks));
   EXPECT_FALSE(DirectPlan::choose({1, 1 << 30}, blocks));
-  EXPECT_TRUE(DirectPlan::choose({1, 1 << 30}, blocks, true));
-  EXPECT_FALSE(DirectPlan::choose({1, std::int64_t{1} << 31}, blocks, true));
+  EXPECT_TRUE(DirectPlan::choose({1, 1 << 30}, blocks, DirectWork::costly));
+  EXPECT_FALSE(DirectPlan::choose({1, std::int64_t{1} << 31}, blocks, DirectWork::costly));
   EXPECT_FALSE(DirectPlan::choose({10'000, 5}, blocks));
   EXPECT_FALSE(DirectPlan::choose({-1, 5}, blocks));
+}
+
+TEST(DirectPlan, SharesAWarpAmongShortRowsOfOctets) {
+  const auto team_for = [](int columns) {
+    const auto plan = DirectPlan::choose({100'000, columns}, blocks, DirectWork::octets);
+    return plan ? plan->team() : 0;
+  };
+  EXPECT_EQ(team_for(56), 0);
+  EXPECT_EQ(team_for(64), 2);
+  EXPECT_EQ(team_for(65), 0);
+  EXPECT_EQ(team_for(129), 2);
+  EXPECT_EQ(team_for(4097), warp_size);
 }
 
 TEST(DirectPlan, NeedsNoScratchForRegularRowsThatFitABlock) {

@@ -1,6 +1,7 @@
 // The reductions that the kernels run.
 #pragma once
 
+#include <cuda/std/array>
 #include <cuda/std/cmath>
 #include <cuda/std/functional>
 #include <cuda/std/limits>
@@ -107,6 +108,14 @@ struct ArgmaxReduction {
   __device__ static Total term(const Value& value, int position) {
     return {detail::convert<T>(value), position};
   }
+  /// Of adjacent items, the first of which is at `position`.
+  template <class Value, std::size_t Count>
+  __device__ Total total_of(const cuda::std::array<Value, Count>& values, int position) const {
+    Total best = term(values[0], 0);
+#pragma unroll
+    for (int i = 1; i < static_cast<int>(Count); ++i) best = op(best, term(values[i], i));
+    return {best.value, position + best.position};
+  }
   __device__ static Carried carried(const Total& total, std::int64_t begin) {
     return {total.value, begin + total.position};
   }
@@ -150,18 +159,33 @@ struct LogSumExpReduction : PositionFree<ScaledSum<T>> {
     return a == a && !(b <= a) ? b : a;
   }
 
-  /// The gap between equal infinities is NaN, and counts as none. The fast exp errs by more the wider the
-  /// gap, where its value counts for ever less.
-  __device__ static float exp_of_minus(float gap) {
+  /// It errs by more the further `x` is below 0, where its value counts for ever less.
+  __device__ static float fast_exp(float x) {
     float power;
-    asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(power) : "f"(fminf(gap * -1.44269504F, 0)));
+    asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(power) : "f"(x * 1.44269504F));
     return power;
   }
+
+  /// The gap between equal infinities is NaN, and counts as none.
+  __device__ static float exp_of_minus(float gap) { return fast_exp(fminf(-gap, 0)); }
   __device__ static double exp_of_minus(double gap) { return exp(fmin(-gap, 0.0)); }
 
   template <class Value>
   __host__ __device__ static Total term(const Value& value, int) {
     return {detail::convert<T>(value), 1};
+  }
+
+  /// Finding the largest first takes half the instructions that `op` would. The gaps to an infinite one would
+  /// be NaN, and any finite sum serves for it.
+  template <class Value, std::size_t Count>
+  __device__ static Total total_of(const cuda::std::array<Value, Count>& values, int) {
+    T largest = detail::convert<T>(values[0]);
+#pragma unroll
+    for (std::size_t i = 1; i < Count; ++i) largest = larger_or_nan(largest, detail::convert<T>(values[i]));
+    T sum = fast_exp(detail::convert<T>(values[0]) - largest);
+#pragma unroll
+    for (std::size_t i = 1; i < Count; ++i) sum += fast_exp(detail::convert<T>(values[i]) - largest);
+    return {largest, fmaxf(sum, 1)};
   }
 
   __host__ __device__ static T close(const Total& total, std::int64_t = 0) {

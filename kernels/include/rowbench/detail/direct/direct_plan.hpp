@@ -17,6 +17,16 @@ struct ItemRange {
   ROWBENCH_HOST_DEVICE int length() const { return end - begin; }
 };
 
+inline constexpr int octet_items = 8;
+
+/// Whether a reduction's arithmetic takes longer than reading its items does. A tile applies the operator a
+/// dozen more times for each thread, so only a `light` one is left to the tiles when it is large.
+enum class DirectWork {
+  light,
+  costly,
+  octets,  ///< Costly, and read as in octets.cuh.
+};
+
 /// The input is also cut into equal spans. Where a span begins inside a long row, a team of its own totals
 /// that row's items in it. The row's team takes the items before the first such span, and then those totals.
 struct DirectPlan {
@@ -32,17 +42,18 @@ struct DirectPlan {
   int row_blocks = 0;
   int span_blocks = 0;
 
-  /// For a device that runs `blocks` at once. Nothing if the rows are better off in tiles, as large inputs
-  /// are unless the operator is `costly`: a tile applies it a dozen more times for each thread.
-  static std::optional<DirectPlan> choose(const Rows& rows, int blocks, bool costly = false) {
+  /// For a device that runs `blocks` at once. Nothing if the rows are better off in tiles.
+  static std::optional<DirectPlan> choose(const Rows& rows, int blocks, DirectWork work = DirectWork::light) {
     const std::int64_t room = std::int64_t{blocks} * threads;
-    const std::int64_t most_items = costly ? 1 << 30 : room * direct_tuning.items_per_thread;
-    const bool are_few = rows.count() <= room / warp_size, are_long = rows.columns() >= warp_size * batch;
+    const std::int64_t most_items =
+        work == DirectWork::light ? room * direct_tuning.items_per_thread : 1 << 30;
+    const Teams teams = teams_for(rows, work);
+    const bool are_few = rows.count() <= room / warp_size, are_long = rows.columns() >= teams.least_columns;
     if (!rows.valid() || !(are_few || are_long) || rows.items() > most_items) return {};
     DirectPlan plan{static_cast<int>(rows.count()), static_cast<int>(rows.columns())};
     const auto items = static_cast<int>(rows.items());
     const int longest = rows.ragged() ? items : plan.columns;
-    plan.choose_team(longest, rows.ragged() ? room / 2 : room);
+    plan.choose_team(longest, rows.ragged() ? room / 2 : room, teams);
 
     // Rows spin on spans, so all blocks must be resident. Spans start at one batch per thread and double
     // until they are. Ragged rows allow two doublings, since a row just under two spans is read by one team
@@ -82,11 +93,17 @@ struct DirectPlan {
 
   int blocks_for(int teams) const { return ceil_div(teams, threads >> team_bits); }
 
-  /// Doubles the team until a member has four items. If threads run out first, it stops at a warp or more,
-  /// once a member has at most eight batches.
-  void choose_team(int longest, std::int64_t room) {
+  /// Ragged rows may need spans, and so a warp or more.
+  static Teams teams_for(const Rows& rows, DirectWork work) {
+    if (work != DirectWork::octets || rows.ragged()) return item_teams;
+    return rows.columns() % octet_items == 0 ? octet_teams : shifted_octet_teams;
+  }
+
+  /// Doubles the team until a member has four items, or threads have run out and `teams` allow it to stop.
+  void choose_team(int longest, std::int64_t room, Teams teams) {
     for (; team() < threads && team() * 4 < longest; ++team_bits) {
-      if (team() >= warp_size && std::int64_t{rows} * team() * 2 > room && team() * 8 * batch >= columns)
+      if (team() >= teams.least_threads && std::int64_t{rows} * team() * 2 > room &&
+          team() * teams.most_items >= columns)
         break;
     }
     row_blocks = blocks_for(rows);

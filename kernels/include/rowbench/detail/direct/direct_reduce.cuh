@@ -9,6 +9,17 @@
 
 namespace rowbench::detail {
 
+/// The words of a row's offsets and of the first row's, as they were read. With no arithmetic between them,
+/// the reads are all in flight at once.
+struct RowOffsets {
+  unsigned origin_low, origin_high, begin, end;
+
+  __device__ std::int64_t origin() const { return std::int64_t{origin_high} << 32 | origin_low; }
+  __device__ ItemRange items() const {
+    return {static_cast<int>(begin - origin_low), static_cast<int>(end - origin_low)};
+  }
+};
+
 struct DirectRows {
   DirectPlan plan;
   Offsets<const void> offsets;
@@ -18,33 +29,33 @@ struct DirectRows {
     return (block * plan.threads + threadIdx.x) >> plan.team_bits;
   }
 
-  /// None, past the last row.
-  __device__ ItemRange items_of(int row) const {
-    if (row >= plan.rows) return {};
-    if (!offsets) return {row * plan.columns, (row + 1) * plan.columns};
-    return {offset(row), offset(row + 1)};
+  /// A row past the last is empty.
+  __device__ RowOffsets offsets_of(int row) const {
+    const int begin = lesser(row, plan.rows), end = lesser(row + 1, plan.rows);
+    if (!offsets)
+      return {0, 0, static_cast<unsigned>(begin * plan.columns), static_cast<unsigned>(end * plan.columns)};
+    const unsigned origin_high = offsets.width() == 8 ? low_word(offsets.data(), 4, 1) : 0;
+    return {low_offset(0), origin_high, low_offset(begin), low_offset(end)};
   }
 
   /// Called by whole warps.
-  __device__ int row_at(int item) const {
-    if (!offsets) return static_cast<unsigned>(item) / plan.columns;
-    return WideSearch<Lanes>{}(0, plan.rows - 1, [&](int row) { return offset(row + 1) <= item; });
+  __device__ int row_at(unsigned item) const {
+    if (!offsets) return item / plan.columns;
+    return WideSearch<Lanes>{}(0, plan.rows - 1,
+                               [&](int row) { return low_offset(row + 1) - low_offset(0) <= item; });
   }
 
-  __device__ std::int64_t origin() const { return offsets ? offsets[0] : 0; }
-  __device__ int offset(int row) const {
-    return low_word(offsets.data(), offsets.width(), row) - low_word(offsets.data(), offsets.width(), 0);
-  }
+  __device__ unsigned low_offset(int row) const { return low_word(offsets.data(), offsets.width(), row); }
 };
 
 template <class Job>
 __global__ __launch_bounds__(DirectPlan::threads, DirectPlan::resident_blocks) void reduce_short_rows(
     const __grid_constant__ Job job, const __grid_constant__ DirectRows rows) {
   const int row = rows.team_index(blockIdx.x), member = rows.member();
-  const std::int64_t origin = rows.origin();
-  const ItemRange items = rows.items_of(row);
-  const auto own = job.fold(rows.plan, origin, items, member);
-  const auto total = job.across_team(own.value, rows.plan.team(), member, items.length());
+  const RowOffsets offsets = rows.offsets_of(row);
+  const ItemRange items = offsets.items();
+  const auto own = job.fold(rows.plan, offsets.origin(), items, member);
+  const auto total = job.across_team(own.value, rows.plan.team(), member, Job::sharers(items));
   if (member == 0 && row < rows.plan.rows) job.write(row, items, total);
 }
 
@@ -59,18 +70,19 @@ __global__ __launch_bounds__(DirectPlan::threads, DirectPlan::resident_blocks) v
   const bool has_rows = block < plan.row_blocks;
   const int index = rows.team_index(has_rows ? block : block - plan.row_blocks);
   const bool has_span = !has_rows && index < plan.spans;
-  const std::int64_t origin = rows.origin();
-  const ItemRange row = has_rows ? rows.items_of(index) : ItemRange{};
+  const RowOffsets offsets = rows.offsets_of(has_rows ? index : plan.rows);
 
   // A span's team clears its own mailbox, so only the rows that read it need wait at the grid's barrier
   // before their work. The others wait last, since a block that has arrived may not leave without.
   if (has_span && member == 0) span_totals[index].clear();
   auto arrival = together ? cooperative_groups::this_grid().barrier_arrive() : Arrival{};
 
-  const ItemRange part = has_span ? plan.span_part(index, rows.items_of(rows.row_at(index << plan.span_bits)))
-                                  : plan.own_part(row);
-  auto own = job.fold(plan, origin, part, member);
-  int active = part.length();
+  const ItemRange row = offsets.items();
+  const ItemRange part =
+      has_span ? plan.span_part(index, rows.offsets_of(rows.row_at(index << plan.span_bits)).items())
+               : plan.own_part(row);
+  auto own = job.fold(plan, offsets.origin(), part, member);
+  int active = Job::sharers(part);
   const bool reads_spans = has_rows && __syncthreads_or(part.end != row.end);
   if (reads_spans) {
     if (together) cooperative_groups::this_grid().barrier_wait(cuda::std::move(arrival));

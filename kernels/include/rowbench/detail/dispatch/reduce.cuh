@@ -8,11 +8,6 @@
 
 namespace rowbench::detail {
 
-/// Whether the arithmetic takes longer than reading the items does.
-template <class Reduction, class Value>
-inline constexpr bool is_costly = std::same_as<Reduction, LogSumExpReduction<double>> ||
-                                  (std::same_as<Reduction, LogSumExpReduction<float>> && sizeof(Value) == 2);
-
 /// The iterators are unwrapped.
 template <class In, class Out, class Reduction>
 struct ReduceCall {
@@ -29,7 +24,7 @@ struct ReduceCall {
       if (execution.covers_smaller) {
         note_scratch(execution,
                      DirectPlan::most_spans(rows, blocks) * sizeof(Mailbox<typename Reduction::Total>));
-      } else if (const auto plan = DirectPlan::choose(rows, blocks, is_costly<Reduction, ValueOf<In>>)) {
+      } else if (const auto plan = DirectPlan::choose(rows, blocks, Direct::work)) {
         return detail::launch_direct(Direct{reduction, in, out}, {*plan, rows.offsets()}, device, execution);
       }
     }
