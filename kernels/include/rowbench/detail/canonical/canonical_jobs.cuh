@@ -12,7 +12,6 @@ namespace rowbench::detail {
 constexpr Tuning in_sections(Tuning tuning) {
   tuning.grain = section_items;
   tuning.loops = false;
-  tuning.entry_bytes = 1;
   return tuning;
 }
 
@@ -20,7 +19,7 @@ template <class In, class Out, class Op, class Init, class Placement>
 struct CanonicalScanJob {
   static constexpr bool inclusive = cuda::std::is_same_v<Init, Inclusive>;
   using Total = TotalOfScan<In, Out, Op, Init>;
-  using Carried = Total;
+  using Tree = CarryTree<Total>;
   using Images = ScanImages<In, Out, Total>;
   using Image = typename Images::Image;
 
@@ -46,7 +45,7 @@ struct CanonicalScanJob {
 
   template <class RowsOfTile>
   __device__ Rest fold(Shared& shared, std::byte*, const Image& image, const Tile& tile,
-                       const RowsOfTile& rows, const CarryTree<Carried>& tree) const {
+                       const RowsOfTile& rows, const Tree& tree) const {
     if (tile.count == 0) return {};
     rows.mark();
     const auto slice = rows.own_slice();
@@ -66,7 +65,7 @@ struct CanonicalScanJob {
     return {};
   }
 
-  __device__ void finish(Shared&, Rest, const Rows&, const CarryTree<Carried>&) const {}
+  __device__ void finish(Shared&, Rest, const Rows&, const Tree&) const {}
 
   /// Gives each item `init` and the inclusive result before it.
   __device__ void shift(const Fold& folding, const auto& slice, const auto& results) const {
@@ -96,6 +95,7 @@ struct CanonicalReduceJob : Reduction {
   using Total = typename Reduction::Total;
   using Image = TileImage<In>;
 
+  using Tree = CarryTree<Total>;
   static constexpr Tuning tuning = in_sections(reduce_tuning);
   static constexpr TileNeeds needs{tuning, Image::item_bytes + bytes_for_totals<Image, Total>,
                                    Image::narrowest_bytes, sizeof(Total)};
@@ -113,7 +113,7 @@ struct CanonicalReduceJob : Reduction {
 
   template <class RowsOfTile>
   __device__ Rest fold(Shared& shared, std::byte*, const Image& image, const Tile& tile,
-                       const RowsOfTile& rows, const CarryTree<Total>& tree) const {
+                       const RowsOfTile& rows, const Tree& tree) const {
     const Fold folding(shared, image, tile, this->op);
     rows.mark();
     if (tile.count > 0)
@@ -127,7 +127,7 @@ struct CanonicalReduceJob : Reduction {
     return {};
   }
 
-  __device__ void finish(Shared&, Rest, const Rows&, const CarryTree<Total>&) const {}
+  __device__ void finish(Shared&, Rest, const Rows&, const Tree&) const {}
 };
 
 }  // namespace rowbench::detail

@@ -22,9 +22,6 @@ struct Tuning {
   /// Joining the slices applies the operator a dozen times for each, so wide items get half the threads
   /// rather than slices shorter than this.
   int least_items_per_thread = 1;
-  /// The least room for an entry of the carry tree. Entries that share a sector, which some tiles poll while
-  /// others write, cost a scan of one row 3 points on an H200. Where few tiles wait, they are better close.
-  int entry_bytes = 1;
   /// How long a tile of a large input waits before it starts to poll.
   int pause_ns = 0;
 };
@@ -48,8 +45,7 @@ inline constexpr Tuning scan_tuning{.threads = 256,
                                     .read_once = false,
                                     .ragged_prefetch_share = 20,
                                     .uncut_share = 5,
-                                    .least_items_per_thread = 8,
-                                    .entry_bytes = 32};
+                                    .least_items_per_thread = 8};
 /// An SM's loads queue behind its stores, and one late load holds up all later tiles. So a large scan of
 /// regular rows stores a tile in pieces. Ragged rows, and inputs of under so many times L2, lose more by that
 /// than they gain.
@@ -72,7 +68,6 @@ inline constexpr Tuning pair_tuning{.threads = 192,
                                     .prefetch_share = 16,
                                     .read_once = false,
                                     .needs_only_two_blocks = true,
-                                    .entry_bytes = 32,
                                     .pause_ns = 700};
 /// For inputs whose tiles then all run at once, and so take as long as one slice does.
 inline constexpr Tuning small_pair_tuning{256, 42 << 10, 9, 3, 0, false};

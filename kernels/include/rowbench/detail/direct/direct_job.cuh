@@ -61,7 +61,8 @@ struct DirectJob : Reduction {
   template <int Most>
   __device__ void fold_batch(Partial<Total>& total, In items, int first, int stride, int count) const {
     Words<Value> values[Most];
-    const In at = items + first;
+    // Else the compiler keeps addresses from batch to batch, and with two inputs spills.
+    const In at = items + static_cast<int>(opaque(static_cast<unsigned>(first)));
 #pragma unroll
     for (int j = 0; j < Most; ++j) {
       if (j == 0 || j < count) values[j] = Words<Value>::of(detail::read_item(at + std::int64_t{j} * stride));

@@ -14,7 +14,7 @@ namespace rowbench::detail {
 struct RowOffsets {
   unsigned origin_low, origin_high, begin, end;
 
-  __device__ std::int64_t origin() const { return std::int64_t{origin_high} << 32 | origin_low; }
+  __device__ std::int64_t origin() const { return opaque(std::uint64_t{origin_high} << 32 | origin_low); }
   __device__ ItemRange items() const {
     return {static_cast<int>(begin - origin_low), static_cast<int>(end - origin_low)};
   }

@@ -64,7 +64,7 @@ __device__ Fingers<int> entries_ahead(const MergePlan<Index>& plan, const MergeT
 template <class W>
 concept MergeWriter = TiledJob<W> &&
     requires(const W writer, std::byte* memory, const MergeTile& tile, Fingers<int> ahead, Loads& loads,
-             typename W::Shared& shared, const CarryTree<typename W::Carried>& tree, const MergeSlice& slice,
+             typename W::Shared& shared, const typename W::Tree& tree, const MergeSlice& slice,
              const typename W::Index* merged, const WindowPair<typename W::Index>& columns) {
   // The bytes of one entry, and the shared memory that `load_values` fills.
   { W::entry_bytes + W::value_bytes } -> std::same_as<int>;
@@ -106,14 +106,14 @@ struct OffsetWriter {
 template <class Job>
 __global__ __launch_bounds__(Job::shape.threads, Job::shape.blocks_per_sm) void merge_rows(
     const __grid_constant__ Job job,
-    const __grid_constant__ Tiling<MergePlan<typename Job::Index>, typename Job::Carried> tiling) {
+    const __grid_constant__ Tiling<MergePlan<typename Job::Index>, typename Job::Tree> tiling) {
   using Index = typename Job::Index;
   constexpr TileShape shape = Job::shape;
   constexpr int column_bytes = WindowPair<Index>::bytes_for(shape.capacity());
   __shared__ alignas(image_alignment) std::byte memory[column_bytes + Job::value_bytes];
   __shared__ typename Job::Shared shared;
   __shared__ OffsetWriter<shape.threads, shape.items_per_thread> offset_writer;
-  __shared__ typename Tiling<MergePlan<Index>, typename Job::Carried>::Shared tiling_shared;
+  __shared__ typename Tiling<MergePlan<Index>, typename Job::Tree>::Shared tiling_shared;
   __shared__ async_copy::Barrier barrier;
 
   // Load the windows, and meanwhile find where the rows begin in them.
@@ -163,7 +163,8 @@ cudaError_t launch_merge(const Writer& writer, const Rows& a_rows, const Index* 
   using Job = MergeJob<Writer>;
   const TileShape shape = Job::needs.shape_on(device.architecture_of<merge_rows<Job>>());
   const MergePlan<Index> plan{a_rows, b_rows, a_columns, b_columns, shape.capacity()};
-  if (execution.covers_smaller) return measure_up_to<MergePlan<Index>, Job>(plan.tiles(), execution);
+  if (execution.covers_smaller)
+    return measure_up_to<MergePlan<Index>, typename Job::Tree>(plan.tiles(), execution);
   return detail::launch_tiles<merge_rows<Job>>(Job{writer, offsets, status}, plan, shape.threads, device,
                                                execution);
 }

@@ -8,17 +8,19 @@
 
 namespace rowbench::detail {
 
+using CountTree = SpacedCarryTree<std::int64_t>;
+
 /// Places a tile by counting heads: in the block, and then through the carry tree. Called by the whole block.
 template <int Threads>
 class HeadCounter {
  public:
   struct Shared {
     int warp_total[Threads / warp_size];
-    CarryTree<std::int64_t>::Shared tree;
+    CountTree::Shared tree;
   };
 
   /// A block barrier, after which all but `tile_begin` is known.
-  __device__ HeadCounter(Shared& shared, const CarryTree<std::int64_t>& tree, const MergeTile& tile,
+  __device__ HeadCounter(Shared& shared, const CountTree& tree, const MergeTile& tile,
                          const MergeSlice& slice)
       : shared_(shared), tree_(tree), link_(tile.link) {
     const int own = __popc(slice.heads);
@@ -42,7 +44,7 @@ class HeadCounter {
 
  private:
   Shared& shared_;
-  const CarryTree<std::int64_t>& tree_;
+  const CountTree& tree_;
   TileLink link_;
   Placement placement_{};
 };
@@ -51,7 +53,7 @@ class HeadCounter {
 template <class IndexType>
 struct CountingWriter {
   using Index = IndexType;
-  using Carried = std::int64_t;
+  using Tree = CountTree;
   static constexpr Tuning tuning = sparse_tuning;
   static constexpr int entry_bytes = sizeof(Index);
   static constexpr TileNeeds needs{tuning, entry_bytes, entry_bytes, entry_bytes};
@@ -64,9 +66,8 @@ struct CountingWriter {
   __host__ __device__ std::int64_t capacity() const { return INT64_MAX; }
   __device__ NoValues load_values(std::byte*, const MergeTile&, Fingers<int>, Loads&) const { return {}; }
 
-  __device__ Placement write(Shared& shared, const CarryTree<Carried>& tree, const MergeTile& tile,
-                             const MergeSlice& slice, const Index*, const WindowPair<Index>&,
-                             NoValues) const {
+  __device__ Placement write(Shared& shared, const Tree& tree, const MergeTile& tile, const MergeSlice& slice,
+                             const Index*, const WindowPair<Index>&, NoValues) const {
     return Counter(shared, tree, tile, slice).place();
   }
 };
@@ -129,13 +130,13 @@ template <class Index, class Value, class Op, class Functions, MergeKind Kind>
 struct PairWriter : EntryWriter<Index, Value, Op, Functions, Kind> {
   using Base = EntryWriter<Index, Value, Op, Functions, Kind>;
   using Total = typename Base::Total;
-  using Carried = std::int64_t;
+  using Tree = CountTree;
   using Counter = HeadCounter<Base::shape.threads>;
   using Shared = typename Counter::Shared;
   static constexpr int length = Base::shape.items_per_thread;
 
-  __device__ Placement write(Shared& shared, const CarryTree<Carried>& tree, const MergeTile& tile,
-                             const MergeSlice& slice, const Index* merged, const WindowPair<Index>& columns,
+  __device__ Placement write(Shared& shared, const Tree& tree, const MergeTile& tile, const MergeSlice& slice,
+                             const Index* merged, const WindowPair<Index>& columns,
                              const WindowPair<Value>& values) const {
     const Counter counter(shared, tree, tile, slice);
     const Index* const own_columns =
@@ -239,14 +240,15 @@ struct RepeatWriter : EntryWriter<Index, Value, Op, Functions, MergeKind::repeat
     }
   };
 
+  using Tree = CarryTree<Carried>;
   using Prefix = BlockPrefix<Carried, Join, Base::shape.threads>;
   struct Shared {
     typename Prefix::Shared prefix;
-    typename CarryTree<Carried>::Shared tree;
+    typename Tree::Shared tree;
   };
 
-  __device__ Placement write(Shared& shared, const CarryTree<Carried>& tree, const MergeTile& tile,
-                             const MergeSlice& slice, const Index* merged, const WindowPair<Index>&,
+  __device__ Placement write(Shared& shared, const Tree& tree, const MergeTile& tile, const MergeSlice& slice,
+                             const Index* merged, const WindowPair<Index>&,
                              const WindowPair<Value>& values) const {
     const Join join{this->op};
     const auto fold = [&](Carried sum, auto at_head) {

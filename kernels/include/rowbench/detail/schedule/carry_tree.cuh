@@ -10,9 +10,11 @@
 
 namespace rowbench::detail {
 
-template <class T>
+template <class T, std::size_t EntryAlignment = alignof(Cell)>
 class CarryTree {
  public:
+  struct alignas(EntryAlignment) Entry : Mailbox<T> {};
+
   struct Shared {
     Words<T> part_total[carry_index::LookBack::most_parts];
     bool has_total[carry_index::LookBack::most_parts];
@@ -24,9 +26,7 @@ class CarryTree {
 
   /// With no entries, for a plan in which one block takes all the tiles of a row.
   CarryTree() = default;
-  /// An entry takes the room of `spacing` mailboxes.
-  CarryTree(Mailbox<T>* entries, int tiles, int spacing)
-      : entries_(entries), tiles_(tiles), spacing_(spacing) {}
+  CarryTree(Entry* entries, int tiles) : entries_(entries), tiles_(tiles) {}
 
   /// Has `take` wait so long before it polls, unless later tiles are waiting for what it finds.
   void pause_for(int nanoseconds) { pause_ns_ = nanoseconds; }
@@ -36,7 +36,7 @@ class CarryTree {
     const std::int64_t threads = std::int64_t{gridDim.x} * blockDim.x;
 #pragma unroll 1
     for (auto i = std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x; i < entries_for(tiles_); i += threads)
-      entries_[i * spacing_].clear();
+      entries_[i].clear();
   }
 
   /// Asks L2 for a tile's entries, which a large input has pushed out since they were cleared.
@@ -99,7 +99,7 @@ class CarryTree {
 
   __device__ bool exists() const { return entries_ != nullptr; }
   __device__ Mailbox<T>& entry(int level, int index) const {
-    return entries_[(carry_index::level_start(tiles_, level) + index) * spacing_];
+    return entries_[carry_index::level_start(tiles_, level) + index];
   }
 
  private:
@@ -136,10 +136,14 @@ class CarryTree {
     return sum;
   }
 
-  Mailbox<T>* entries_ = nullptr;
+  Entry* entries_ = nullptr;
   int tiles_ = 0;
-  int spacing_ = 1;
   int pause_ns_ = 0;
 };
+
+/// For kernels in which most tiles wait. Entries that share a sector, which some tiles poll while others
+/// write, cost a scan of one row 3 points on an H200. Where few tiles wait, the entries are better close.
+template <class T>
+using SpacedCarryTree = CarryTree<T, 32>;
 
 }  // namespace rowbench::detail

@@ -9,38 +9,36 @@
 
 namespace rowbench::detail {
 
-/// What a tiled kernel does with each tile. `Carried` is what passes from tile to tile.
+/// What a tiled kernel does with each tile. `Tree` is the CarryTree of what passes from tile to tile.
 template <class Job>
 concept TiledJob = requires {
-  typename Job::Carried;
+  typename Job::Tree;
   typename Job::Shared;
   { Job::tuning } -> std::convertible_to<Tuning>;
   { Job::needs } -> std::convertible_to<TileNeeds>;
 };
 
-template <class Plan, class Carried>
-cudaError_t launch_preparation(const Tiling<Plan, Carried>& tiling, const DeviceLimits& device,
+template <class Plan, class Tree>
+cudaError_t launch_preparation(const Tiling<Plan, Tree>& tiling, const DeviceLimits& device,
                                cudaStream_t stream) {
   constexpr int threads = 128;
   const std::int64_t cuts = tiling.plan.tiles() + 1;
   Lanes team;
   while (team.width_bits > 1 && cuts << team.width_bits > device.sms * searchers_per_sm) --team.width_bits;
-  return detail::launch(prepare_tiles<Plan, Carried>,
+  return detail::launch(prepare_tiles<Plan, Tree>,
                         {ceil_div<std::int64_t>(cuts << team.width_bits, threads), threads, stream}, tiling,
                         team);
 }
 
 /// The counter of the queue, which has a cache line to itself; then the carry tree; then the cuts.
-template <class Plan, TiledJob Job>
+template <class Plan, class Tree>
 struct TileScratch {
-  using Entry = Mailbox<typename Job::Carried>;
   static constexpr std::size_t tree_begin = 128;
-  static constexpr int spacing = ceil_div<int>(Job::tuning.entry_bytes, sizeof(Entry));
   int tiles;
   int leaves = tiles;
 
   std::size_t cuts_begin() const {
-    return tree_begin + CarryTree<typename Job::Carried>::entries_for(leaves) * spacing * sizeof(Entry);
+    return tree_begin + Tree::entries_for(leaves) * sizeof(typename Tree::Entry);
   }
   std::size_t bytes(bool has_cuts) const {
     return cuts_begin() + (has_cuts ? (tiles + 1) * sizeof(typename Plan::Cut) : 0);
@@ -51,10 +49,10 @@ struct TileScratch {
 inline constexpr int most_tiles_in_a_launch = INT_MAX / 2;
 
 /// Answers `Execution::measure_scratch_up_to`, for plans of up to `tiles`.
-template <class Plan, TiledJob Job>
+template <class Plan, class Tree>
 cudaError_t measure_up_to(std::int64_t tiles, const Execution& execution) {
   if (tiles > most_tiles_in_a_launch) return cudaErrorInvalidValue;
-  return note_scratch(execution, TileScratch<Plan, Job>{static_cast<int>(tiles)}.bytes(true));
+  return note_scratch(execution, TileScratch<Plan, Tree>{static_cast<int>(tiles)}.bytes(true));
 }
 
 /// Runs `Kernel(job, tiling)`. Blocks that carry nothing to each other need no scratch, and it takes a second
@@ -62,12 +60,12 @@ cudaError_t measure_up_to(std::int64_t tiles, const Execution& execution) {
 template <auto Kernel, TiledJob Job, class Plan>
 cudaError_t launch_tiles(const Job& job, const Plan& plan, int threads, const DeviceLimits& device,
                          const Execution& execution) {
-  using Carried = typename Job::Carried;
+  using Tree = typename Job::Tree;
   if (plan.leaves() > most_tiles_in_a_launch) return cudaErrorInvalidValue;
   const auto tiles = static_cast<int>(plan.tiles());
   Grid grid{tiles / plan.tiles_per_block(), threads, execution.stream};
-  Tiling<Plan, Carried> tiling{plan};
-  const TileScratch<Plan, Job> layout{tiles, static_cast<int>(plan.leaves())};
+  Tiling<Plan, Tree> tiling{plan};
+  const TileScratch<Plan, Tree> layout{tiles, static_cast<int>(plan.leaves())};
   return with_scratch(execution, plan.carries() ? layout.bytes(plan.has_cuts()) : 0, [&](void* scratch) {
     const int architecture = device.architecture_of<Kernel>();
     if (architecture == 0) return cudaPeekAtLastError();
@@ -75,8 +73,7 @@ cudaError_t launch_tiles(const Job& job, const Plan& plan, int threads, const De
 
     std::byte* const start = static_cast<std::byte*>(scratch);
     tiling.counter = static_cast<int*>(scratch);
-    tiling.tree = {reinterpret_cast<Mailbox<Carried>*>(start + layout.tree_begin), layout.leaves,
-                   layout.spacing};
+    tiling.tree = {reinterpret_cast<typename Tree::Entry*>(start + layout.tree_begin), layout.leaves};
     tiling.cuts = reinterpret_cast<typename Plan::Cut*>(start + layout.cuts_begin());
     const int resident = device.resident_blocks<Kernel>(threads);
     if (device.cooperative && tiles <= resident) {

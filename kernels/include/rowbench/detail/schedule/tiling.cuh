@@ -21,7 +21,7 @@ enum class Schedule {
 };
 
 /// What a tiled kernel is given besides its job.
-template <class Plan, class Carried>
+template <class Plan, class Tree>
 struct Tiling {
   using Cut = typename Plan::Cut;
 
@@ -34,7 +34,7 @@ struct Tiling {
   Schedule schedule = Schedule::independent;
   int* counter = nullptr;
   Cut* cuts = nullptr;
-  CarryTree<Carried> tree{};
+  Tree tree{};
   int prefetch_bytes = 0;  ///< How far ahead of its own input a tile should prefetch; 0 for not at all.
 
   /// Puts the next index of the queue in `shared`, with the cuts around it, to be read after a barrier. It
@@ -88,8 +88,8 @@ struct Tiling {
 };
 
 /// Empties the counter and the tree, and finds each cut with a team of lanes.
-template <class Plan, class Carried>
-__global__ void prepare_tiles(const __grid_constant__ Tiling<Plan, Carried> tiling, Lanes team) {
+template <class Plan, class Tree>
+__global__ void prepare_tiles(const __grid_constant__ Tiling<Plan, Tree> tiling, Lanes team) {
   let_next_kernel_start();
   tiling.tree.clear();
   const std::int64_t index = (std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x) >> team.width_bits;

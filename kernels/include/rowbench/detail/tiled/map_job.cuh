@@ -25,7 +25,7 @@ struct MapJob {
   static constexpr TileShape shape = needs.shape_on(compiled_architecture);
   static constexpr int slot_bytes = sizeof(RowPlace);
 
-  using Carried = int;
+  using Tree = CarryTree<int>;
   using Shared = typename Images::template Shared<shape.capacity()>;
   struct Rest {};
 
@@ -37,7 +37,7 @@ struct MapJob {
 
   template <class RowsOfTile>
   __device__ Rest fold(Shared& shared, std::byte* slots, const Image& image, const Tile& tile,
-                       const RowsOfTile& rows, const CarryTree<Carried>&) const {
+                       const RowsOfTile& rows, const Tree&) const {
     const std::int64_t earlier_columns =
         tile.link.takes_carry() ? tile.begin - all_rows.begin(tile.first_row) : 0;
     auto* const places = reinterpret_cast<RowPlace*>(slots);
@@ -62,7 +62,7 @@ struct MapJob {
     return {};
   }
 
-  __device__ void finish(Shared&, Rest, const Rows&, const CarryTree<Carried>&) const {}
+  __device__ void finish(Shared&, Rest, const Rows&, const Tree&) const {}
 
   /// The slices' first steps touch all of the tile's rows, so what the function reads for them arrives
   /// together.

@@ -52,8 +52,8 @@ struct JoinSinceHead {
 /// Gives a tile's total to the tree, and returns the carry into it. A tile with a head asks its neighbour
 /// alone at first, which is likely to have one too. Called by the whole block.
 template <class T, class Prefix, class Op>
-__device__ Partial<T> exchange_since_head(typename CarryTree<SinceHead<T>>::Shared& shared,
-                                          const CarryTree<SinceHead<T>>& tree, TileLink link,
+__device__ Partial<T> exchange_since_head(typename SpacedCarryTree<SinceHead<T>>::Shared& shared,
+                                          const SpacedCarryTree<SinceHead<T>>& tree, TileLink link,
                                           const Prefix& prefix, Op op) {
   const bool has_head = prefix.restarts();
   if (has_head) link.next_open_since = greater(link.next_open_since, link.index);

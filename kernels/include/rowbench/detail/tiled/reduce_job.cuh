@@ -11,6 +11,7 @@ template <class In, class Out, ReductionOf<ValueOf<In>> Reduction, class Placeme
 struct ReduceJob : Reduction {
   using Total = typename Reduction::Total;
   using Carried = typename Reduction::Carried;
+  using Tree = CarryTree<Carried>;
   using Image = TileImage<In>;
   using RowTotal = Words<Total>;
 
@@ -34,7 +35,7 @@ struct ReduceJob : Reduction {
 
   struct Shared {
     typename Prefix::Shared prefix;
-    typename CarryTree<Carried>::Shared tree;
+    typename Tree::Shared tree;
     WaitingRow open;
   };
 
@@ -48,7 +49,7 @@ struct ReduceJob : Reduction {
 
   template <class RowsOfTile>
   __device__ Rest fold(Shared& shared, std::byte* slots, const Image& image, const Tile& tile,
-                       const RowsOfTile& rows, const CarryTree<Carried>& tree) const {
+                       const RowsOfTile& rows, const Tree& tree) const {
     if (rows.are_short(short_row_items(sizeof(Total)))) {
       write_short_rows(image, rows, out + tile.first_row);
       return {};
@@ -75,7 +76,7 @@ struct ReduceJob : Reduction {
     return rest;
   }
 
-  __device__ void finish(Shared& shared, Rest rest, const Rows& rows, const CarryTree<Carried>& tree) const {
+  __device__ void finish(Shared& shared, Rest rest, const Rows& rows, const Tree& tree) const {
     if (!rest.has_open_row) return;
     __syncthreads();
     const WaitingRow& open = shared.open;

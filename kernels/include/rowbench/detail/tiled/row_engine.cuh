@@ -33,7 +33,7 @@ using PlanOf = DirectedTilePlan<decltype(Job::placement)::backward>;
 template <class Job>
 concept RowJob = TiledJob<Job> &&
     requires(const Job job, typename Job::Shared& shared, std::byte* slots, const typename Job::Image& image,
-             const Tile& tile, const RowsOfJob<Job>& rows, const CarryTree<typename Job::Carried>& tree) {
+             const Tile& tile, const RowsOfJob<Job>& rows, const typename Job::Tree& tree) {
   job.in + job.placement.window(tile).begin;
   // The shared memory that it needs for each row that ends in a tile.
   { Job::slot_bytes } -> std::convertible_to<int>;
@@ -45,13 +45,12 @@ concept RowJob = TiledJob<Job> &&
 
 template <class Job>
 __global__ __launch_bounds__(Job::shape.threads, Job::shape.blocks_per_sm) void fold_rows(
-    const __grid_constant__ Job job,
-    const __grid_constant__ Tiling<PlanOf<Job>, typename Job::Carried> tiling) {
+    const __grid_constant__ Job job, const __grid_constant__ Tiling<PlanOf<Job>, typename Job::Tree> tiling) {
   using RowsOfTile = RowsOfJob<Job>;
   __shared__ MemoryOf<Job> memory;
   __shared__ typename Job::Shared job_shared;
   __shared__ typename RowsOfTile::Shared rows_shared;
-  __shared__ typename Tiling<PlanOf<Job>, typename Job::Carried>::Shared tiling_shared;
+  __shared__ typename Tiling<PlanOf<Job>, typename Job::Tree>::Shared tiling_shared;
   __shared__ async_copy::Barrier barrier;
 
   const PlanOf<Job>& plan = tiling.plan;
@@ -98,7 +97,8 @@ cudaError_t launch_rows(const Job& job, const Rows& rows, const DeviceLimits& de
                     Job::tuning.grain, shape.capacity() / Job::tuning.uncut_share + 1};
   };
   if (execution.covers_smaller) {
-    return measure_up_to<TilePlan, Job>(TilePlan::most_tiles(rows, room(sizeof(std::int64_t))), execution);
+    return measure_up_to<TilePlan, typename Job::Tree>(TilePlan::most_tiles(rows, room(sizeof(std::int64_t))),
+                                                       execution);
   }
   const PlanOf<Job> plan(rows, room(rows.ragged() ? rows.offsets().width() : 0));
   return detail::launch_tiles<fold_rows<Job>>(job, plan, shape.threads, device, execution);

@@ -19,13 +19,13 @@ struct ScanJob {
   static constexpr TileShape shape = needs.shape_on(compiled_architecture);
   static constexpr int slot_bytes = 0;
 
-  using Carried = cuda::std::conditional_t<Placement::is_marked, SinceHead<Total>, Total>;
+  using Tree = SpacedCarryTree<cuda::std::conditional_t<Placement::is_marked, SinceHead<Total>, Total>>;
   using Prefix = BlockPrefix<Total, ClosedOp<Total, Op>, shape.threads>;
   using OwnSlice = Slice<shape.items_per_thread>;
   struct Shared {
     typename Images::template Shared<shape.capacity()> results;
     typename Prefix::Shared prefix;
-    typename CarryTree<Carried>::Shared tree;
+    typename Tree::Shared tree;
   };
 
   struct Rest {};
@@ -40,7 +40,7 @@ struct ScanJob {
   /// Totals each slice, then the slices before it, then the tiles before those, and walks the slice again.
   template <class RowsOfTile>
   __device__ Rest fold(Shared& shared, std::byte*, const Image& image, const Tile& tile,
-                       const RowsOfTile& rows, const CarryTree<Carried>& tree) const {
+                       const RowsOfTile& rows, const Tree& tree) const {
     rows.mark();
     const OwnSlice slice = rows.own_slice();
     const auto items = placement.in_order(image, tile);
@@ -59,11 +59,11 @@ struct ScanJob {
     return {};
   }
 
-  __device__ void finish(Shared&, Rest, const Rows&, const CarryTree<Carried>&) const {}
+  __device__ void finish(Shared&, Rest, const Rows&, const Tree&) const {}
 
   /// Gives the tile's total to the tree, and returns the carry into the tile.
   __device__ Partial<Total> exchange(Shared& shared, TileLink link, const Prefix& prefix,
-                                     const CarryTree<Carried>& tree) const {
+                                     const Tree& tree) const {
     if constexpr (Placement::is_marked) {
       return detail::exchange_since_head(shared.tree, tree, link, prefix, op);
     } else {
