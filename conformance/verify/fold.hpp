@@ -24,10 +24,10 @@ enum class Prefix { inclusive, exclusive };
 template <class Fold>
 struct Stretch {
   typename Fold::State state;
-  bool holds_start;
+  std::int64_t starts;  ///< Of rows. A `bool` would leave padding, whose copying initcheck reports.
 
   ROWBENCH_ANYWHERE Stretch then(const Stretch& later) const {
-    return later.holds_start ? later : Stretch{Fold::join(state, later.state), holds_start};
+    return {later.starts > 0 ? later.state : Fold::join(state, later.state), starts + later.starts};
   }
 };
 
@@ -85,9 +85,9 @@ struct WalkStrip {
     if (!writes) place.item = place.begin > first ? place.begin : first;  // Only the last row carries on.
     Stretch<Fold> total = writes ? before[strip] : Stretch<Fold>{};
     for (bool empty = !writes;; empty = false, place = strips.rows.after(place)) {
-      const Stretch<Fold> item{fold.item(place), place.starts_row()};
+      const Stretch<Fold> item{fold.item(place), place.starts_row() ? 1 : 0};
       if (writes && prefix == Prefix::exclusive)
-        fold.write(place, item.holds_start ? typename Fold::State{} : total.state);
+        fold.write(place, item.starts > 0 ? typename Fold::State{} : total.state);
       total = empty ? item : total.then(item);
       if (writes && prefix == Prefix::inclusive) fold.write(place, total.state);
       if (place.item == last) break;
