@@ -35,6 +35,20 @@ TEST(Scratch, IsUnderOnePercentOfALargeInput) {
   EXPECT_EQ(bytes, 0);
 }
 
+struct KeepLeft {
+  __device__ auto operator()(const auto& left, const auto&) const { return left; }
+};
+
+/// A width that a tile has no room for would not compile.
+TEST(Scratch, CanBeMeasuredForASparseSumOfWideValues) {
+  using Wide = cuda::std::array<int, 50>;
+  const SparseVector<int, Wide> operand{nullptr, nullptr, 1000};
+  std::size_t bytes = 0;
+  ASSERT_CUDA(sparse_sum(operand, operand, SparseBuffers<int, Wide>{}, nullptr, KeepLeft{},
+                         Execution::measure_scratch(bytes)));
+  EXPECT_GT(bytes, 0);
+}
+
 TEST(Scratch, CanBeMeasuredForAllSmallerInputs) {
   float* const values = nullptr;
   const std::int64_t offsets = 0;

@@ -69,6 +69,8 @@ inline constexpr Tuning pair_tuning{.threads = 192,
                                     .read_once = false,
                                     .needs_only_two_blocks = true,
                                     .pause_ns = 700};
+/// Wider entries keep to `sparse_tuning`: their slices are short anyway, and some would not fit those tiles.
+inline constexpr std::size_t most_pair_bytes = 16;
 /// For inputs whose tiles then all run at once, and so take as long as one slice does.
 inline constexpr Tuning small_pair_tuning{256, 42 << 10, 9, 3, 0, false};
 

@@ -25,6 +25,8 @@ cudaError_t sparse_sum(const SparseRows<Index, Value>& a, const SparseRows<Index
   };
   if constexpr (Order == Columns::repeating) {
     return launch(std::type_identity<RepeatWriter<Index, Value, Op, Functions>>{});
+  } else if constexpr (sizeof(Index) + sizeof(Value) > most_pair_bytes) {
+    return launch(std::type_identity<PairWriter<Index, Value, Op, Functions, MergeKind::general>>{});
   } else {
     using Small = PairWriter<Index, Value, Op, Functions, MergeKind::few_pairs>;
     if (execution.covers_smaller || fits_one_wave<Small>(a.rows, b.rows, device)) {

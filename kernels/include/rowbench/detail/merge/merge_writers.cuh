@@ -82,14 +82,14 @@ struct OperandFunctions {
 using AsTheyAre = OperandFunctions<cuda::std::identity, cuda::std::identity>;
 
 /// Which tuning a writer has.
-enum class MergeKind { repeats, pairs, few_pairs };
+enum class MergeKind { general, pairs, few_pairs };
 
 /// What the writers of entries share.
 template <class IndexType, class Value, class Op, class Functions, MergeKind Kind>
 struct EntryWriter {
   using Index = IndexType;
   using Total = typename Accumulation<Op, Widened<Value>>::Total;
-  static constexpr Tuning tuning = Kind == MergeKind::repeats ? sparse_tuning
+  static constexpr Tuning tuning = Kind == MergeKind::general ? sparse_tuning
                                    : Kind == MergeKind::pairs ? pair_tuning
                                                               : small_pair_tuning;
   static constexpr int entry_bytes = sizeof(Index) + sizeof(Value);
@@ -220,8 +220,8 @@ struct PairWriter : EntryWriter<Index, Value, Op, Functions, Kind> {
 /// For repeating columns. One column's entries may span any number of threads and tiles, so their running
 /// total travels with the count, and the thread that meets the next column writes it.
 template <class Index, class Value, class Op, class Functions>
-struct RepeatWriter : EntryWriter<Index, Value, Op, Functions, MergeKind::repeats> {
-  using Base = EntryWriter<Index, Value, Op, Functions, MergeKind::repeats>;
+struct RepeatWriter : EntryWriter<Index, Value, Op, Functions, MergeKind::general> {
+  using Base = EntryWriter<Index, Value, Op, Functions, MergeKind::general>;
   using Total = typename Base::Total;
   static constexpr int length = Base::shape.items_per_thread;
 
