@@ -34,19 +34,19 @@ void expect_sound_plan(const DirectPlan& plan, const Rows& rows) {
 }
 
 TEST(DirectPlan, CoversRegularRows) {
-  int with_spans = 0;
-  for (const int count : {0, 1, 3, 17, 39, 41, 600}) {
-    for (int columns = 0; count * columns < 1'000'000 && columns < 1'000'000; columns += columns / 3 + 1) {
-      const Rows rows{count, columns};
-      for (const DirectWork work : {DirectWork::light, DirectWork::octets}) {
+  for (const DirectWork work : {DirectWork::light, DirectWork::octets}) {
+    int with_spans = 0;
+    for (const int count : {0, 1, 3, 17, 39, 41, 600}) {
+      for (int columns = 0; count * columns < 1'000'000 && columns < 1'000'000; columns += columns / 3 + 1) {
+        const Rows rows{count, columns};
         const auto plan = DirectPlan::choose(rows, blocks, work);
         if (!plan) FAIL() << count << "x" << columns;
         expect_sound_plan(*plan, rows);
         with_spans += plan->spans > 0 ? 1 : 0;
       }
     }
+    EXPECT_GT(with_spans, 10);
   }
-  EXPECT_GT(with_spans, 10);
 }
 
 TEST(DirectPlan, CoversRaggedRowsOrDeclines) {
