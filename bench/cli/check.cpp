@@ -27,6 +27,8 @@ class Check final : public Command {
     flags.text({"--junit", "FILE", "Also write the results as JUnit XML"}, junit_);
     flags.number<double>({"--soak", "SECONDS", "Check random shapes, alignments and seeds for this long"},
                          soak_seconds_);
+    flags.toggle("--one-thread", "Leave out the check from three threads at once, which misleads initcheck",
+                 options_.one_thread);
     flags.toggle("--self-test", "Prove the suite on implementations that are wrong on purpose", self_test_);
     flags.toggle("--fault-gpu",
                  "Also those that fault the GPU, which logs an Xid and kills other MPS clients", fault_gpu_);
@@ -34,6 +36,8 @@ class Check final : public Command {
 
   int execute(const Program& program) override {
     if (self_test_ && soak_seconds_) throw InputError("give --self-test or --soak, not both");
+    if (options_.one_thread && (self_test_ || soak_seconds_))
+      throw InputError("--one-thread goes with neither --self-test nor --soak");
     if (fault_gpu_ && !self_test_) throw InputError("--fault-gpu goes with --self-test");
     if (self_test_ && !kernels_.paths.empty()) throw InputError("give --self-test or --kernel, not both");
     if (self_test_ && (selection_.names_suite || selection_as_flags(selection_)))

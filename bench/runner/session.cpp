@@ -55,7 +55,7 @@ void require_consistent(const SessionOptions& options) {
 Session::Session(std::vector<Case> cases, const SessionOptions& options, const std::string& program)
     : cases_(std::move(cases)),
       supervision_(options.supervision),
-      check_options_{.seed = options.seed, .program = program} {
+      check_options_{.seed = options.seed, .program = program, .one_thread = options.one_thread} {
   tally_.untested = tally_.untested_on_gpu = {options.primitives.begin(), options.primitives.end()};
   tally_.requires_gpu = options.require_gpu;
   tally_.fails_on_skip = options.fail_on_skip;

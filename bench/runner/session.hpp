@@ -19,8 +19,9 @@ struct SessionOptions {
   bool cpu_only = false;
   Supervision supervision;
   bool fail_on_skip = false;
-  std::vector<std::string>
-      primitives;  ///< All that the program has, so that a verdict can name those left out.
+  /// All that the program has, so that a verdict can name those left out.
+  std::vector<std::string> primitives;
+  bool one_thread = false;  ///< As in CheckOptions.
 };
 
 /// Throws InputError if the options contradict each other.

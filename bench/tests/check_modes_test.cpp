@@ -75,6 +75,16 @@ TEST_F(CheckModes, ReportsWhatAPeerLacksWithoutFailingIt) {
   EXPECT_THAT(run.out, HasSubstr("; findings in 2 cases\n"));
 }
 
+TEST_F(CheckModes, SaysThatOneThreadLeftAPromiseUnchecked) {
+  const std::string check = "check --cpu-only --impl reentrant --shape 3x50";
+  EXPECT_THAT(faulty(check).out, AllOf(HasSubstr("PASS"), testing::Not(HasSubstr("three threads"))));
+  const Finished run = faulty(check + " --one-thread");
+  EXPECT_EQ(run.exit_code, 0);
+  EXPECT_THAT(run.out, HasSubstr("was not checked from three threads at once, as asked"));
+  EXPECT_THAT(run.out, HasSubstr("; findings in 1 case\n"));
+  EXPECT_EQ(rowbench("check --self-test --one-thread").exit_code, 2);
+}
+
 TEST(Shrink, BisectsEachNumber) {
   const auto has_long_row = [](const Shape& shape) {
     return std::any_of(shape.blocks.begin(), shape.blocks.end(),

@@ -13,6 +13,7 @@ struct CheckOptions {
   std::string why_no_gpu;            ///< The reason given for those skips.
   std::string program = "rowbench";  ///< How the command that repeats a failure begins.
   std::int64_t chunk_items = 0;      ///< If given, inputs of any size come in chunks, as huge ones do.
+  bool one_thread = false;           ///< Leaves out the check of `reentrant`, with a finding.
 };
 
 /// The command that runs `check` on this case alone.

@@ -156,6 +156,7 @@ void Checker::check_replay(const Case& subject) try {
 /// second alone must use the harness's scratch.
 std::string Checker::check_threads(const Case& subject) try {
   constexpr std::array patterns{Pattern::random, Pattern::random, Pattern::whole};
+  if (options_.one_thread) return "was not checked from three threads at once, as asked\n";
   if (!trials_of(subject).has_room(device_for(subject), patterns.size()))
     return "was not checked from three threads at once, for lack of memory\n";
   const int launches = subject.workload.shape.placement.in_place ? 1 : 3;

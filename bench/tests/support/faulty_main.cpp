@@ -13,9 +13,10 @@ using namespace rowbench;
 using namespace rowbench::suite;
 
 /// A right inclusive sum of i32, and then the misdeed.
-void add_scan(Catalog& catalog, const std::string& name, void (*misdeed)(const Arguments&)) {
+void add_scan(Catalog& catalog, const std::string& name, void (*misdeed)(const Arguments&),
+              Promises promises = {}) {
   catalog.primitive("scan")
-      .implement({.name = name, .processor = Processor::cpu})
+      .implement({.name = name, .processor = Processor::cpu, .promises = promises})
       .provide_direct("inclusive_sum", Types<std::int32_t>{},
                       [=]<class T>(Tag<T>, const Arguments& a, Stream) {
                         reference::scan<reference::Scan::inclusive>(a.input<T>(), a.output<T>(),
@@ -50,6 +51,7 @@ int main(int argc, char** argv) {
   add_scan(catalog, "crashes", [](const Arguments&) { std::raise(SIGABRT); });
   add_scan(catalog, "faults", [](const Arguments&) { throw GpuError("an illegal memory access"); });
   add_scan(catalog, "right", [](const Arguments&) {});
+  add_scan(catalog, "reentrant", [](const Arguments&) {}, {.reentrant = true});
   add_scan(catalog, "hangs", [](const Arguments&) { sleep(600); });
   add_scan(catalog, "interrupts", [](const Arguments&) {
     usleep(500'000);  // Time for the supervisor to hear of the cases before this one.
