@@ -28,8 +28,8 @@ struct Slice {
         ends(boundaries >> 1 & items) {}
 
   /// This thread's, given a bit for each boundary of the tile. Two words past the tile's must exist.
-  __device__ static Slice marked_in(const unsigned* marks, const Tile& tile) {
-    const int first = threadIdx.x * Length;
+  __device__ static Slice marked_in(const unsigned* marks, const Tile& tile, unsigned thread = threadIdx.x) {
+    const int first = thread * Length;
     Mask boundaries = bits_from(marks, first) | (first == 0 && !tile.link.takes_carry() ? 1 : 0);
     if constexpr (Length >= 32) boundaries |= Mask{bits_from(marks, first + 32)} << 32;
     return {tile, first, boundaries};
@@ -41,7 +41,7 @@ struct Slice {
   __device__ void for_each(const Image& image, Visit visit) const {
     if constexpr (First < Length) {
       // A batch is read before any of it is visited, so that the reads overlap.
-      constexpr int batch = lesser(clamped(32 / Image::item_bytes, 1, 8), Length - First);
+      constexpr int batch = lesser(shared_batch(Image::item_bytes), Length - First);
       [&]<int... J>(cuda::std::integer_sequence<int, J...>) {
         const typename Image::Value values[]{image.get(start + First + J)...};
         (visit(First + J, values[J]), ...);

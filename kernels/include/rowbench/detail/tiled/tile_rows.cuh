@@ -68,7 +68,9 @@ class TileRows {
   __device__ Slice<Length> own_slice() const {
     const int start = threadIdx.x * Length;
     if (!ragged()) return {tile_, start, plan_.template regular_boundaries<SliceMask<Length>>(tile_, start)};
-    return Slice<Length>::marked_in(shared_.marks, tile_);
+    // A scan of 16-bit items would keep the addresses of its marks from tile to tile, and spill them.
+    return Slice<Length>::marked_in(shared_.marks, tile_,
+                                    Length > 48 && !Ranked ? thread_index_afresh() : threadIdx.x);
   }
 
   __device__ const Rows& all() const { return plan_.rows(); }
