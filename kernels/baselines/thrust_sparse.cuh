@@ -1,9 +1,9 @@
 #pragma once
 
-#include <thrust/inner_product.h>
 #include <thrust/merge.h>
 #include <thrust/reduce.h>
 
+#include <memory>
 #include <vector>
 
 #include <baselines/keys.cuh>
@@ -32,10 +32,8 @@ class MergeAndReduce {
     if (merged == 0) return 0;
     thrust::merge_by_key(policy, a.keys, a.keys + a.count, b.keys, b.keys + b.count, a.values, b.values,
                          keys_, values_);
-    const int distinct = thrust::inner_product(policy, keys_, keys_ + merged - 1, keys_ + 1, 1,
-                                               cuda::std::plus<>{}, cuda::std::not_equal_to<>{});
-    thrust::reduce_by_key(policy, keys_, keys_ + merged, values_, keys, values);
-    return distinct;
+    return static_cast<int>(
+        thrust::reduce_by_key(policy, keys_, keys_ + merged, values_, keys, values).first - keys);
   }
 
  private:
