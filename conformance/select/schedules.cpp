@@ -11,10 +11,9 @@ using namespace detail;
 
 /// A scan's tile. A reduction's is the same size or a few percent smaller.
 TileShape tile_for(const Variant& variant, Type type, int architecture) {
-  std::int64_t item_bytes = 0;
-  for (const std::optional<Type>& input : variant.inputs) item_bytes += size_of(input.value_or(type));
-  return TileNeeds{scan_tuning, static_cast<int>(item_bytes), static_cast<int>(size_of(type)), 4}.shape_on(
-      architecture);
+  return TileNeeds{scan_tuning, static_cast<int>(variant.input_bytes(type)), static_cast<int>(size_of(type)),
+                   4}
+      .shape_on(architecture);
 }
 
 }  // namespace
@@ -33,6 +32,7 @@ std::vector<SuiteEntry> schedule_entries(const Primitive& primitive, int sms, in
                          std::int64_t{most_blocks + 1} * tile_for(variant, type, architecture).capacity());
     };
   };
+  // For a plain sum this is a middle size, which goes without tiles; `argmax` and `ranges` take them in turn.
   const auto tiles_in_turn = [=](const Variant& variant, Type type) {
     const std::int64_t columns = tile_for(variant, type, architecture).capacity() / 2 * 3 + 1;
     return fmt::format("{}x{}:gpu",

@@ -86,6 +86,21 @@ TEST(DirectPlan, LeavesLargeInputsAndManyShortRowsToTheTiles) {
   EXPECT_FALSE(DirectPlan::choose({-1, 5}, blocks));
 }
 
+TEST(DirectPlan, GivesEachThreadABatchOfPlainWorkOfAMiddleSize) {
+  const auto team_for = [](const Rows& rows, DirectWork work) {
+    const auto plan = DirectPlan::choose(rows, blocks, work);
+    if (plan) expect_sound_plan(*plan, rows);
+    return plan ? plan->team() : 0;
+  };
+  EXPECT_EQ(team_for({2000, 2048}, DirectWork::plain), 128);
+  EXPECT_EQ(team_for({1001, 4097}, DirectWork::plain), 256);
+  EXPECT_EQ(team_for({100, 32000}, DirectWork::plain), 512);
+  EXPECT_EQ(team_for({100, 32000}, DirectWork::light), 0);
+  EXPECT_EQ(team_for({100, 33000}, DirectWork::plain), 0);
+  EXPECT_EQ(team_for({2000, 2047}, DirectWork::plain), 0);
+  EXPECT_EQ(team_for({1000, 32000}, DirectWork::plain), 0);
+}
+
 TEST(DirectPlan, SharesAWarpAmongShortRowsOfOctets) {
   const auto team_for = [](int columns) {
     const auto plan = DirectPlan::choose({100'000, columns}, blocks, DirectWork::octets);

@@ -22,6 +22,7 @@ concept OffsetIterator = std::is_class_v<It> && thrust::is_contiguous_iterator_v
 #endif
 
 /// Offsets in device memory, of a width that is known at run time, so that one kernel serves every width.
+/// Those of 32 bits are read as unsigned.
 template <class Void>
 class Offsets {
  public:

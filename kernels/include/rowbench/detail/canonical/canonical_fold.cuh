@@ -18,7 +18,6 @@ template <class Image, class Total, class Op, int Threads, int Length, bool Only
 class CanonicalFold {
   static constexpr int capacity = Threads * Length, sections = capacity / section_items + 1;
   static constexpr bool overlays = bytes_for_totals<Image, Total> == 0;
-  static_assert(capacity > section_items, "the value type is too large for the canonical order");
 
   struct Earlier {
     __device__ int operator()(int earlier, int) const { return earlier; }

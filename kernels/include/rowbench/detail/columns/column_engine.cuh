@@ -31,6 +31,8 @@ struct ColumnWork {
 template <class Job>
 concept ColumnJob = requires(const Job job, typename Job::Shared& shared,
                              const ColumnWork<typename Job::Image, typename Job::Carried>& work) {
+  { Job::tuning } -> std::convertible_to<Tuning>;
+  { Job::shape } -> std::convertible_to<TileShape>;
   { Job::needs } -> std::convertible_to<TileNeeds>;
   { Job::capacity } -> std::convertible_to<int>;
   { Job::carries_last } -> std::convertible_to<bool>;
@@ -92,7 +94,7 @@ template <ColumnJob Job>
 cudaError_t launch_columns(const Job& job, const Axis& axis, const DeviceLimits& device,
                            const Execution& execution) {
   using Carried = typename Job::Carried;
-  constexpr std::size_t counter_bytes = 128;
+  constexpr std::size_t counter_bytes = cache_line_bytes;
   const int architecture = device.architecture_of<fold_columns<Job>>();
   const TileShape shape = Job::needs.shape_on(architecture);
   const ColumnRoom room =

@@ -25,7 +25,7 @@
 
 namespace rowbench::detail {
 
-inline constexpr int warp_size = 32;
+inline constexpr int warp_size = 32, cache_line_bytes = 128;
 
 template <class T>
 ROWBENCH_HOST_DEVICE constexpr T lesser(T a, T b) {

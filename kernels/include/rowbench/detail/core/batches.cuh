@@ -28,7 +28,7 @@ __device__ void for_each_in_batches(int count, Make make, Use use, int i = threa
 template <class Make, class Use>
 __device__ void for_each_in_order(int i, int end, Make make, Use use) {
   using Value = decltype(make(0));
-  constexpr int batch = clamped<int>(32 / sizeof(Value), 1, 8);
+  constexpr int batch = shared_batch(sizeof(Value));
 #pragma unroll 1
   for (; i + batch <= end; i += batch) {
     [&]<int... J>(cuda::std::integer_sequence<int, J...>) {

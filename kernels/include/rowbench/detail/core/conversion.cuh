@@ -37,8 +37,7 @@ template <class T, class Op, class Usual>
 struct Accumulation<AccumulatingIn<T, Op>, Usual> : Accumulation<Op, T> {};
 
 /// A static_cast that also takes a tuple field by field, to another tuple or to a plain struct. It works
-/// where
-/// `__CUDA_NO_HALF_CONVERSIONS__` and its kin have removed the casts of 16-bit floats.
+/// where `__CUDA_NO_HALF_CONVERSIONS__` and its kin have removed the casts of 16-bit floats.
 template <class To, class From>
 __host__ __device__ To convert(const From& from) {
   if constexpr (is_tuple<From> && is_tuple<To>) {

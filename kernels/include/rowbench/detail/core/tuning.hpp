@@ -9,7 +9,7 @@ namespace rowbench::detail {
 struct Tuning {
   int threads;
   int tile_bytes;             ///< Shared memory for a tile's items, where the architecture has so much.
-  int most_items_per_thread;  ///< 31 or 63 at most, for a 32- or a 64-bit mask.
+  int most_items_per_thread;  ///< Where a slice has a mask, 31 or 63 at most: for 32 or 64 bits.
   int blocks_per_sm;          ///< What the register count must allow for, if their tiles fit.
   int prefetch_share;         ///< If not 0, tiles that wait for each other prefetch 1/this of L2 ahead.
   bool read_once;             ///< Whether loads ask L2 to evict their lines first.
@@ -24,6 +24,7 @@ struct Tuning {
   int least_items_per_thread = 1;
   /// How long a tile of a large input waits before it starts to poll.
   int pause_ns = 0;
+  bool carries = true;  ///< Whether anything passes between the tiles of a row.
 };
 
 /// How far ahead a tile prefetches what another will need of the scratch.
@@ -57,7 +58,14 @@ inline constexpr Tuning reduce_tuning{256, 42 << 10, 63, 6, 0, true, 0, true};
 ROWBENCH_HOST_DEVICE constexpr int short_row_items(int total_bytes) { return total_bytes <= 4 ? 48 : 16; }
 /// Nothing waits, and tiles from 3 to 12 KiB are equally fast.
 inline constexpr Tuning transform_tuning{256, 6 << 10, 16, 8, 0, false};
-inline constexpr Tuning map_tuning{256, 42 << 10, 63, 6, 0, false};
+/// `transform_rows` has the tiles of a scan.
+inline constexpr Tuning map_tuning{.threads = 256,
+                                   .tile_bytes = 42 << 10,
+                                   .most_items_per_thread = 63,
+                                   .blocks_per_sm = 6,
+                                   .prefetch_share = 0,
+                                   .read_once = false,
+                                   .carries = false};
 /// A thread holds its slice in registers.
 inline constexpr Tuning sparse_tuning{256, 42 << 10, 31, 4, 16, false, 16, false, true};
 /// With increasing columns the slices can be longer, and five tiles then fill the shared memory.
@@ -98,6 +106,11 @@ inline constexpr int batch_items = 20, batch_bytes = 160;
 /// The same for flags or keys, of which a thread holds two for each.
 inline constexpr int marks_in_a_batch = 10;
 
+/// What a thread reads at once of shared memory.
+ROWBENCH_HOST_DEVICE constexpr int shared_batch(int item_bytes, int most = 8) {
+  return clamped(32 / item_bytes, 1, most);
+}
+
 /// A smaller transform goes without tiles.
 inline constexpr int untiled_transform_items_per_sm = 4096;
 
@@ -116,10 +129,19 @@ struct DirectTuning {
   int blocks_per_sm;
   int batch_bits;        ///< A thread has up to 2^this reads in flight.
   int batch_bytes;       ///< And up to so many bytes.
-  int items_per_thread;  ///< The largest input that goes without tiles, for each thread that is resident.
+  int items_per_thread;  ///< The most light work that goes without tiles, for each resident thread.
 };
 
 inline constexpr DirectTuning direct_tuning{512, 3, 4, 64, 96};
+
+/// Somewhat larger inputs of plain work also go without tiles, which gains 2 to 9%, if a team reads a row in
+/// one batch or a few.
+struct MiddleSizes {
+  int least_columns, most_columns;
+  int items_per_thread;  ///< As in DirectTuning.
+};
+
+inline constexpr MiddleSizes middling{2 << 10, 32 << 10, 320};
 
 /// How rows that are many are shared out without tiles.
 struct Teams {

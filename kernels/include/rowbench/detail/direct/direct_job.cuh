@@ -15,7 +15,11 @@ constexpr DirectWork work_of() {
     if (cuda::std::is_pointer_v<In>) return DirectWork::octets;
     if (is_logsumexp) return DirectWork::costly;
   }
-  return std::same_as<Reduction, LogSumExpReduction<double>> ? DirectWork::costly : DirectWork::light;
+  if (std::same_as<Reduction, LogSumExpReduction<double>>) return DirectWork::costly;
+  constexpr bool is_plain = cuda::std::is_pointer_v<In> && cuda::std::is_arithmetic_v<ValueOf<In>> &&
+                            sizeof(ValueOf<In>) >= 4 &&
+                            sizeof(typename Reduction::Total) == sizeof(ValueOf<In>);
+  return is_plain ? DirectWork::plain : DirectWork::light;
 }
 
 template <class In, class Out, CommutingReductionOf<ValueOf<In>> Reduction>

@@ -1,4 +1,5 @@
-// How a small reduction is shared out: a team of threads for each row, and help for rows that are long.
+// How a reduction without tiles is shared out: a team of threads for each row, and help for rows that are
+// long.
 #pragma once
 
 #include <bit>
@@ -20,9 +21,10 @@ struct ItemRange {
 inline constexpr int octet_items = 8;
 
 /// Whether a reduction's arithmetic takes longer than reading its items does. A tile applies the operator a
-/// dozen more times for each thread, so only a `light` one is left to the tiles when it is large.
+/// dozen more times for each thread, so only a `light` or `plain` one is left to the tiles when it is large.
 enum class DirectWork {
   light,
+  plain,  ///< Light, on 4- or 8-byte numbers in memory, with totals of the same size.
   costly,
   octets,  ///< Costly, and read as in octets.cuh.
 };
@@ -45,8 +47,9 @@ struct DirectPlan {
   /// For a device that runs `blocks` at once. Nothing if the rows are better off in tiles.
   static std::optional<DirectPlan> choose(const Rows& rows, int blocks, DirectWork work = DirectWork::light) {
     const std::int64_t room = std::int64_t{blocks} * threads;
+    if (work == DirectWork::plain && is_middling(rows, room)) return with_a_batch_each(rows);
     const std::int64_t most_items =
-        work == DirectWork::light ? room * direct_tuning.items_per_thread : 1 << 30;
+        work <= DirectWork::plain ? room * direct_tuning.items_per_thread : 1 << 30;
     const Teams teams = teams_for(rows, work);
     const bool are_few = rows.count() <= room / warp_size, are_long = rows.columns() >= teams.least_columns;
     if (!rows.valid() || !(are_few || are_long) || rows.items() > most_items) return {};
@@ -59,7 +62,7 @@ struct DirectPlan {
     // until they are. Ragged rows allow two doublings, since a row just under two spans is read by one team
     // alone.
     const int least_bits = (rows.ragged() ? plan.team_bits : block_bits) + direct_tuning.batch_bits;
-    const int most_bits = rows.ragged() ? least_bits + 2 : 29;
+    const int most_bits = rows.ragged() ? least_bits + 2 : most_span_bits;
     for (plan.span_bits = least_bits; plan.span_bits <= most_bits; ++plan.span_bits) {
       plan.spans = plan.is_long(longest) ? plan.first_span_from(items) : 0;
       plan.span_blocks = plan.blocks_for(plan.spans);
@@ -89,7 +92,22 @@ struct DirectPlan {
   }
 
  private:
-  static constexpr int block_bits = std::countr_zero(unsigned{threads});
+  static constexpr int block_bits = std::countr_zero(unsigned{threads}), most_span_bits = 29;
+
+  static bool is_middling(const Rows& rows, std::int64_t room) {
+    return rows.valid() && !rows.ragged() && rows.columns() >= middling.least_columns &&
+           rows.columns() <= middling.most_columns && rows.items() > room * direct_tuning.items_per_thread &&
+           rows.items() <= room * middling.items_per_thread;
+  }
+
+  /// The largest teams in which every member has a whole batch, and no spans.
+  static DirectPlan with_a_batch_each(const Rows& rows) {
+    DirectPlan plan{static_cast<int>(rows.count()), static_cast<int>(rows.columns())};
+    while (plan.team() < threads && 2 * plan.team() * batch <= plan.columns) ++plan.team_bits;
+    plan.span_bits = most_span_bits;
+    plan.row_blocks = plan.blocks_for(plan.rows);
+    return plan;
+  }
 
   int blocks_for(int teams) const { return ceil_div(teams, threads >> team_bits); }
 

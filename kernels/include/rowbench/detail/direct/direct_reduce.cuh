@@ -1,5 +1,5 @@
-// The kernels for small reductions whose operator commutes. What counts there is the time to the last result,
-// so threads read global memory directly, and run a fraction of the row engine's instructions.
+// The kernels for small or costly reductions whose operator commutes. What counts there is the time to the
+// last result, so threads read global memory directly, and run a fraction of the row engine's instructions.
 #pragma once
 
 #include <cooperative_groups.h>

@@ -6,6 +6,7 @@
 
 #include <rowbench/detail/core/values.cuh>
 #include <rowbench/detail/direct/direct_plan.hpp>
+#include <rowbench/detail/memory/transfer.cuh>
 
 namespace rowbench::detail {
 
@@ -32,7 +33,7 @@ __device__ void read_octets(Words<Octet<Item>> (&octets)[Most], const Item* firs
       octets[j] = {{words.x, words.y, words.z, words.w}};
     }
   };
-  const int past = reinterpret_cast<std::uintptr_t>(first) % sizeof(uint4) / sizeof(Item);
+  const int past = detail::misalignment(first, sizeof(uint4)) / sizeof(Item);
   if (past == 0) {
     read_each([](const std::uint16_t* items) { return *reinterpret_cast<const uint4*>(items); });
   } else {

@@ -8,7 +8,7 @@ namespace rowbench::detail {
 /// Whether a writer's tiles would all run at once. Each entry and each row is a step of the merge.
 template <class Writer>
 bool fits_one_wave(const Rows& a, const Rows& b, const DeviceLimits& device) {
-  constexpr TileShape shape = Writer::needs.shape_on(hopper);
+  const TileShape shape = Writer::needs.shape_on(device.architecture_of<merge_rows<MergeJob<Writer>>>());
   const std::int64_t steps = std::int64_t{device.sms} * shape.blocks_per_sm * shape.capacity();
   return a.valid() && b.valid() && a.items() <= steps && b.items() <= steps &&
          a.count() <= steps - a.items() - b.items();
@@ -17,8 +17,8 @@ bool fits_one_wave(const Rows& a, const Rows& b, const DeviceLimits& device) {
 template <Columns Order, class Index, class Value, class Op, class Functions>
 cudaError_t sparse_sum(const SparseRows<Index, Value>& a, const SparseRows<Index, Value>& b,
                        ResultOffsets offsets, const SparseBuffers<Index, Value>& result, SparseStatus* status,
-                       Op op, Functions functions, const Execution& execution,
-                       const DeviceLimits& device = DeviceLimits::current()) {
+                       Op op, Functions functions, const Execution& execution) {
+  const DeviceLimits device = DeviceLimits::current();
   const auto launch = [&]<class Writer>(std::type_identity<Writer>) {
     return detail::launch_merge(Writer{{a.values, b.values, result, {op}, functions}}, a.rows, a.columns,
                                 b.rows, b.columns, offsets, status, execution, device);

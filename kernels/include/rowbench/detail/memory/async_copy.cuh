@@ -8,6 +8,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <rowbench/detail/core/basics.hpp>
+
 #if __CUDA_ARCH__ >= 900 && !defined(ROWBENCH_PORTABLE)
 #include <cuda/ptx>
 #define ROWBENCH_BULK_COPY 1
@@ -101,7 +103,7 @@ __device__ inline void await_stores() {
 /// Given `piece`, a power of two, it has only so many bytes under way at a time.
 __device__ inline void store(std::byte* global, const std::byte* shared, int bytes, int piece) {
   if (threadIdx.x != 0 || bytes == 0) return;
-  constexpr int line = 128;
+  constexpr int line = cache_line_bytes;
 #pragma unroll 1
   for (int part = piece - reinterpret_cast<std::uintptr_t>(global) % line; piece > 0 && part < bytes;
        part = piece) {
@@ -148,7 +150,7 @@ __device__ inline void store(std::byte* global, const std::byte* shared, int byt
 __device__ inline void await_stores() {}
 
 __device__ inline void prefetch(const std::byte* global, int bytes) {
-  constexpr int line = 128;
+  constexpr int line = cache_line_bytes;
   for (int at = threadIdx.x * line; at < bytes; at += blockDim.x * line) prefetch_line(global + at);
 }
 

@@ -35,7 +35,7 @@ class Loads {
   }
 
   __device__ void add(void* shared, const void* global, int bytes) {
-    // Each range's ends go to another warp, so that their latencies overlap.
+    // The ranges' ends are spread over the warps, so that their latencies overlap.
     const bool has_ends = warp_index() == (++ranges_ & (blockDim.x / warp_size - 1));
     if (!has_ends && !async_copy::takes_part()) return;
     auto* to = static_cast<std::byte*>(shared);

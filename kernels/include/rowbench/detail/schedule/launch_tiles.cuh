@@ -16,6 +16,7 @@ concept TiledJob = requires {
   typename Job::Shared;
   { Job::tuning } -> std::convertible_to<Tuning>;
   { Job::needs } -> std::convertible_to<TileNeeds>;
+  { Job::shape } -> std::convertible_to<TileShape>;
 };
 
 template <class Plan, class Tree>
@@ -33,7 +34,7 @@ cudaError_t launch_preparation(const Tiling<Plan, Tree>& tiling, const DeviceLim
 /// The counter of the queue, which has a cache line to itself; then the carry tree; then the cuts.
 template <class Plan, class Tree>
 struct TileScratch {
-  static constexpr std::size_t tree_begin = 128;
+  static constexpr std::size_t tree_begin = cache_line_bytes;
   int tiles;
   int leaves = tiles;
 
@@ -66,10 +67,11 @@ cudaError_t launch_tiles(const Job& job, const Plan& plan, int threads, const De
   Grid grid{tiles / plan.tiles_per_block(), threads, execution.stream};
   Tiling<Plan, Tree> tiling{plan};
   const TileScratch<Plan, Tree> layout{tiles, static_cast<int>(plan.leaves())};
-  return with_scratch(execution, plan.carries() ? layout.bytes(plan.has_cuts()) : 0, [&](void* scratch) {
+  const bool has_scratch = plan.carries() && (Job::tuning.carries || plan.has_cuts());
+  return with_scratch(execution, has_scratch ? layout.bytes(plan.has_cuts()) : 0, [&](void* scratch) {
     const int architecture = device.architecture_of<Kernel>();
     if (architecture == 0) return cudaPeekAtLastError();
-    if (!plan.carries()) return detail::launch(Kernel, grid, job, tiling);
+    if (!has_scratch) return detail::launch(Kernel, grid, job, tiling);
 
     std::byte* const start = static_cast<std::byte*>(scratch);
     tiling.counter = static_cast<int*>(scratch);

@@ -21,7 +21,7 @@ struct ReduceJob : Reduction {
                                    sizeof(Total)};
   static constexpr TileShape shape = needs.shape_on(compiled_architecture);
   static constexpr int slot_bytes = sizeof(RowTotal);
-  static constexpr int short_batch = clamped(32 / Image::item_bytes, 1, 4);
+  static constexpr int short_batch = shared_batch(Image::item_bytes, 4);
 
   using Prefix = BlockPrefix<Total, decltype(Reduction::op), shape.threads>;
   using OwnSlice = Slice<shape.items_per_thread>;

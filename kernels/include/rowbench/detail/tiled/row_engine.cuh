@@ -87,8 +87,9 @@ __global__ __launch_bounds__(Job::shape.threads, Job::shape.blocks_per_sm) void 
 template <RowJob Job>
 cudaError_t launch_rows(const Job& job, const Rows& rows, const DeviceLimits& device,
                         const Execution& execution) {
-  static_assert(sizeof(MemoryOf<Job>) + sizeof(typename Job::Shared) <= 47 << 10,
-                "the value type is too large: 32 of them must fit in a tile");
+  constexpr bool fits = sizeof(MemoryOf<Job>) + sizeof(typename Job::Shared) <= 47 << 10;
+  static_assert(fits || Job::tuning.grain > 1, "the value type is too large: 32 of them must fit in a tile");
+  static_assert(fits || Job::tuning.grain == 1, "the value type is too large for the canonical order");
   if (!rows.valid()) return cudaErrorInvalidValue;
   const TileShape shape = Job::needs.shape_on(device.architecture_of<fold_rows<Job>>());
   const auto room = [&](int offset_bytes) {
