@@ -33,7 +33,8 @@ struct Telemetry {
     std::int64_t readings = 0;  ///< Those in which it held the clock down.
   };
 
-  std::optional<std::string> unavailable;  ///< Why there is nothing else.
+  std::optional<std::string>
+      unavailable;  ///< Why there is nothing else, or why the rest covers only a part of the run.
   std::optional<std::string> name, uuid, serial, part_number, vbios;
   std::optional<double> power_limit_watts, default_power_limit_watts, max_sm_mhz;
   std::optional<double> gpu_celsius_limit, memory_celsius_limit;

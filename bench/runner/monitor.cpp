@@ -44,8 +44,9 @@ bool Monitor::receive(std::chrono::milliseconds patience) {
   const std::optional<Outcome> outcome = worker_ ? worker_->receive(patience) : std::nullopt;
   if (!outcome) return false;
   if (outcome->status != Outcome::Status::passed) return give_up(outcome->detail), false;
-  absorb(telemetry_, from_json_text<Telemetry>(outcome->detail));
-  if (telemetry_.unavailable) worker_.reset();
+  const auto look = from_json_text<Telemetry>(outcome->detail);
+  absorb(telemetry_, look);
+  if (look.unavailable) worker_.reset();
   return true;
 }
 

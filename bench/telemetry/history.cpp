@@ -30,6 +30,18 @@ void advance(Telemetry::Counters& counters, const Telemetry::Counters& later) {
         &C::remapped_rows, &C::pcie_replays, &C::remap_pending, &C::remap_failed, &C::retirement_pending);
 }
 
+/// What the run knows of these then covers only a part of it.
+void note_silence(Telemetry& run, const Telemetry& look) {
+  for (const auto& [has_stopped, what] :
+       {std::pair{run.after.ecc_uncorrected && !look.after.ecc_uncorrected, "ECC errors"},
+        {run.xids && !look.xids, "Xids"},
+        {run.clock_causes && !look.clock_causes, "slowdowns"},
+        {run.other_processes && !look.other_processes, "other processes"}}) {
+    if (has_stopped && !run.unavailable)
+      run.unavailable = std::string("NVML stopped answering about ") + what;
+  }
+}
+
 }  // namespace
 
 void absorb(Telemetry& run, const Telemetry& look) {
@@ -37,6 +49,7 @@ void absorb(Telemetry& run, const Telemetry& look) {
     run = look;
     run.before = look.after;
   } else {
+    note_silence(run, look);
     advance(run.after, look.after);
     run.lost |= look.lost;
     run.pcie = {std::max(run.pcie.generation, look.pcie.generation),

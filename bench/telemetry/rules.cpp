@@ -12,6 +12,18 @@ namespace {
 using Counters = Telemetry::Counters;
 using Findings = std::vector<Health::Finding>;
 
+void judge_xids(const Telemetry& t, Findings& found) {
+  if (!t.xids || t.xids->empty()) return;
+  const auto is_of_programs = [](std::int64_t xid) {
+    return xid == 13 || xid == 31 || xid == 43 || xid == 45;
+  };
+  const bool may_be_anothers =
+      t.other_processes && !t.other_processes->empty() && std::ranges::all_of(*t.xids, is_of_programs);
+  found.push_back({may_be_anothers ? "warning" : "faulty", "xid",
+                   fmt::format("the driver reported Xid {}{}", fmt::join(*t.xids, ", "),
+                               may_be_anothers ? ", which another process may have caused" : "")});
+}
+
 void judge_memory(const Telemetry& t, Findings& found) {
   if (t.rise(&Counters::ecc_uncorrected) > 0) {
     found.push_back(
@@ -101,9 +113,7 @@ std::string describe(const Telemetry::Process& process) {
 std::vector<Health::Finding> findings_in(const Telemetry& telemetry) {
   Findings found;
   if (telemetry.lost) found.push_back({"faulty", "lost", "the GPU has fallen off the bus, or needs a reset"});
-  if (telemetry.xids && !telemetry.xids->empty())
-    found.push_back(
-        {"faulty", "xid", fmt::format("the driver reported Xid {}", fmt::join(*telemetry.xids, ", "))});
+  judge_xids(telemetry, found);
   judge_memory(telemetry, found);
   judge_clock(telemetry, found);
   judge_link(telemetry, found);

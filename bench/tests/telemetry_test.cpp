@@ -65,9 +65,18 @@ TEST(Telemetry, GivesEachRuleItsFinding) {
            {"mhz=1980>lost", "faulty lost: the GPU has fallen off the bus"},
            {"processes=1", "untested other_process: train.py (pid 5000001, 1.0 GiB) is using the GPU"},
            {"processes=0>2", "untested other_process: train.py (pid 5000002"},
+           {"ecc_uncorrected=0>-", "warning unknown: NVML stopped answering about ECC errors"},
+           {"processes=0>-", "warning unknown: NVML stopped answering about other processes"},
            {"power=600000>crash", "warning unknown: the telemetry ended after"}}) {
     EXPECT_THAT(findings(scenario), ElementsAre(HasSubstr(finding))) << scenario;
   }
+}
+
+TEST(Telemetry, DoesNotBlameTheGpuForWhatAnotherProcessCanCause) {
+  EXPECT_THAT(findings("processes=1 xid=31"),
+              ElementsAre(HasSubstr("warning xid"), HasSubstr("untested other_process")));
+  EXPECT_THAT(findings("processes=1 xid=79"), Contains(HasSubstr("faulty xid")));
+  EXPECT_THAT(findings("xid=31"), ElementsAre(HasSubstr("faulty xid")));
 }
 
 TEST(Telemetry, KeepsAnErrorThatCameBeforeTheCounterStoppedAnswering) {
