@@ -18,10 +18,11 @@ using survey::Model;
 
 Headline headline_of(const Fleet& fleet) {
   const std::string superseded =
-      fleet.superseded == 0 ? ""
-                            : fmt::format(" Only each device's latest report counts; {} passed over.",
-                                          count_of(fleet.superseded, "earlier one") +
-                                              (fleet.superseded == 1 ? " was" : " were"));
+      fleet.superseded == 0
+          ? ""
+          : fmt::format(
+                " Speed is judged on each device's latest report; {} passed over for that.",
+                count_of(fleet.superseded, "earlier one") + (fleet.superseded == 1 ? " was" : " were"));
   const std::string word = verdict_of(fleet);
   const Tone tone = word == "Healthy" || word == "Pass" ? Tone::good
                     : word == "Fail"                    ? Tone::bad

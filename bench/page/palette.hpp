@@ -21,7 +21,8 @@ struct Style {
 /// A sample as a picture to set in text.
 Html swatch(const Html& sample);
 
-/// Gives each name one style throughout a page, and each built-in implementation the same on every page.
+/// Gives each name one style throughout a page, and each built-in implementation but the canonical ones the
+/// same on every page.
 class Palette {
  public:
   /// Colours of built-in implementations that are not among `names` are free for the others.

@@ -16,6 +16,8 @@ std::string format_figure(double value);
 /// "1 case", "2 cases"
 std::string count_of(std::size_t count, std::string_view noun);
 
+inline std::string first_line(std::string_view text) { return std::string(text.substr(0, text.find('\n'))); }
+
 /// Lines up cells in columns. `alignment` has an 'l' or an 'r' for each column.
 std::string format_columns(const std::vector<std::vector<std::string>>& rows, std::string_view alignment);
 

@@ -59,7 +59,7 @@ std::string gaps_of(const Report& report, const std::set<std::string>& measured_
   }
   return fmt::format("it skipped {} of {}, such as {}: {}", report.skipped.size(),
                      count_of(report.skipped.size() + report.benchmarks.size(), "case"), example->name,
-                     example->reason.substr(0, example->reason.find('\n')));
+                     first_line(example->reason));
 }
 
 /// What a report with a fault counts as.
@@ -86,35 +86,46 @@ class Examiner {
     for (const Measurement& m : model.cases) measured.insert(m.name);
     for (std::size_t member = 0; member < model.members.size(); ++member) {
       const Report& report = *model.members[member];
-      const auto find = [&](Kind kind, const std::string& detail) {
-        std::vector<Finding>& findings = fleet_.findings;
-        if (detail.empty()) return;
-        if (findings.empty() || findings.back().report != &report || findings.back().kind != kind)
-          return findings.push_back({kind, host_of(report), detail, &report});
-        findings.back().detail += '\n' + detail;
-      };
       if (const Report* faulty = faulty_run_of(report)) {
-        const std::string which =
-            faulty == &report ? "" : fmt::format("suite {} at {}: ", suite_of(*faulty), time_of(*faulty));
-        find(kind_of(*faulty), which + fault_of(*faulty));
+        note(report, kind_of(*faulty), fault_of(*faulty), faulty);
       } else if (fleet_.has_gpus() && report.verdict == "cpu_only") {
-        find(Kind::incomplete, "no GPU code ran");
+        note(report, Kind::incomplete, "no GPU code ran");
       } else {
-        find(Kind::incomplete, gaps_of(report, measured));
-        for (const Health::Finding& finding : findings_of(report)) {
-          if (!finding.is_warning())
-            find(finding.severity == "faulty" ? Kind::failed : Kind::incomplete, finding.detail);
-        }
+        note(report, Kind::incomplete, gaps_of(report, measured));
       }
-      find(Kind::slow, slowness(model, member));
-      find(Kind::stale, staleness(report));
+      note_disturbances(report, report);
+      note(report, Kind::slow, slowness(model, member));
+      note(report, Kind::stale, staleness(report));
       for (const Report* run : fresh_runs_of(report)) {
         if (run->health) fleet_.qualifications[&report] = run;
+        if (run != &report) note_disturbances(report, *run);
       }
     }
   }
 
  private:
+  /// A member has one finding of each kind. `run` is where the detail comes from, if not the member itself.
+  void note(const Report& member, Kind kind, std::string detail, const Report* run = nullptr) {
+    if (detail.empty()) return;
+    if (run != nullptr && run != &member)
+      detail = fmt::format("suite {} at {}: {}", suite_of(*run), time_of(*run), detail);
+    const auto known = std::ranges::find_if(
+        fleet_.findings, [&](const Finding& f) { return f.report == &member && f.kind == kind; });
+    if (known == fleet_.findings.end())
+      return fleet_.findings.push_back({kind, host_of(member), detail, &member});
+    known->detail += '\n' + detail;
+  }
+
+  /// A hardware error outlasts a later run of another suite. Another process spoilt only its own run's times.
+  void note_disturbances(const Report& member, const Report& run) {
+    if (run.health) return;
+    for (const Health::Finding& finding : findings_of(run)) {
+      const bool is_error = finding.severity == "faulty";
+      if (is_error || &run == &member)
+        note(member, is_error ? Kind::failed : Kind::incomplete, finding.detail, &run);
+    }
+  }
+
   /// The latest of each suite on the same device.
   Reports fresh_runs_of(const Report& latest) const {
     Reports runs;

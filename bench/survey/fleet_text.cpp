@@ -42,12 +42,21 @@ std::string model_table(const Fleet& fleet) {
   return format_columns(rows, "lrrr");
 }
 
+/// Whether each device's latest report is of `qualify`, so that no case was compared between siblings.
+bool is_judged_by_qualify_alone(const Fleet& fleet) {
+  return fleet.size() > 0 && std::ranges::all_of(fleet.models, [](const Model& model) {
+           return std::ranges::all_of(model.members,
+                                      [](const Report* member) { return member->health.has_value(); });
+         });
+}
+
 /// What a fleet without findings must not be taken to show.
 std::string reservations_of(const Fleet& fleet) {
   std::set<const Report*> incomplete;
   for (const Finding& finding : fleet.findings) {
     if (finding.kind <= Finding::Kind::incomplete) incomplete.insert(finding.report);
   }
+  const bool compares_cases = !is_judged_by_qualify_alone(fleet);
   std::size_t alone = 0, apart = 0, skipping = 0, throttled = 0, unqualified = 0, warned = 0;
   for (const Model& model : fleet.models) {
     for (std::size_t member = 0; member < model.members.size(); ++member) {
@@ -61,8 +70,8 @@ std::string reservations_of(const Fleet& fleet) {
       } else {
         unqualified += is_of_gpu(report) && !fleet.qualifications.empty() ? 1 : 0;
         alone += model.members.size() == 1 ? 1 : 0;
-        apart += model.members.size() > 1 && !model.shares_a_case(member) ? 1 : 0;
       }
+      apart += compares_cases && model.members.size() > 1 && !model.shares_a_case(member) ? 1 : 0;
       skipping += report.skipped.empty() ? 0 : 1;
       throttled += has_throttled_case(report) ? 1 : 0;
     }
@@ -111,7 +120,10 @@ std::string summarise(const Fleet& fleet) {
                                     {fleet.unreadable, "unreadable"}}) {
     if (count > 0) troubles.push_back(fmt::format("{} {}", count, word));
   }
-  if (troubles.empty()) troubles.emplace_back("none failed, and none is slower than its siblings");
+  if (troubles.empty())
+    troubles.push_back(fmt::format("none failed, and none is {}", is_judged_by_qualify_alone(fleet)
+                                                                      ? "under its baseline"
+                                                                      : "slower than its siblings"));
   return fmt::format("{}: {}{}", extent_of(fleet), fmt::join(troubles, ", "), reservations_of(fleet));
 }
 

@@ -124,7 +124,7 @@ struct Past {
     for (const auto& [name, reason] : run.skipped) {
       if (!measured.contains(name)) continue;
       return fmt::format("it skipped {}, such as {}: {}", count_of(run.skipped.size(), "case"), name,
-                         reason.substr(0, reason.find('\n')));
+                         first_line(reason));
     }
     const std::size_t expected = std::max(most_cases, run.benchmarks.size() + run.skipped.size());
     if (2 * run.benchmarks.size() >= expected) return "";
@@ -195,11 +195,7 @@ History trace_history(const Collection& collection, const HistoryOptions& option
   find_troubles(collection.reports, history);
   // A case that is no longer measured would keep its last drop for ever.
   for (Trend& trend : history.cases) {
-    if (!trend.drop) continue;
-    const std::vector<const Report*>& runs = history.moments[trend.moments.back()].runs;
-    const std::vector<const Report*>& latest = history.latest_runs;
-    if (std::find_first_of(runs.begin(), runs.end(), latest.begin(), latest.end()) == runs.end())
-      trend.drop.reset();
+    if (trend.drop && !history.is_still_measured(trend)) trend.drop.reset();
   }
   return history;
 }

@@ -87,6 +87,8 @@ struct History {
 
   /// The ceilings, then the cases.
   std::vector<const Trend*> trends() const;
+  /// Whether the last of its rates, which must exist, is from one of the `latest_runs`.
+  bool is_still_measured(const Trend& trend) const;
   /// The latest first.
   std::vector<Event> events() const;
   Verdict verdict() const;

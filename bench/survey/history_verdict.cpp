@@ -53,6 +53,11 @@ std::vector<const Trend*> History::trends() const {
   return all;
 }
 
+bool History::is_still_measured(const Trend& trend) const {
+  const std::vector<const Report*>& runs = moments[trend.moments.back()].runs;
+  return std::ranges::find_first_of(runs, latest_runs) != runs.end();
+}
+
 std::vector<Event> History::events() const {
   // By the first moment known to be on the new level, and the last known to be on the old.
   std::map<std::pair<std::size_t, std::size_t>, std::vector<Event::Shift>, std::greater<>> shifts_within;
@@ -94,7 +99,9 @@ History::Verdict History::verdict() const {
   if (any_trend([&](auto* trend) { return 1 - trend->share_of_best() >= least; })) return Verdict::slower;
   if (any_latest(false) || unreadable > 0) return Verdict::incomplete;
   if (any_trend([](auto* trend) { return trend->drop.has_value(); })) return Verdict::suspect;
-  const auto is_judged = [](const Trend& trend) { return trend.rates.size() >= 2 * shortest_level; };
+  const auto is_judged = [&](const Trend& trend) {
+    return trend.rates.size() >= 2 * shortest_level && is_still_measured(trend);
+  };
   if (std::none_of(cases.begin(), cases.end(), is_judged)) return Verdict::too_few_runs;
   if (any_trend([&](auto* trend) { return trend->net_ratio() - 1 >= least; })) return Verdict::faster;
   const bool has_moved = any_trend([](auto* trend) { return !trend->lasting_changes().empty(); });

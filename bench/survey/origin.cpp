@@ -64,7 +64,7 @@ std::string fault_of(const Report& report) {
   if (!report.failed.empty()) {
     const auto& [name, reason] = report.failed.front();
     const std::size_t more = report.failed.size() - 1;
-    return fmt::format("{}: {}{}", name, reason.substr(0, reason.find('\n')),
+    return fmt::format("{}: {}{}", name, first_line(reason),
                        more > 0 ? fmt::format(" (and {} more)", more) : "");
   }
   if (report.health && report.health->verdict != "HEALTHY")

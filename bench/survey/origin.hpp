@@ -37,8 +37,9 @@ inline bool is_of_gpu(const Report& report) { return report.device || is_of_unus
 
 /// Why the run cannot be taken as a pass, in a line. Empty if it can.
 std::string fault_of(const Report& report);
-/// Whether that fault is a failure, and not merely a run that stopped early.
+/// Whether that fault is a failure, and not merely a run that stopped early or could not test.
 inline bool has_failed(const Report& report) {
+  if (report.health && report.health->verdict == "UNTESTED") return false;
   return !report.failed.empty() || (report.complete && report.verdict == "fail");
 }
 

@@ -43,6 +43,22 @@ TEST(History, HasAWordForWhereItsSpeedStands) {
                     HasSubstr("no lasting step of 5% or more; 20 drifts, 20 slower and 0 faster\n")));
 }
 
+TEST(History, IsNotSteadyOnCasesThatAreNoLongerMeasured) {
+  Collection collection = days_at(std::vector<double>(6, 1));
+  Report& other = collection.reports.emplace_back(made_up_run("node1", 26));
+  other.suite = "quick";
+  for (Measurement& m : other.benchmarks) m.name += "_new";
+  EXPECT_EQ(verdict_of(collection), Verdict::too_few_runs);
+}
+
+TEST(History, TakesAnUntestedGpuAsIncomplete) {
+  Collection collection = days_at(std::vector<double>(6, 1));
+  Report& latest = collection.reports.back();
+  latest.health = {.verdict = "UNTESTED"};
+  latest.verdict = "fail";
+  EXPECT_EQ(verdict_of(collection), Verdict::incomplete);
+}
+
 TEST(History, IsNotSteadyUnlessItsLatestRunWasWhole) {
   const auto expect = [](Verdict verdict, const std::string& detail, void (*spoil)(Report&)) {
     Collection collection = days_at(std::vector<double>(8, 1));
