@@ -12,6 +12,7 @@
 #include "bench/report/text.hpp"
 #include "bench/survey/display_text.hpp"
 #include "bench/survey/origin.hpp"
+#include "bench/telemetry/rules.hpp"
 #include "conformance/model/names.hpp"
 
 namespace rowbench::suite {
@@ -97,6 +98,7 @@ class Export final : public Command {
     };
     if (!report.complete) warn("is incomplete");
     if (!report.failed.empty()) warn("has " + count_of(report.failed.size(), "failure"));
+    if (was_disturbed(report)) warn("had a hardware error, or another process on its GPU");
     if (!report.skipped.empty()) warn("skipped " + count_of(report.skipped.size(), "case"));
   }
 

@@ -124,7 +124,7 @@ std::string legend(const Cases& cases) {
 std::string failures_table(const std::vector<Incident>& failures) {
   std::string table = markdown_heading({"failed", "reason"}, "ll");
   for (const auto& [name, reason] : failures) {
-    table += markdown_row({markdown_code(name), markdown_code(reason.substr(0, reason.find('\n')))});
+    table += markdown_row({markdown_code(name), markdown_code(first_line(reason))});
   }
   return table;
 }

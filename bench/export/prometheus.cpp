@@ -80,10 +80,11 @@ void describe_run(const Report& report, Exposition& out) {
   out.sample({"run_timestamp_seconds", "When the run began, in Unix time; 0 if unknown."},
              survey::instant_of(report).value_or(0));
   out.sample({"run_complete", "1 if the run reached its end."}, report.complete ? 1 : 0);
-  for (const auto& [status, count] : {std::pair{"verified", count_verified(report)},
-                                      {"reference", count_unproven(report)},
-                                      {"failed", report.failed.size()},
-                                      {"skipped", report.skipped.size()}}) {
+  for (const auto& [status, count] :
+       {std::pair{survey::is_plain(report) ? "timed" : "verified", count_verified(report)},
+        {"reference", count_unproven(report)},
+        {"failed", report.failed.size()},
+        {"skipped", report.skipped.size()}}) {
     out.sample({"run_cases", "Cases by how they ended."}, count, {{"status", status}});
   }
   if (survey::is_plain(report)) return;

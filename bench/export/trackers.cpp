@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "bench/export/formats.hpp"
+#include "bench/report/marks.hpp"
 #include "bench/report/text.hpp"
 #include "bench/survey/origin.hpp"
 #include "bench/timing/statistics.hpp"
@@ -19,8 +20,7 @@ std::string tooltip(const Measurement& m, const Report& report) {
   std::string text = fmt::format("{} GB/s, {:.1f}% of the ceiling", format_figure(m.bytes_per_second / 1e9),
                                  m.percent_of_ceiling);
   if (m.extrapolated) text += "\nextrapolated";
-  if (m.throttled) text += "\nthrottled";
-  if (m.noisy) text += "\nnoisy";
+  for (const std::string& mark : marks_of(m)) text += '\n' + mark;
   if (report.device) text += fmt::format("\n{}, driver {}", report.device->name, report.device->driver);
   for (const auto& [key, value] : report.labels) text += fmt::format("\n{}={}", key, value);
   return text;

@@ -170,7 +170,8 @@ TEST_F(Export, TakesPlainFilesAndInventsNoFigureForThem) {
       AllOf(
           HasSubstr(
               R"(rowbench_case_duration_seconds{name="insert/8",host="box",suite="set",label_commit="c1"} 1e-07)"),
-          Not(HasSubstr("bytes_per_second"))));
+          Not(HasSubstr("bytes_per_second")), HasSubstr("status=\"timed\""),
+          Not(HasSubstr("status=\"verified\""))));
 }
 
 TEST_F(Export, SatisfiesPromtool) {
@@ -182,6 +183,14 @@ TEST_F(Export, SatisfiesPromtool) {
     const Finished check = shell("test -s metrics && promtool check metrics <metrics");
     EXPECT_EQ(check.exit_code, 0) << check.out << check.err;
   }
+}
+
+TEST_F(Export, KeepsWhatQualifiesAFigure) {
+  report.benchmarks[0].pins_l2 = true;
+  report.telemetry = {.xids = {{79}}};
+  const Finished github = run("github");
+  EXPECT_THAT(github.out, HasSubstr("pins L2"));
+  EXPECT_THAT(github.err, HasSubstr("had a hardware error"));
 }
 
 TEST_F(Export, SelectsCasesAndWarnsOfABadRun) {
