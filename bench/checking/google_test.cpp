@@ -59,6 +59,7 @@ void ignore_google_test_settings() {
   unsetenv("GTEST_SHARD_INDEX");
   unsetenv("GTEST_SHARD_STATUS_FILE");
   GTEST_FLAG_SET(filter, std::string("*"));
+  GTEST_FLAG_SET(also_run_disabled_tests, true);  // An implementation may be called DISABLED_anything.
   GTEST_FLAG_SET(shuffle, false);
   GTEST_FLAG_SET(repeat, 1);
   GTEST_FLAG_SET(fail_fast, false);

@@ -10,6 +10,7 @@
 #include "bench/runner/verdict.hpp"
 #include "bench/survey/display_text.hpp"
 #include "conformance/errors.hpp"
+#include "conformance/model/names.hpp"
 #include "conformance/select/file_focus.hpp"
 
 namespace rowbench::suite {
@@ -27,6 +28,21 @@ std::vector<Case> worth_soaking(std::vector<Case> cases, bool has_gpu) {
   std::erase_if(cases, [&](const Case& subject) { return is_on_gpu(subject) != on_gpu; });
   if (cases.empty()) throw InputError("only GPU implementations are selected, and there is no GPU to use");
   return cases;
+}
+
+/// Each implementation there that the user named, or gave a file for, is one skip.
+void skip_the_other_processor(const std::vector<Case>& cases, bool soaks_gpu, const Selection& selection,
+                              Tally& tally) {
+  std::set<std::string> names;
+  for (const Case& subject : cases) {
+    const Implementation& one = *subject.implementation;
+    if (is_on_gpu(subject) != soaks_gpu &&
+        (!one.file.empty() || contains(selection.implementations, one.name)))
+      names.insert(one.name);
+  }
+  for (const std::string& name : names)
+    tally.skipped.push_back(
+        {name, soaks_gpu ? "--soak gives its time to the GPU" : "there is no GPU to use"});
 }
 
 class Soak {
@@ -119,9 +135,14 @@ CheckResult soak(const CheckRequest& request, double seconds) {
   const Session session(select_cases(request.catalog, selection, Purpose::checking), request.options,
                         request.program);
   Findings findings;
-  const Tally tally = Soak(worth_soaking(session.cases(), session.gpu().has_value()), session.check_options(),
-                           request.options.supervision)
-                          .run(seconds, session.tally(), findings);
+  const std::vector<Case> soaked = worth_soaking(session.cases(), session.gpu().has_value());
+  Tally tally = session.tally();
+  for (const std::string& name : left_out_of(soaked, request.selection)) {
+    tally.untested.insert(name);
+    tally.untested_on_gpu.insert(name);
+  }
+  skip_the_other_processor(session.cases(), is_on_gpu(soaked.front()), selection, tally);
+  tally = Soak(soaked, session.check_options(), request.options.supervision).run(seconds, tally, findings);
 
   const Verdict verdict = judge(tally, session.gpu(), findings.remark());
   const std::string incidents = describe_incidents(tally);

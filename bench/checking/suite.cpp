@@ -13,8 +13,10 @@ namespace rowbench::suite {
 
 CheckResult check_suite(const CheckRequest& request) {
   const std::optional<Shard> shard = accept_sharding();
-  Session session(select_cases(request.catalog, request.selection, Purpose::checking), request.options,
-                  request.program);
+  std::vector<Case> cases = select_cases(request.catalog, request.selection, Purpose::checking);
+  SessionOptions options = request.options;
+  options.left_out = left_out_of(cases, request.selection);
+  Session session(std::move(cases), options, request.program);
   session.fit_to_gpu(request.catalog, request.selection, Purpose::checking);
   std::string remark;
   if (shard) {

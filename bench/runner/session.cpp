@@ -56,7 +56,9 @@ Session::Session(std::vector<Case> cases, const SessionOptions& options, const s
     : cases_(std::move(cases)),
       supervision_(options.supervision),
       check_options_{.seed = options.seed, .program = program, .one_thread = options.one_thread} {
-  tally_.untested = tally_.untested_on_gpu = {options.primitives.begin(), options.primitives.end()};
+  tally_.untested = {options.primitives.begin(), options.primitives.end()};
+  tally_.untested.insert(options.left_out.begin(), options.left_out.end());
+  tally_.untested_on_gpu = tally_.untested;
   tally_.requires_gpu = options.require_gpu;
   tally_.fails_on_skip = options.fail_on_skip;
   require_consistent(options);

@@ -21,7 +21,8 @@ struct SessionOptions {
   bool fail_on_skip = false;
   /// All that the program has, so that a verdict can name those left out.
   std::vector<std::string> primitives;
-  bool one_thread = false;  ///< As in CheckOptions.
+  std::vector<std::string> left_out{};  ///< What the user named, and no case has.
+  bool one_thread = false;              ///< As in CheckOptions.
 };
 
 /// Throws InputError if the options contradict each other.
@@ -43,7 +44,7 @@ struct Tally {
   std::size_t unproven =
       0;  ///< Passes of the reference, which has only itself to agree with. They are not in `passed`.
   std::size_t skipped_on_gpu = 0, throttled = 0;
-  std::set<std::string> untested, untested_on_gpu;  ///< Primitives with no verified case.
+  std::set<std::string> untested, untested_on_gpu;  ///< Primitives with no verified case, and `left_out`.
   bool requires_gpu = false, fails_on_skip = false;
 
   void count(const Case& subject, const Outcome& outcome);

@@ -77,12 +77,37 @@ TEST_F(CheckModes, ReportsWhatAPeerLacksWithoutFailingIt) {
 
 TEST_F(CheckModes, SaysThatOneThreadLeftAPromiseUnchecked) {
   const std::string check = "check --cpu-only --impl reentrant --shape 3x50";
-  EXPECT_THAT(faulty(check).out, AllOf(HasSubstr("PASS"), testing::Not(HasSubstr("three threads"))));
+  EXPECT_THAT(faulty(check).out,
+              AllOf(HasSubstr("1 case verified"), testing::Not(HasSubstr("three threads"))));
   const Finished run = faulty(check + " --one-thread");
   EXPECT_EQ(run.exit_code, 0);
   EXPECT_THAT(run.out, HasSubstr("was not checked from three threads at once, as asked"));
   EXPECT_THAT(run.out, HasSubstr("; findings in 1 case\n"));
   EXPECT_EQ(rowbench("check --self-test --one-thread").exit_code, 2);
+}
+
+TEST_F(CheckModes, NamesWhatWasAskedForAndHasNoCase) {
+  const std::string selection = " --cpu-only --primitive transform --impl host --type f32 --shape 4x5,2x37x3";
+  for (const char* command : {"check", "run"}) {
+    const Finished run = rowbench(command + selection);
+    EXPECT_EQ(run.exit_code, 0);
+    EXPECT_THAT(run.out, HasSubstr("; not tested: --shape 2x37x3, scan,")) << command;
+  }
+  EXPECT_THAT(rowbench("check --cpu-only --soak 0.1 --variant inclusive_max --impl host,host_canonical").out,
+              HasSubstr("; not tested: --impl host_canonical, "));
+}
+
+TEST_F(CheckModes, SoakSkipsANamedImplementationOfTheOtherProcessor) {
+  if (!ROWBENCH_HAS_CUDA) GTEST_SKIP() << "this build has no GPU implementation";
+  const Finished run = rowbench("check --cpu-only --soak 0.1 --impl host,tuned --fail-on-skip");
+  EXPECT_EQ(run.exit_code, 1);
+  EXPECT_THAT(run.out, HasSubstr("SKIPPED tuned: there is no GPU to use"));
+}
+
+TEST_F(CheckModes, ChecksAnImplementationWhoseNameGoogleTestWouldDisable) {
+  const Finished run = faulty("check --cpu-only --in-process --impl DISABLED_wrong,right --shape 4x5");
+  EXPECT_EQ(run.exit_code, 1);
+  EXPECT_THAT(run.out, HasSubstr("FAILED scan/inclusive_sum/i32/4x5/DISABLED_wrong"));
 }
 
 TEST(Shrink, BisectsEachNumber) {

@@ -38,8 +38,9 @@ void examine(StagedCall& call, Device& device, const Checker::Exercise& exercise
 
 std::string name_of(Pattern pattern) { return std::string(info_of(pattern).name); }
 
-/// Begins any failure with the name of its pass.
-void named(const std::string& name, const std::function<void()>& work) try {
+}  // namespace
+
+void Checker::named(const std::string& name, const std::function<void()>& work) try {
   work();
 } catch (const StrayWork& stray) {
   throw StrayWork(name + ": " + stray.what());
@@ -51,12 +52,10 @@ void named(const std::string& name, const std::function<void()>& work) try {
   throw GpuError(name + ": " + error.what());
 }
 
-}  // namespace
-
 std::string Checker::check(const Case& subject) {
   if (subject.workload.shape.huge && subject.workload.primitive->closed_form) {
     check_closed_form(subject, device_for(subject));
-    return "";
+    return "was checked by its closed form alone\n";
   }
   std::string findings;
   const bool afresh = with_preparation_that_suits(subject, [&] {
@@ -64,7 +63,9 @@ std::string Checker::check(const Case& subject) {
     findings += check_placements(subject);
     findings += check_properties(subject);
   });
-  return findings + (afresh ? "is right only when prepared afresh for each input\n" : "");
+  if (!afresh) return findings;
+  findings += "is right only when prepared afresh for each input\n";
+  return findings + (device_for(subject).is_gpu() ? "was not checked on a held stream\n" : "");
 }
 
 bool Checker::check_launches(const Case& subject,
@@ -264,8 +265,12 @@ void Checker::run_again(const Case& subject, StagedCall& call, Draw earlier, con
     try {
       examine(call, device, exercise);
     } catch (const WrongValues& wrong) {
-      if (prepares_afresh_ || !is_stale(subject, earlier, pass.draw)) throw;
-      if (call.has_preparation() && !subject.implementation->promises.reusable) throw NeedsFreshPreparation{};
+      if (prepares_afresh_) throw;
+      const bool may_prepare = call.has_preparation() && !subject.implementation->promises.reusable;
+      // Finding the cause takes a second call. Without room for one, a fault shows again on the next try.
+      const bool can_tell = trials_of(subject).has_room(device, 2);
+      if (can_tell ? !is_stale(subject, earlier, pass.draw) : !may_prepare) throw;
+      if (may_prepare) throw NeedsFreshPreparation{};
       throw WrongResult(fmt::format(
           "{}; it is right on these values if they come first: does it keep state from earlier ones?",
           wrong.what()));

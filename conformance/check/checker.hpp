@@ -25,7 +25,7 @@ class Checker {
  public:
   /// Launches and finishes a staged call.
   using Exercise = std::function<void(StagedCall&, Device&)>;
-  /// Gives one staged call values that no earlier launch has seen, lets an Exercise run it, and checks what
+  /// Gives one staged call new values, unless its inputs are given, lets an Exercise run it, and checks what
   /// that leaves. A failure begins with the given name.
   using NextLaunch = std::function<void(const std::string& name, const Exercise&)>;
 
@@ -53,6 +53,8 @@ class Checker {
     Placement placement;
   };
 
+  /// Begins any failure with the name of its pass.
+  static void named(const std::string& name, const std::function<void()>& work);
   /// Each `lane` of a GPU has its own stream.
   Device& device_for(const Case& subject, std::size_t lane = 0);
   bool with_preparation_that_suits(const Case& subject, const std::function<void()>& checks);

@@ -14,14 +14,20 @@ namespace {
 /// The host compares the results of the checks of order, so a peer meets them only up to this size.
 constexpr std::int64_t most_probed_items = 1 << 20;
 
+/// As opposed to a wrong result in the same pass, which no implementation is forgiven.
+struct LacksProperty : WrongResult {
+  using WrongResult::WrongResult;
+};
+
 void require_same_bits(const std::vector<Array>& first, const std::vector<Array>& second) {
   for (std::size_t i = 0; i < first.size(); ++i) {
     const std::span words(first[i].data<std::uint64_t>(), first[i].count());
     const auto same =
         std::mismatch(words.begin(), words.end(), second[i].data<std::uint64_t>()).first - words.begin();
     if (same == first[i].count()) continue;
-    throw WrongResult(fmt::format("two launches gave different bits in element {} of output {}{}", same, i,
-                                  first[i].count() < digest_length ? "" : ", or a multiple of 2^22 past it"));
+    throw LacksProperty(
+        fmt::format("two launches gave different bits in element {} of output {}{}", same, i,
+                    first[i].count() < digest_length ? "" : ", or a multiple of 2^22 past it"));
   }
 }
 
@@ -32,23 +38,35 @@ void launch_for_the_same_bits(StagedCall& call, Device&) {
   call.rewind();
   call.launch();
   call.finish();
-  require_same_bits(first, call.digests());
+  try {
+    require_same_bits(first, call.digests());
+  } catch (const LacksProperty&) {
+    call.verify();
+    throw;
+  }
 }
 
 void launch_and_watch(StagedCall& call, Device&) {
   call.launch();
   call.finish();
-  if (call.saw_padding()) throw WrongResult("the operator was given values that are no neighbours in a row");
+  if (call.saw_padding())
+    throw LacksProperty("the operator was given values that are no neighbours in a row");
 }
 
 /// The first launch may allocate and load code, which a capture forbids.
 void launch_from_a_graph(StagedCall& call, Device& device) {
   call.launch();
   call.finish();
-  const std::function<void()> replay = device.capture([&] { call.launch(); });
-  call.rewind();
-  replay();
-  call.finish();
+  call.verify();
+  try {
+    const std::function<void()> replay = device.capture([&] { call.launch(); });
+    call.rewind();
+    replay();
+    call.finish();
+    call.verify();
+  } catch (const WrongResult& wrong) {
+    throw LacksProperty(wrong.what());
+  }
 }
 
 }  // namespace
@@ -59,10 +77,17 @@ std::string Checker::check_properties(const Case& subject) {
   const auto probe = [&](bool promised, const Pass& pass, const Exercise& exercise,
                          std::string_view finding) {
     if (!promised && subject.implementation->role != Role::peer) return;
+    struct Excused {};
     try {
-      run_pass(subject, pass, exercise);
-    } catch (const WrongResult&) {
-      if (promised) throw;
+      run_pass(subject, pass, [&](StagedCall& call, Device& device) {
+        try {
+          exercise(call, device);
+        } catch (const LacksProperty&) {
+          if (promised) throw;
+          throw Excused{};
+        }
+      });
+    } catch (const Excused&) {
       findings += fmt::format("{}\n", finding);
     }
   };
@@ -75,12 +100,12 @@ std::string Checker::check_properties(const Case& subject) {
           "applies the operator to padding, or across rows");
   }
   if (promises.capturable) {
-    check_replay(subject);
+    named("graph capture", [&] { check_replay(subject); });
   } else {
     probe(false, {"graph capture", Pattern::whole}, launch_from_a_graph,
           "cannot be captured in a CUDA graph");
   }
-  if (promises.reentrant) findings += check_threads(subject);
+  if (promises.reentrant) named("three threads at once", [&] { findings += check_threads(subject); });
   return findings + check_order(subject);
 }
 
@@ -102,9 +127,9 @@ std::string Checker::check_order(const Case& subject) {
   const auto probe = [&](bool promised, std::string_view name, std::string_view finding,
                          const std::function<void()>& check) {
     try {
-      if (promised || is_probed) check();
-    } catch (const WrongResult& wrong) {
-      if (promised) throw WrongResult(fmt::format("{}: {}", name, wrong.what()));
+      if (promised || is_probed) named(std::string(name), check);
+    } catch (const WrongResult&) {
+      if (promised) throw;
       findings += fmt::format("{}\n", finding);
     }
   };
@@ -135,7 +160,7 @@ std::string Checker::check_order(const Case& subject) {
 }
 
 /// Captures once, and replays on two sets of inputs.
-void Checker::check_replay(const Case& subject) try {
+void Checker::check_replay(const Case& subject) {
   Device& device = device_for(subject);
   const bool afresh = std::exchange(prepares_afresh_, false);  // A graph is never prepared again.
   const std::unique_ptr<StagedCall> call = stage(subject, {.draw = Pattern::random});
@@ -148,13 +173,11 @@ void Checker::check_replay(const Case& subject) try {
     call->finish();
     call->verify();
   }
-} catch (const WrongResult& wrong) {
-  throw WrongResult(fmt::format("graph capture: {}", wrong.what()));
 }
 
 /// Two threads have the same inputs, so that their bits can be compared, and the third has others. The
 /// second alone must use the harness's scratch.
-std::string Checker::check_threads(const Case& subject) try {
+std::string Checker::check_threads(const Case& subject) {
   constexpr std::array patterns{Pattern::random, Pattern::random, Pattern::whole};
   if (options_.one_thread) return "was not checked from three threads at once, as asked\n";
   if (!trials_of(subject).has_room(device_for(subject), patterns.size()))
@@ -180,8 +203,6 @@ std::string Checker::check_threads(const Case& subject) try {
   if (subject.implementation->promises.reproducible)
     require_same_bits(calls[0]->digests(), calls[1]->digests());
   return "";
-} catch (const WrongResult& wrong) {
-  throw WrongResult(fmt::format("three threads at once: {}", wrong.what()));
 }
 
 }  // namespace rowbench::suite

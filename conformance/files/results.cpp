@@ -1,11 +1,13 @@
 #include "conformance/files/results.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <filesystem>
 
 #include "conformance/errors.hpp"
+#include "conformance/model/names.hpp"
 
 namespace rowbench::suite {
 namespace {
@@ -13,8 +15,7 @@ namespace {
 void require_one_for_each_result(const Variant& variant, const std::vector<std::string>& paths) {
   const std::size_t results = is_sparse(variant) ? 1 : variant.outputs.size();
   if (paths.size() == results) return;
-  std::string names;
-  for (const Output& output : variant.outputs) names += (names.empty() ? "" : ", ") + output.name;
+  const std::string names = fmt::to_string(fmt::join(names_of(variant.outputs), ", "));
   throw InputError(
       fmt::format("{} takes {}, not {}", variant.name,
                   results == 1 ? "1 --output file" : fmt::format("{} --output files ({})", results, names),

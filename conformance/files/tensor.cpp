@@ -1,6 +1,7 @@
 #include "conformance/files/tensor.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -57,9 +58,7 @@ std::int64_t count_items(std::span<const std::int64_t> dimensions) {
 }
 
 std::string format_dimensions(const Dimensions& dimensions) {
-  std::string text;
-  for (const std::int64_t length : dimensions) text += (text.empty() ? "" : ", ") + std::to_string(length);
-  return fmt::format("({}{})", text, dimensions.size() == 1 ? "," : "");
+  return fmt::format("({}{})", fmt::join(dimensions, ", "), dimensions.size() == 1 ? "," : "");
 }
 
 void require_memory(std::int64_t bytes, std::string_view what) {

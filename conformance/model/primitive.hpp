@@ -72,6 +72,13 @@ struct Variant {
   std::map<Type, RowFunction>
       canonical;  ///< The results in the canonical order, for the types that have one.
 
+  /// Of one item of an operand, over all its arrays.
+  std::int64_t input_bytes(Type type) const {
+    std::int64_t bytes = 0;
+    for (const std::optional<Type>& input : inputs) bytes += size_of(input.value_or(type));
+    return bytes;
+  }
+
   /// Declares the variant's types, with `solve(Tag<T>{}, arguments, rows)` as their reference.
   template <class TypeList, class Solve>
   void specify(TypeList types, Solve solve) {

@@ -205,6 +205,21 @@ std::vector<Case> select_cases(const Catalog& catalog, const Selection& selectio
   return cases;
 }
 
+std::vector<std::string> left_out_of(const std::vector<Case>& cases, const Selection& selection) {
+  Names absent;
+  const auto look_for = [&](std::string_view flag, const Names& chosen, auto name_in) {
+    for (const std::string& name : chosen) {
+      if (std::ranges::none_of(cases, [&](const Case& one) { return name_in(one) == name; }))
+        absent.push_back(fmt::format("{} {}", flag, name));
+    }
+  };
+  look_for("--variant", selection.variants, [](const Case& one) { return one.workload.variant->name; });
+  look_for("--type", selection.types, [](const Case& one) { return name_of(one.workload.type); });
+  look_for("--shape", selection.shapes, [](const Case& one) { return one.workload.shape.name; });
+  look_for("--impl", selection.implementations, [](const Case& one) { return one.implementation->name; });
+  return absent;
+}
+
 Type type_named(std::string_view name) {
   const auto found = std::find(type_names.begin(), type_names.end(), name);
   if (found == type_names.end())

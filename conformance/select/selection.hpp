@@ -28,6 +28,9 @@ struct Selection {
 /// chosen.
 std::vector<Case> select_cases(const Catalog& catalog, const Selection& selection, Purpose purpose);
 
+/// What the user named and no case has, as "--shape 2x37x3". A verdict names a primitive without this.
+std::vector<std::string> left_out_of(const std::vector<Case>& cases, const Selection& selection);
+
 /// Throws InputError if there is no such type.
 Type type_named(std::string_view name);
 

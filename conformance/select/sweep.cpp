@@ -16,10 +16,8 @@ SuiteEntry entry(const Primitive& primitive, const RowsOf& rows_of,
                  const GpuModifier& modifier = on_gpu_aligned) {
   return {.breadth = SuiteEntry::Breadth::headline,
           .shape_for = [=, operands = primitive.operand_count](const Variant& variant, Type type) {
-            std::int64_t item_bytes = 0;
-            for (const std::optional<Type>& input : variant.inputs)
-              item_bytes += size_of(input.value_or(type));
-            return fmt::format("{}:{}", rows_of(input_bytes / (operands * item_bytes)), modifier.name);
+            return fmt::format("{}:{}", rows_of(input_bytes / (operands * variant.input_bytes(type))),
+                               modifier.name);
           }};
 }
 

@@ -61,15 +61,17 @@ class GpuRig : public Rig {
 
   std::int64_t total_bytes() const override { return static_cast<std::int64_t>(room().total); }
 
-  /// The driver keeps a little for itself, and a host that shares the memory keeps half.
+  /// The driver keeps a little for itself, and a host that shares the memory keeps what GpuTraits leaves it.
   Memory take(std::int64_t bytes) override {
-    const auto [free, total] = room();
-    const std::size_t kept = device_attribute(cudaDevAttrIntegrated) != 0 ? total / 2 : 64 << 20;
-    if (free < kept + bytes) return {};
+    const std::int64_t left = device_attribute(cudaDevAttrIntegrated) != 0
+                                  ? gpu_->capacity() - taken_bytes_
+                                  : static_cast<std::int64_t>(room().free) - (64 << 20);
+    if (left < bytes) return {};
     auto& block = taken_.emplace_back();
     const cudaError_t status = cudaMalloc(block.receive(), bytes);
     if (status == cudaErrorMemoryAllocation) return cudaGetLastError(), Memory{};
     require(status, "allocating GPU memory");
+    taken_bytes_ += bytes;
     return {static_cast<std::byte*>(block), static_cast<std::size_t>(bytes)};
   }
 
@@ -131,6 +133,7 @@ class GpuRig : public Rig {
   Owned<Notes*, cudaFree> notes_;
   Owned<Difference*, cudaFreeHost> seen_;
   std::deque<Owned<std::byte*, cudaFree>> taken_;
+  std::int64_t taken_bytes_ = 0;
   unsigned turn_ = 0;
 };
 

@@ -4,7 +4,6 @@
 
 #include "conformance/check/order_checks.hpp"
 #include "conformance/errors.hpp"
-#include "conformance/model/names.hpp"
 #include "reference/known_answers.hpp"
 
 namespace rowbench::suite::stress {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "conformance/model/names.hpp"
+#include "conformance/errors.hpp"
 #include "conformance/verify/trial.hpp"
 
 namespace rowbench::suite::stress {

@@ -54,6 +54,21 @@ TEST(Checker, CatchesOneItemLostInAMillion) {
               StartsWith("whole numbers: output 'out', row 1, column 900000: expected"));
 }
 
+TEST(Checker, ForgivesAPeerItsBitsButNotAWrongResult) {
+  const auto wrong_from = [](int first_wrong, int& launches) {
+    return complaint_about(
+        "1x50", [&](const Arguments& a) { scan_losing(a, ++launches >= first_wrong ? 7 : -1); }, {},
+        Role::peer);
+  };
+  int launches = 0;
+  for (int first_wrong = 1; first_wrong < 40; ++first_wrong) {
+    const std::string complaint = wrong_from(first_wrong, launches = 0);
+    if (complaint.starts_with("reproducibility: output 'out'")) return;
+    EXPECT_THAT(complaint, testing::Not(HasSubstr("from run to run"))) << first_wrong;
+  }
+  FAIL() << "no wrong result was blamed on that pass";
+}
+
 TEST(Checker, CatchesStrayWrites) {
   const auto then_writing = [](auto address_of) {
     return [=](const Arguments& a) {

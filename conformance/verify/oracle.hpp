@@ -70,7 +70,8 @@ class Oracle {
 /// An entry of `Primitive::oracles` that knows every pattern, and can work a chunk at a time.
 struct OracleSteps {
   using Step = void (*)(Oracle&);
-  Step draw, answer, bound;  ///< The last is null where results must be equal.
+  /// `answer` is null without an oracle, and `bound` where results must be equal.
+  Step draw, answer, bound;
 
   void solve(Oracle& oracle) const;
   void operator()(Oracle& oracle) const {

@@ -179,8 +179,7 @@ std::int64_t bytes_read(const Workload& workload, const std::vector<RowLayout>& 
     bytes += rows.items() * workload.shape.layout.mark_bytes();
     if (rows.ragged() && workload.primitive->reads_offsets && !workload.shape.layout.is_marked())
       bytes += (rows.count() + 1) * size_of(rows.offset_type());
-    for (const std::optional<Type>& input : workload.variant->inputs)
-      bytes += rows.items() * size_of(input.value_or(workload.type));
+    bytes += rows.items() * workload.variant->input_bytes(workload.type);
   }
   return bytes;
 }
@@ -191,9 +190,7 @@ std::int64_t footprint(const Workload& workload) {
   const bool has_offsets = workload.shape.kind != Shape::Kind::regular || workload.primitive->lay_out;
   std::int64_t bytes = has_offsets ? rows * operands * size_of(Type::i32) : 0;
   bytes += items * workload.shape.layout.mark_bytes();
-  for (const std::optional<Type>& input : workload.variant->inputs) {
-    bytes += items * size_of(input.value_or(workload.type));
-  }
+  bytes += items * workload.variant->input_bytes(workload.type);
   for (const Output& output : workload.variant->outputs) {
     bytes += output.count(rows, items) * size_of(output.type.value_or(workload.type));
   }

@@ -43,7 +43,8 @@ void add_wobbly_peer(Catalog& catalog) {
 
 int main(int argc, char** argv) {
   Catalog catalog = Catalog::built_in();
-  add_scan(catalog, "wrong", [](const Arguments& a) { a.output<std::int32_t>()[7] += 1; });
+  for (const char* name : {"wrong", "DISABLED_wrong"})
+    add_scan(catalog, name, [](const Arguments& a) { a.output<std::int32_t>()[7] += 1; });
   add_scan(catalog, "wrong_when_long", [](const Arguments& a) {
     if (a.rows().count() > 0 && a.rows().columns() >= 100) a.output<std::int32_t>()[99] ^= 1;
   });

@@ -13,9 +13,9 @@ using Launch = Planter::Launch;
 /// Calls `visit(row, items)` for each row.
 template <class Visit>
 void for_each_row(const Launch& call, Visit visit) {
-  for (std::int64_t row = 0; row < call.rows().count(); ++row) {
-    visit(row, std::span(call.in() + call.rows().begin(row), call.in() + call.rows().end(row)));
-  }
+  call.for_each_row([&](std::int64_t row, std::int64_t begin, std::int64_t end) {
+    visit(row, std::span(call.in() + begin, call.in() + end));
+  });
 }
 
 }  // namespace

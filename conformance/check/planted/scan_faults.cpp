@@ -11,9 +11,9 @@ using Launch = Planter::Launch;
 /// Calls `step(i)` for each item but the first of each row, in order.
 template <class Step>
 void after_each_first(const Launch& call, Step step) {
-  for (std::int64_t row = 0; row < call.rows().count(); ++row) {
-    for (std::int64_t i = call.rows().begin(row) + 1; i < call.rows().end(row); ++i) step(i);
-  }
+  call.for_each_row([&](std::int64_t, std::int64_t begin, std::int64_t end) {
+    for (std::int64_t i = begin + 1; i < end; ++i) step(i);
+  });
 }
 
 void plant_wrong_values(Planter& planter) {
