@@ -86,7 +86,7 @@ class Apply final : public Command {
     flags.texts({"--input", "FILE", ".npy, .npz or Matrix Market, one for each input", true}, paths_.inputs);
     declare_rows_of_files(flags, paths_);
     flags.texts({"--output", "FILE", ".npy or .mtx, one for each result", true}, outputs_);
-    flags.number<int>({"--device", "N", "The GPU to use, as CUDA numbers them (default: 0)"}, device_);
+    declare_device(flags, device_, nullptr, "");
     flags.toggle("--in-process", "Run in this process, for a debugger or a profiler",
                  supervision_.in_process);
   }

@@ -19,7 +19,8 @@ class List final : public Command {
   void declare(Flags& flags) override {
     declare_selection(flags, selection_);
     kernels_.declare(flags);
-    flags.toggle("--check", "List the cases of 'check' instead of those of 'run'", for_check_);
+    flags.toggle("--check", "List the cases of 'check', as on an H100, instead of those of 'run'",
+                 for_check_);
   }
 
   int execute(const Program& program) override {

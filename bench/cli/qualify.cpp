@@ -7,7 +7,6 @@
 
 #include "bench/cli/command.hpp"
 #include "bench/cli/shared_flags.hpp"
-#include "bench/page/pages.hpp"
 #include "bench/qualify/candidate.hpp"
 #include "bench/report/files.hpp"
 #include "bench/runner/every_gpu.hpp"
@@ -122,7 +121,7 @@ class Qualify final : public Command {
         candidates.emplace_back(gpu, own, examination, baselines);
       }
     };
-    remove_stale(files_.page_file());
+    clear_machine_files(files_);
     enlist_up_to(1);
     const Census census(examination.platform, supervision_);
     enlist_up_to(census.count());
@@ -148,11 +147,7 @@ class Qualify final : public Command {
       std::cout << (all_devices_ ? fmt::format("GPU {}\n", i) : "") << describe_health(report) << std::flush;
       exit_code = std::max(exit_code, exit_code_of(*report.health));
     }
-    if (!all_devices_) return exit_code;
-    const survey::Fleet fleet = survey_fleet(machine, {});
-    write_atomically(files_.page_file(), page::fleet_page(fleet));
-    std::cerr << "Page of all GPUs: " << display_text(files_.page_file().string()) << '\n';
-    std::cout << '\n' << describe(fleet);
+    if (all_devices_) publish_machine(machine, 0, files_);
     return exit_code;
   }
 

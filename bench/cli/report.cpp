@@ -80,7 +80,7 @@ class MakePage final : public Command {
 
   bool wants_svg() const { return out_.ends_with(".svg"); }
 
-  /// A flag that belongs to one view asks for that view, so that none is ever ignored.
+  /// A flag that belongs to one view asks for that view, so that it is not ignored.
   void settle_view_by_flags() {
     std::string asker = "--view " + view_;
     const auto ask = [&](bool given, const std::string& flag, const std::string& view) {

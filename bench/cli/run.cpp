@@ -5,7 +5,6 @@
 #include "bench/cli/command.hpp"
 #include "bench/cli/shared_flags.hpp"
 #include "bench/kernel_files/kernel_files.hpp"
-#include "bench/page/pages.hpp"
 #include "bench/report/files.hpp"
 #include "bench/report/table.hpp"
 #include "bench/report/weak_spots.hpp"
@@ -53,6 +52,7 @@ class Run final : public Command {
     const Catalog catalog = kernels_.added_to(program.catalog);
     const std::vector<Case> cases = select_cases(catalog, selection_, Purpose::timing);
     session_options_.primitives = names_of(program.catalog.primitives());
+    session_options_.left_out = left_out_of(cases, selection_);
     options_.report_file = std::filesystem::path(out_) / "report.json";
     options_.program = program.path;
     options_.suite = selection_.suite;
@@ -119,7 +119,7 @@ class Run final : public Command {
   }
 
   int run_on_all(const std::vector<Case>& cases) const {
-    remove_stale(options_.page_file());
+    clear_machine_files(options_);
     int count = 1;  // If none can be counted, GPU 0 gets the failed report.
     std::exception_ptr no_gpu;
     try {
@@ -133,10 +133,7 @@ class Run final : public Command {
       session_options.device = gpu;
       return run_once(cases, session_options, options);
     });
-    const survey::Fleet fleet = survey_fleet(machine.collection, {.gpus_per_host = count});
-    write_atomically(options_.page_file(), page::fleet_page(fleet));
-    std::cerr << "Page of all GPUs: " << display_text(options_.page_file().string()) << '\n';
-    std::cout << '\n' << describe(fleet);
+    publish_machine(machine.collection, count, options_);
     return machine.exit_code;
   }
 

@@ -9,9 +9,10 @@
 #include <set>
 #include <tuple>
 
-#include "bench/export/escape.hpp"
 #include "bench/gate/namesakes.hpp"
 #include "bench/gate/records.hpp"
+#include "bench/report/text.hpp"
+#include "bench/survey/display_text.hpp"
 #include "conformance/errors.hpp"
 
 namespace rowbench::suite::gate {
@@ -147,8 +148,7 @@ void require_substance(const Comparison& comparison) {
     if (!comparison.incomplete_candidate.empty()) message += "; NEW is incomplete";
     if (!comparison.findings.empty()) {
       const Finding& first = comparison.findings.front();
-      message +=
-          "\nFor one, " + display_text(first.name + ": " + first.reason.substr(0, first.reason.find('\n')));
+      message += "\nFor one, " + display_text(first.name + ": " + first_line(first.reason));
     }
     throw InputError(message);
   }

@@ -8,10 +8,10 @@
 #include <fstream>
 #include <iostream>
 
-#include "bench/export/escape.hpp"
 #include "bench/gate/child.hpp"
 #include "bench/report/files.hpp"
 #include "bench/report/text.hpp"
+#include "bench/survey/display_text.hpp"
 #include "conformance/errors.hpp"
 
 namespace rowbench::suite::gate {

@@ -1,7 +1,7 @@
-#include "bench/export/escape.hpp"
 #include "bench/gate/output.hpp"
 #include "bench/gate/wording.hpp"
 #include "bench/report/text.hpp"
+#include "bench/survey/display_text.hpp"
 
 namespace rowbench::suite::gate {
 namespace {

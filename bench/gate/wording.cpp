@@ -39,7 +39,7 @@ std::string missed_slowdown(double ratio) {
 
 std::string remarks_on(const Finding& finding, const Policy& policy) {
   std::vector<std::string> remarks;
-  if (!finding.reason.empty()) remarks.push_back(finding.reason.substr(0, finding.reason.find('\n')));
+  if (!finding.reason.empty()) remarks.push_back(first_line(finding.reason));
   if (finding.exclusion) {
     remarks.push_back("excluded: " + finding.exclusion->reason);
   } else if (finding.interval) {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <fstream>
+#include <sstream>
 
 #include <rowbench/detail/memory/async_copy.cuh>
 #include <rowbench/detail/schedule/device_limits.cuh>
@@ -29,9 +30,14 @@ std::string code_path() {
 std::string code_origin() {
   cudaFuncAttributes attributes;
   require(cudaFuncGetAttributes(&attributes, note_code_path), "inspecting a kernel");
-  const std::string built = describe_build().architectures, source = std::to_string(attributes.ptxVersion);
-  const bool only_ptx = built.find(source + "-virtual") != std::string::npos &&
-                        built.find(source + "-real") == std::string::npos;
+  bool is_named = false, has_machine_code = false;
+  std::istringstream built(describe_build().architectures);
+  for (std::string word; built >> word;) {
+    if (std::atoi(word.c_str()) != attributes.ptxVersion) continue;
+    is_named = true;
+    has_machine_code |= !word.ends_with("-virtual");
+  }
+  const bool only_ptx = is_named && !has_machine_code;
   return attributes.ptxVersion == attributes.binaryVersion && !only_ptx ? "native" : "ptx";
 }
 

@@ -4,7 +4,7 @@
 
 #include "bench/report/series.hpp"
 #include "bench/runner/monitor.hpp"
-#include "bench/timing/statistics.hpp"
+#include "bench/timing/meter.hpp"
 #include "conformance/stress/known_answers.hpp"
 
 namespace rowbench::suite {
@@ -23,26 +23,6 @@ Health::Finding finding_of(const stress::Fault& fault) {
   return finding;
 }
 
-Measurement measurement_of(const Evidence::Speed& speed, const Ceilings& ceilings) {
-  const Workload& workload = speed.subject.workload;
-  const double time = median(speed.launch_ns), rate = static_cast<double>(speed.bytes) / time * 1e9;
-  return {
-      .name = speed.subject.name(),
-      .primitive = workload.primitive->name,
-      .variant = workload.variant->name,
-      .type = std::string(name_of(workload.type)),
-      .shape = workload.shape.name,
-      .impl = speed.subject.implementation->name,
-      .real_time = time,
-      .samples_ns = speed.launch_ns,
-      .spread = spread(speed.launch_ns),
-      .bytes_per_second = rate,
-      .items_per_second = static_cast<double>(speed.items) / time * 1e9,
-      .percent_of_ceiling =
-          100 * rate / (workload.primitive->ceiling == Ceiling::read ? ceilings.read : ceilings.copy).value(),
-      .noisy = spread(speed.launch_ns) > noisy_spread};
-}
-
 Report with_evidence(Report report, const Evidence& evidence, Clock::time_point origin) {
   Health& health = *report.health;
   health.memory_covered =
@@ -55,7 +35,9 @@ Report with_evidence(Report report, const Evidence& evidence, Clock::time_point 
         {phase.name, seconds_between(origin, phase.start), seconds_between(origin, phase.end)});
   for (const Evidence::Speed& speed : evidence.speeds) {
     if (speed.launch_ns.empty()) continue;
-    const Measurement& m = report.benchmarks.emplace_back(measurement_of(speed, report.ceilings));
+    const Measurement& m = report.benchmarks.emplace_back(
+        measurement_of(speed.subject, speed.launch_ns, speed.bytes, speed.items,
+                       gpu_ceiling_of(speed.subject.workload, report.ceilings)));
     report.roles[m.impl] = role_names.at(static_cast<std::size_t>(speed.subject.implementation->role));
     health.figures.push_back({m.primitive, m.bytes_per_second});
   }

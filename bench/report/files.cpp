@@ -14,12 +14,11 @@ namespace {
 namespace fs = std::filesystem;
 
 [[noreturn]] void cannot_write(const fs::path& path, std::error_code cause) {
-  throw InputError(fmt::format("cannot write {}: {}", path.string(), cause.message()));
+  suite::cannot_write(path, cause.message());
 }
 
 fs::path file_at(const fs::path& path) {
-  if (std::error_code ignored; fs::is_other(path, ignored))
-    throw InputError(fmt::format("cannot write {}: it is not a file", path.string()));
+  if (std::error_code ignored; fs::is_other(path, ignored)) suite::cannot_write(path, "it is not a file");
   return end_of_links(path);
 }
 
@@ -39,6 +38,10 @@ fs::path write_beside(const fs::path& path, std::string_view contents) {
 }
 
 }  // namespace
+
+void cannot_write(const fs::path& path, std::string_view cause) {
+  throw InputError(fmt::format("cannot write {}: {}", path.string(), cause));
+}
 
 fs::path end_of_links(const fs::path& path) {
   constexpr int most_links = 40;  // Linux's own limit.

@@ -5,6 +5,9 @@
 
 namespace rowbench::suite {
 
+/// Throws InputError.
+[[noreturn]] void cannot_write(const std::filesystem::path& path, std::string_view cause);
+
 /// Replaces a file in one step, so that a reader sees the old contents or the new, never a part. Creates the
 /// folders above it, writes through a symbolic link, and refuses a pipe or a device. Throws InputError,
 /// naming the file and the cause, and then leaves the old contents.

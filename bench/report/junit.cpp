@@ -15,8 +15,7 @@ std::string junit_xml(const std::vector<TestRecord>& records) {
     cases += fmt::format(R"(    <testcase classname="{}" name="{}" time="{:.3f}">)",
                          name.substr(0, name.find('/')), name, record.seconds);
     if (record.outcome.status == Outcome::Status::failed) {
-      cases +=
-          fmt::format(R"(<failure message="{}">{}</failure>)", detail.substr(0, detail.find('\n')), detail);
+      cases += fmt::format(R"(<failure message="{}">{}</failure>)", first_line(detail), detail);
       ++failures;
     } else if (record.outcome.status == Outcome::Status::skipped) {
       cases += fmt::format(R"(<skipped message="{}"/>)", detail);

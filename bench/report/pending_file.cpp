@@ -14,21 +14,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
-[[noreturn]] void refuse(const fs::path& path, std::string_view cause) {
-  throw InputError(fmt::format("cannot write {}: {}", path.string(), cause));
-}
-
 }  // namespace
 
 PendingFile::PendingFile(const fs::path& destination) {
   std::error_code error;
   if (!destination.has_filename() || fs::is_other(destination, error))
-    refuse(destination, "it is not a file");
+    cannot_write(destination, "it is not a file");
   destination_ = fs::weakly_canonical(fs::absolute(end_of_links(destination)), error);
-  if (error) refuse(destination, error.message());
+  if (error) cannot_write(destination, error.message());
   require_writable(destination_);
   std::string folder = destination_.parent_path() / ".rowbench-XXXXXX";
-  if (mkdtemp(folder.data()) == nullptr) refuse(destination, std::strerror(errno));
+  if (mkdtemp(folder.data()) == nullptr) cannot_write(destination, std::strerror(errno));
   folder_ = folder;
 }
 
@@ -43,7 +39,7 @@ void PendingFile::commit() const {
     fs::permissions(draft(), old.permissions(),
                     error);  // Some file systems have none, which is no reason to stop.
   }
-  if (fs::rename(draft(), destination_, error); error) refuse(destination_, error.message());
+  if (fs::rename(draft(), destination_, error); error) cannot_write(destination_, error.message());
 }
 
 }  // namespace rowbench::suite

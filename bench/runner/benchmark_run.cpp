@@ -74,7 +74,7 @@ void keep_earlier_report(const RunOptions& options) {
     const std::string kept = options.report_file.string() + ".previous";
     remove_stale(kept);
     std::filesystem::copy_file(options.report_file, end_of_links(kept), error);
-    if (error) throw InputError(fmt::format("cannot write {}: {}", kept, error.message()));
+    if (error) cannot_write(kept, error.message());
     std::cerr << "The earlier report is kept as " << display_text(kept) << '\n';
   }
 }
@@ -85,7 +85,7 @@ void supersede_report(const RunOptions& options) {
 }
 
 RunResult record_unusable_gpu(int gpu, const RunOptions& options, std::string_view cause) {
-  const Incident failure{fmt::format("GPU {}", gpu), std::string(cause.substr(0, cause.find('\n')))};
+  const Incident failure{fmt::format("GPU {}", gpu), first_line(cause)};
   RunResult result{.report = begin_report(options), .verdict = {"fail", 2, "FAIL: " + failure.reason}};
   result.report.labels.try_emplace(survey::gpu_label, fmt::to_string(gpu));
   result.report.complete = true;

@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 
 #include <iostream>
+#include <map>
 
 #include "bench/machine/gpu_count.hpp"
+#include "bench/page/pages.hpp"
+#include "bench/report/files.hpp"
 #include "bench/runner/folder_claim.hpp"
 #include "bench/survey/display_text.hpp"
 #include "bench/survey/origin.hpp"
@@ -21,8 +24,6 @@ std::string gpu_count_as_text() {
 /// Runs one GPU in a folder of its own, and returns whether to go on.
 bool add_run(int gpu, const RunOptions& options, const RunOnGpu& run_on, MachineResult& machine) {
   const RunOptions own = options_for(gpu, options);
-  const FolderClaim claim(own.report_file.parent_path());
-  supersede_report(own);
   RunResult result;
   try {
     result = run_on(gpu, own);
@@ -63,9 +64,33 @@ int count_gpus_in_worker() {
   return std::stoi(outcome.detail);
 }
 
+void clear_machine_files(const RunOptions& options) {
+  keep_earlier_report(options);
+  remove_stale(options.report_file);
+  remove_stale(options.page_file());
+}
+
+void publish_machine(const survey::Collection& machine, int expected_gpus, const RunOptions& options) {
+  const survey::Fleet fleet = survey_fleet(machine, {.gpus_per_host = expected_gpus});
+  write_atomically(options.page_file(), page::fleet_page(fleet));
+  std::cerr << "Page of all GPUs: " << display_text(options.page_file().string()) << '\n';
+  std::cout << '\n' << describe(fleet);
+}
+
 MachineResult run_on_every_gpu(int count, const RunOptions& options, const RunOnGpu& run_on) {
+  std::map<int, FolderClaim> claims;
+  const auto begin = [&](int gpu) {
+    const RunOptions own = options_for(gpu, options);
+    if (claims.try_emplace(gpu, own.report_file.parent_path()).second) supersede_report(own);
+  };
+  // An interruption must leave no earlier pass in the folder of a GPU whose turn has not come.
+  int known = 0;
+  for (; known < count || has_report_of(known, options); ++known) {
+    if (has_report_of(known, options)) begin(known);
+  }
   MachineResult machine;
-  for (int gpu = 0; gpu < count || has_report_of(gpu, options); ++gpu) {
+  for (int gpu = 0; gpu < known; ++gpu) {
+    begin(gpu);
     if (!add_run(gpu, options, gpu < count ? run_on : refuse_lost_gpu, machine)) break;
   }
   return machine;

@@ -15,6 +15,11 @@ std::string why_gpu_is_missed(const RunOptions& own);
 /// Asks a worker process, so that this one never initialises CUDA. Throws UnusableGpu if there is no GPU.
 int count_gpus_in_worker();
 
+/// So that no earlier page, nor the report of an earlier run on one GPU, passes for this run's.
+void clear_machine_files(const RunOptions& options);
+/// Writes the page of all GPUs, and prints what it shows.
+void publish_machine(const survey::Collection& machine, int expected_gpus, const RunOptions& options);
+
 /// Runs the cases on one GPU, and writes its report. Throws InputError if it cannot.
 using RunOnGpu = std::function<RunResult(int gpu, const RunOptions&)>;
 

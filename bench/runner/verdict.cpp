@@ -1,6 +1,7 @@
 #include "bench/runner/verdict.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 

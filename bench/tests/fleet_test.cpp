@@ -234,6 +234,13 @@ TEST_F(EveryGpu, AfterAnInterruptionIsLeftAloneAndCountedAsMissing) {
   EXPECT_EQ(findings_in(machine.collection, {.gpus_per_host = 3}), Lines{"MISSING n0"});
 }
 
+TEST_F(EveryGpu, AfterAnInterruptionKeepsNoEarlierPass) {
+  run({0, 0, 0});
+  run({130, 0, 0});
+  EXPECT_FALSE(read_report(path("gpu2/report.json")).complete);
+  EXPECT_EQ(read_report(path("gpu2/report.json.previous")).verdict, "pass");
+}
+
 TEST(Fleet, IsHealthyOnlyIfEveryGpuIsQualified) {
   const auto qualification = [](const std::string& host, const std::string& verdict, int day = 1) {
     Report report = made_up_run(host, day);
@@ -256,6 +263,8 @@ TEST(Fleet, IsHealthyOnlyIfEveryGpuIsQualified) {
     collection.reports.push_back(qualification("b", verdict, 3));
     EXPECT_THAT(fleet_of(collection), testing::StartsWith(expected));
   }
+  EXPECT_EQ(fleet_of({{qualification("a", "HEALTHY"), qualification("b", "HEALTHY")}}),
+            "Healthy; 2 GPUs on 2 hosts: none failed, and none is under its baseline");
 }
 
 TEST(Fleet, CarriesAHardwareErrorOfARunThatPassed) {
@@ -263,6 +272,18 @@ TEST(Fleet, CarriesAHardwareErrorOfARunThatPassed) {
   collection.reports[1].telemetry = {.xids = {{48}}};
   EXPECT_THAT(describe(survey_fleet(collection, {})),
               testing::HasSubstr("FAILED b GPU-b (Model A)\n  the driver reported Xid 48"));
+  collection.reports.emplace_back(made_up_run("b", 2)).suite = "quick";
+  EXPECT_THAT(describe(survey_fleet(collection, {})),
+              testing::HasSubstr("suite standard at 2026-01-01 03:00: the driver reported Xid 48"));
+}
+
+TEST(Fleet, GivesAGpuOneFindingOfEachKind) {
+  Collection collection = fleet_at({1, 1});
+  Report& troubled = collection.reports[1];
+  troubled.skipped = {{troubled.benchmarks.back().name, "no room"}};
+  troubled.benchmarks.pop_back();
+  troubled.telemetry = {.xids = {{48}}, .other_processes = {{{.pid = 7}}}};
+  EXPECT_EQ(findings_in(collection), (Lines{"FAILED n1", "INCOMPLETE n1"}));
 }
 
 }  // namespace

@@ -72,6 +72,13 @@ TEST_F(Qualify, LoadsAllGpusAndGivesEachItsOwnVerdict) {
   EXPECT_THAT(health("results/gpu3").findings.at(0).detail, HasSubstr("CUDA no longer sees it"));
 }
 
+TEST_F(Qualify, OnAllGpusSetsAsideTheReportOfARunOnOne) {
+  EXPECT_EQ(qualify("sound").exit_code, 0);
+  EXPECT_EQ(qualify("faults", "--device all").exit_code, 1);
+  EXPECT_FALSE(std::filesystem::exists(path("results/report.json")));
+  EXPECT_EQ(read_report(path("results/report.json.previous")).verdict, "pass");
+}
+
 TEST_F(Qualify, NamesAPlantedFaultAndSaysThatItWasPlanted) {
   const Finished run = qualify("sound", "--plant sm");
   EXPECT_EQ(run.exit_code, 1);

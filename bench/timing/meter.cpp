@@ -16,11 +16,6 @@ constexpr double notable_cached_share = 0.1, outlier_factor = 1.5;
 /// A call through JAX takes the host about half a millisecond.
 constexpr std::chrono::milliseconds interpreters_head_start{2};
 
-double ceiling_of(const Case& subject, const Ceilings& ceilings) {
-  if (subject.implementation->processor == Processor::cpu) return ceilings.cpu_copy.value();
-  return (subject.workload.primitive->ceiling == Ceiling::read ? ceilings.read : ceilings.copy).value();
-}
-
 /// Checking a launch costs many times what the launch does, so a large case gets fewer.
 int affordable_samples(const Workload& workload, const Device& device) {
   const std::int64_t budget = std::int64_t{device.is_gpu() ? 12288 : 16} << 20,
@@ -116,6 +111,29 @@ std::optional<bool> mark_if(bool holds) { return holds ? std::optional(true) : s
 
 }  // namespace
 
+double gpu_ceiling_of(const Workload& workload, const Ceilings& ceilings) {
+  return (workload.primitive->ceiling == Ceiling::read ? ceilings.read : ceilings.copy).value();
+}
+
+Measurement measurement_of(const Case& subject, const std::vector<double>& samples_ns, std::int64_t bytes,
+                           std::int64_t items, double ceiling) {
+  const Workload& workload = subject.workload;
+  const double time = median(samples_ns), rate = static_cast<double>(bytes) / time * 1e9;
+  return {.name = subject.name(),
+          .primitive = workload.primitive->name,
+          .variant = workload.variant->name,
+          .type = std::string(name_of(workload.type)),
+          .shape = workload.shape.name,
+          .impl = subject.implementation->name,
+          .real_time = time,
+          .samples_ns = samples_ns,
+          .spread = spread(samples_ns),
+          .bytes_per_second = rate,
+          .items_per_second = static_cast<double>(items) / time * 1e9,
+          .percent_of_ceiling = 100 * rate / ceiling,
+          .noisy = spread(samples_ns) > noisy_spread};
+}
+
 Measurement measure(const Case& subject, Checker& checker, const Ceilings& ceilings,
                     std::optional<int> samples, [[maybe_unused]] bool beside_a_copy) {
   const Workload& workload = subject.workload;
@@ -154,35 +172,24 @@ Measurement measure(const Case& subject, Checker& checker, const Ceilings& ceili
   for (double& sample : timing.samples_ns) sample = std::round(sample * scale);
   if (timing.enqueue_ns) timing.enqueue_ns = std::round(*timing.enqueue_ns * scale);
 
-  const double time = median(timing.samples_ns);
-  const auto bytes = static_cast<double>(bytes_read(workload, trials.rows()) + written);
-  const double rate = bytes / time * 1e9;
+  const std::int64_t bytes = bytes_read(workload, trials.rows()) + written;
+  const double ceiling = implementation.processor == Processor::cpu ? ceilings.cpu_copy.value()
+                                                                    : gpu_ceiling_of(workload, ceilings);
+  Measurement m = measurement_of(subject, timing.samples_ns, bytes, items, ceiling);
   const auto [fastest, slowest] = std::ranges::minmax(timing.samples_ns);
-  return {.name = subject.name(),
-          .primitive = workload.primitive->name,
-          .variant = workload.variant->name,
-          .type = std::string(name_of(workload.type)),
-          .shape = workload.shape.name,
-          .impl = implementation.name,
-          .real_time = time,
-          .samples_ns = timing.samples_ns,
-          .spread = spread(timing.samples_ns),
-          .bytes_per_second = rate,
-          .items_per_second = static_cast<double>(items) / time * 1e9,
-          .percent_of_ceiling = 100 * rate / ceiling_of(subject, ceilings),
-          .threads = implementation.role == Role::host ? omp_get_max_threads() : 1,
-          .extrapolated = trials.runs_on_a_part(implementation),
-          .throttled = timing.throttled,
-          .noisy = spread(timing.samples_ns) > noisy_spread,
-          .enqueue_ns = timing.enqueue_ns,
-          .launch_ns = timing.split_ns ? std::optional(std::round(*timing.split_ns * scale)) : std::nullopt,
-          .prepared_each_sample = mark_if(afresh),
-          .output_in_l2 = mark_if(static_cast<double>(cached) > notable_cached_share * bytes),
-          .pins_l2 = mark_if(pins_cache),
-          .has_outlier = mark_if(slowest > outlier_factor * time || outlier_factor * fastest < time),
-          .sm_mhz = rated_mhz ? std::optional(std::round(timing.clock_share * *rated_mhz)) : std::nullopt,
-          .clock_cause = timing.clock_cause,
-          .percent_of_copy = copy_rate ? std::optional(100 * rate / *copy_rate) : std::nullopt};
+  if (implementation.role == Role::host) m.threads = omp_get_max_threads();
+  m.extrapolated = trials.runs_on_a_part(implementation);
+  m.throttled = timing.throttled;
+  m.enqueue_ns = timing.enqueue_ns;
+  if (timing.split_ns) m.launch_ns = std::round(*timing.split_ns * scale);
+  m.prepared_each_sample = mark_if(afresh);
+  m.output_in_l2 = mark_if(static_cast<double>(cached) > notable_cached_share * static_cast<double>(bytes));
+  m.pins_l2 = mark_if(pins_cache);
+  m.has_outlier = mark_if(slowest > outlier_factor * m.real_time || outlier_factor * fastest < m.real_time);
+  if (rated_mhz) m.sm_mhz = std::round(timing.clock_share * *rated_mhz);
+  m.clock_cause = timing.clock_cause;
+  if (copy_rate) m.percent_of_copy = 100 * m.bytes_per_second / *copy_rate;
+  return m;
 }
 
 }  // namespace rowbench::suite

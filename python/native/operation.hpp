@@ -37,8 +37,8 @@ struct Operation {
   std::vector<Borrowed> offsets;  ///< One for each operand, or none for regular rows.
 };
 
-/// Checks the arrays, and gives the work of `host` or `tuned` on them. `allocate` is called for scratch on a
-/// GPU, before this returns.
+/// Checks the arrays, and gives the work of `host`, `tuned` or a canonical implementation on them. `allocate`
+/// is called for scratch on a GPU, before this returns.
 std::function<void(Stream)> prepare(const Operation& operation, std::function<void*(std::size_t)> allocate);
 
 }  // namespace rowbench::suite::python
