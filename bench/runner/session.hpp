@@ -21,8 +21,8 @@ struct SessionOptions {
   bool fail_on_skip = false;
   /// All that the program has, so that a verdict can name those left out.
   std::vector<std::string> primitives;
-  std::vector<std::string> left_out{};  ///< What the user named, and no case has.
-  bool one_thread = false;              ///< As in CheckOptions.
+  std::vector<std::string> left_out;  ///< What the user named, and no case has.
+  bool one_thread = false;            ///< As in CheckOptions.
 };
 
 /// Throws InputError if the options contradict each other.
