@@ -137,10 +137,7 @@ CheckResult soak(const CheckRequest& request, double seconds) {
   Findings findings;
   const std::vector<Case> soaked = worth_soaking(session.cases(), session.gpu().has_value());
   Tally tally = session.tally();
-  for (const std::string& name : left_out_of(soaked, request.selection)) {
-    tally.untested.insert(name);
-    tally.untested_on_gpu.insert(name);
-  }
+  tally.add_untested(left_out_of(soaked, request.selection));
   skip_the_other_processor(session.cases(), is_on_gpu(soaked.front()), selection, tally);
   tally = Soak(soaked, session.check_options(), request.options.supervision).run(seconds, tally, findings);
 

@@ -1,20 +1,14 @@
 #include "bench/report/pending_file.hpp"
 
-#include <fmt/format.h>
-
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
 
 #include "bench/report/files.hpp"
-#include "conformance/errors.hpp"
 
 namespace rowbench::suite {
-namespace {
 
 namespace fs = std::filesystem;
-
-}  // namespace
 
 PendingFile::PendingFile(const fs::path& destination) {
   std::error_code error;

@@ -56,9 +56,8 @@ Session::Session(std::vector<Case> cases, const SessionOptions& options, const s
     : cases_(std::move(cases)),
       supervision_(options.supervision),
       check_options_{.seed = options.seed, .program = program, .one_thread = options.one_thread} {
-  tally_.untested = {options.primitives.begin(), options.primitives.end()};
-  tally_.untested.insert(options.left_out.begin(), options.left_out.end());
-  tally_.untested_on_gpu = tally_.untested;
+  tally_.add_untested(options.primitives);
+  tally_.add_untested(options.left_out);
   tally_.requires_gpu = options.require_gpu;
   tally_.fails_on_skip = options.fail_on_skip;
   require_consistent(options);
@@ -165,6 +164,11 @@ void Session::run(const Work& work, const Observer& observer, bool in_two_lanes)
   supervise(cases_.size(), jobs_for(cases_, work, 1), supervision_, record);
 } catch (const Interrupted& interruption) {
   tally_.interruption = interruption;
+}
+
+void Tally::add_untested(const std::vector<std::string>& names) {
+  untested.insert(names.begin(), names.end());
+  untested_on_gpu.insert(names.begin(), names.end());
 }
 
 void Tally::count(const Case& subject, const Outcome& outcome) {

@@ -47,6 +47,7 @@ struct Tally {
   std::set<std::string> untested, untested_on_gpu;  ///< Primitives with no verified case, and `left_out`.
   bool requires_gpu = false, fails_on_skip = false;
 
+  void add_untested(const std::vector<std::string>& names);
   void count(const Case& subject, const Outcome& outcome);
 };
 

@@ -268,8 +268,9 @@ void Checker::run_again(const Case& subject, StagedCall& call, Draw earlier, con
       if (prepares_afresh_) throw;
       const bool may_prepare = call.has_preparation() && !subject.implementation->promises.reusable;
       // Finding the cause takes a second call. Without room for one, a fault shows again on the next try.
-      const bool can_tell = trials_of(subject).has_room(device, 2);
-      if (can_tell ? !is_stale(subject, earlier, pass.draw) : !may_prepare) throw;
+      const bool seems_stale =
+          trials_of(subject).has_room(device, 2) ? is_stale(subject, earlier, pass.draw) : may_prepare;
+      if (!seems_stale) throw;
       if (may_prepare) throw NeedsFreshPreparation{};
       throw WrongResult(fmt::format(
           "{}; it is right on these values if they come first: does it keep state from earlier ones?",
@@ -292,7 +293,7 @@ bool Checker::is_stale(const Case& subject, Draw earlier, Draw later) {
     launch_once(*call, device);
     return call->is_right();
   };
-  return trials_of(subject).has_room(device, 2) && is_right_after(later) && !is_right_after(earlier);
+  return is_right_after(later) && !is_right_after(earlier);
 }
 
 }  // namespace rowbench::suite
