@@ -75,7 +75,7 @@ TEST_F(Program, SaysSoWhereThereIsNoGpu) {
   const Finished run = rowbench("check --primitive scan --shape 4x5");
   EXPECT_EQ(run.exit_code, 0);
   EXPECT_THAT(run.err, HasSubstr("this machine has no NVIDIA GPU"));
-  EXPECT_THAT(run.out, HasSubstr("CPU ONLY, no GPU code ran: 61 cases verified"));
+  EXPECT_THAT(run.out, HasSubstr("CPU ONLY, no GPU code ran: 72 cases verified"));
 }
 
 TEST_F(Program, RunsReportsAndGivesAVerdict) {

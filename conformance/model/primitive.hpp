@@ -69,6 +69,7 @@ struct Variant {
   bool reads_every_item = false;                ///< No right implementation can leave an input unread.
   bool from_row_end = false;                    ///< A result depends on the items after it.
   std::optional<reference::Scan> running_sums;  ///< If each output, or field, is such a sum of one input.
+  bool widens_integers = false;  ///< Whether `apply` takes a file's narrow integers as 64-bit ones.
   std::map<Type, RowFunction>
       canonical;  ///< The results in the canonical order, for the types that have one.
 

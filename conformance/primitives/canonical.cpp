@@ -60,44 +60,59 @@ struct Pairs : Terms<T> {
 template <class T>
 struct Steps : Pairs<T> {
   using Pairs<T>::Pairs;
-  using Op = reference::Affine;
+  using Op = canonical::Affine;
 };
 
+/// A reverse scan is a scan of the row's mirror image.
+std::int64_t place_in_row(const reference::Rows& rows, std::int64_t row, std::int64_t nth,
+                          bool from_row_end) {
+  return from_row_end ? rows.end(row) - 1 - nth : rows.begin(row) + nth;
+}
+
+template <class Value, class Op>
+void scan_by_definition(std::span<Value> row, Op op) {
+  reference::canonical_scan(row, op);
+}
+template <class T>
+void scan_by_definition(std::span<reference::Pair<T>> row, canonical::Affine /*op*/) {
+  reference::canonical_recurrence(row);
+}
+
 template <class Form>
-void by_definition(Gives gives, const Arguments& call, reference::Rows rows) {
+void by_definition(Gives gives, bool from_row_end, const Arguments& call, reference::Rows rows) {
   const Form form(call);
   const typename Form::Op op;
   const typename Form::Value zero{};
   std::vector<typename Form::Value> results;
   for (std::int64_t row = rows.first; row < rows.last; ++row, results.clear()) {
-    const std::int64_t begin = rows.begin(row), length = rows.end(row) - begin;
-    for (std::int64_t i = 0; i < length; ++i) results.push_back(form.read(begin + i));
-    reference::canonical_scan(std::span(results), op);
+    const std::int64_t length = rows.end(row) - rows.begin(row);
+    const auto place = [&](std::int64_t nth) { return place_in_row(rows, row, nth, from_row_end); };
+    for (std::int64_t i = 0; i < length; ++i) results.push_back(form.read(place(i)));
+    scan_by_definition(std::span(results), op);
     const auto total_of = [&](std::int64_t count) {
       return count == 0 ? zero : op(zero, results[count - 1]);
     };
     if (gives == Gives::totals) form.write(row, total_of(length));
     for (std::int64_t i = 0; i < length && gives != Gives::totals; ++i)
-      form.write(begin + i, gives == Gives::inclusive ? results[i] : total_of(i));
+      form.write(place(i), gives == Gives::inclusive ? results[i] : total_of(i));
   }
 }
 
 template <class Form>
-void by_library(Gives gives, const Arguments& call, reference::Rows all) {
+void by_library(Gives gives, bool from_row_end, const Arguments& call, reference::Rows all) {
   const Form form(call);
   const typename Form::Op op;
   const typename Form::Value zero{};
-  host::for_each_part(all, [&](reference::Rows part) {
-    const std::int64_t count = part.last - part.first,
-                       skipped = part.offsets == nullptr ? part.begin(part.first) : 0;
-    const Rows rows = part.offsets == nullptr ? Rows(count, part.columns)
-                                              : Rows(part.offsets + part.first, count, part.begin(part.last));
-    const auto read = [&](std::int64_t i) { return form.read(skipped + i); };
-    const auto write = [&, first = gives == Gives::totals ? part.first : skipped](
-                           std::int64_t i, auto value) { form.write(first + i, value); };
-    if (gives == Gives::inclusive) host_canonical::inclusive_scan_with(read, write, rows, op);
-    if (gives == Gives::exclusive) host_canonical::exclusive_scan_with(read, write, rows, zero, op);
-    if (gives == Gives::totals) host_canonical::reduce_with(read, write, rows, zero, op);
+  host::for_each_row(all, [&](std::int64_t row, std::int64_t begin, std::int64_t end) {
+    const Rows one(1, end - begin);
+    const std::int64_t first = place_in_row(all, row, 0, from_row_end), step = from_row_end ? -1 : 1;
+    const auto read = [&](std::int64_t i) { return form.read(first + i * step); };
+    const auto write = [&](std::int64_t i, auto value) { form.write(first + i * step, value); };
+    if (gives == Gives::inclusive) host_canonical::inclusive_scan_with(read, write, one, op);
+    if (gives == Gives::exclusive) host_canonical::exclusive_scan_with(read, write, one, zero, op);
+    if (gives == Gives::totals)
+      host_canonical::reduce_with(
+          read, [&](std::int64_t, auto total) { form.write(row, total); }, one, zero, op);
   });
 }
 
@@ -105,12 +120,12 @@ void by_library(Gives gives, const Arguments& call, reference::Rows all) {
 template <template <class> class Form>
 void add_order(Primitive& primitive, std::string_view name, Gives gives) {
   Variant& variant = find_named(primitive.variants, name, "variant");
-  CommonFloats::for_each([&]<class T>(Tag<T> tag) {
+  CommonFloats::With<reference::Half>::for_each([&]<class T>(Tag<T> tag) {
     const Type type = type_of(tag);
     if (!variant.reference.contains(type)) return;
-    variant.canonical[type] = std::bind_front(by_definition<Form<T>>, gives);
-    primitive.implementations.back().calls[{variant.name, type}] =
-        on_any_layout(std::bind_front(by_library<Form<T>>, gives), variant, type, Threads::all);
+    variant.canonical[type] = std::bind_front(by_definition<Form<T>>, gives, variant.from_row_end);
+    primitive.implementations.back().calls[{variant.name, type}] = on_any_layout(
+        std::bind_front(by_library<Form<T>>, gives, variant.from_row_end), variant, type, Threads::all);
   });
 }
 
@@ -134,8 +149,10 @@ Primitive& with_host_canonical(Primitive& primitive) {
 
 void add_canonical_orders(Catalog& catalog) {
   Primitive& scan = with_host_canonical(catalog.primitive("scan"));
-  add_order<Terms>(scan, "inclusive_sum", Gives::inclusive);
-  add_order<Terms>(scan, "exclusive_sum", Gives::exclusive);
+  for (const std::string direction : {"", "reverse_"}) {
+    add_order<Terms>(scan, direction + "inclusive_sum", Gives::inclusive);
+    add_order<Terms>(scan, direction + "exclusive_sum", Gives::exclusive);
+  }
 
   Primitive& tuple_scan = with_host_canonical(catalog.primitive("tuple_scan"));
   for (const std::string layout : {"soa", "aos"}) {
@@ -143,6 +160,7 @@ void add_canonical_orders(Catalog& catalog) {
     add_order<Pairs>(tuple_scan, "exclusive_sum_" + layout, Gives::exclusive);
   }
   add_order<Steps>(tuple_scan, "inclusive_affine_soa", Gives::inclusive);
+  add_order<Steps>(tuple_scan, "reverse_affine_soa", Gives::inclusive);
 
   Primitive& reduction = with_host_canonical(catalog.primitive("transform_reduce"));
   add_order<Terms>(reduction, "sum", Gives::totals);

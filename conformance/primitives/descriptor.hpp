@@ -18,6 +18,7 @@ namespace rowbench::suite {
 ///     patterns                                                   the further ones that `draw` knows
 ///     reads_every_item                                           whether no implementation can skip an input
 ///     running_sums                                               their kind, if `monotone` applies
+///     widens_integers                                            whether `apply` does, as NumPy's sums do
 ///     answer(oracle)                                             lets the GPU check its own results
 ///     host<T>(rows, inputs..., outputs...)                       the implementation `host`
 template <class V>
@@ -168,6 +169,7 @@ void add_variant(Primitive& primitive, Types<Ts...>) {
     variant.more_patterns.assign(V::patterns.begin(), V::patterns.end());
   if constexpr (requires { V::reads_every_item; }) variant.reads_every_item = V::reads_every_item;
   if constexpr (requires { V::running_sums; }) variant.running_sums = V::running_sums;
+  if constexpr (requires { V::widens_integers; }) variant.widens_integers = V::widens_integers;
   OracleSteps steps{[](Oracle& oracle) { V::draw(oracle); }};
   if constexpr (requires(Oracle & oracle) { V::answer(oracle); })
     steps.answer = [](Oracle& oracle) { V::answer(oracle); };

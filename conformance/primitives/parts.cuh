@@ -16,14 +16,15 @@ struct Offers {
       ROWBENCH_PEERS && (std::derived_from<V, FloatPeers> ? std::same_as<T, float>
                                                           : has_type<T>(CommonTypes{}) || is_only_type);
   static constexpr bool peers_have_layouts = std::same_as<T, float>;
-  static constexpr bool is_first = ROWBENCH_PEERS && index_in<V>(typename P::Variants{}) == 0;
+  static constexpr bool leads = index_in<V>(typename P::Variants{}) == 0, is_first = ROWBENCH_PEERS && leads;
 
   /// Four types have an axis. They have the other layouts in the first variant, and the other variants in
-  /// one.
-  static constexpr Reach reach = std::same_as<T, float> || is_only_type             ? Reach::marked
-                                 : !has_type<T>(CommonTypes::With<__nv_bfloat16>{}) ? Reach::adjacent
-                                 : index_in<V>(typename P::Variants{}) == 0         ? Reach::marked
-                                                                                    : Reach::axis;
+  /// one. The first variant also has an axis in `i64`, to which Python widens sums.
+  static constexpr Reach reach = std::same_as<T, float> || is_only_type ? Reach::marked
+                                 : has_type<T>(CommonTypes::With<__nv_bfloat16>{})
+                                     ? (leads ? Reach::marked : Reach::axis)
+                                 : std::same_as<T, std::int64_t> && leads ? Reach::axis
+                                                                          : Reach::adjacent;
 
   Catalog& catalog;
 
@@ -50,9 +51,9 @@ struct Offers {
     });
   }
 
-  /// The same by `run_canonical`, for the floats that have a canonical order.
+  /// The same by `run_canonical`, for floats.
   void canonical() const {
-    if constexpr (has_type<T>(CommonFloats{})) {
+    if constexpr (is_float(type_of(Tag<T>{}))) {
       library<Reach::strided>(canonical_implementation(),
                               [](const auto& rows, const Execution& on, auto*... buffers) {
                                 return run_canonical(V{}, rows, on, buffers...);

@@ -30,9 +30,13 @@ cudaError_t run_scan(const Task& task, const auto& rows, const Execution& on) {
   }
 }
 
-template <class Task>
+template <class V, class Task>
 cudaError_t run_canonical_scan(const Task& task, auto op, const auto& rows, const Execution& on) {
-  if constexpr (Task::inclusive) {
+  if constexpr (ScansFromEnd<V> && Task::inclusive) {
+    return canonical::reverse_inclusive_scan(task.in, task.out, rows, op, on);
+  } else if constexpr (ScansFromEnd<V>) {
+    return canonical::reverse_exclusive_scan(task.in, task.out, rows, task.init, op, on);
+  } else if constexpr (Task::inclusive) {
     return canonical::inclusive_scan(task.in, task.out, rows, op, on);
   } else {
     return canonical::exclusive_scan(task.in, task.out, rows, task.init, op, on);

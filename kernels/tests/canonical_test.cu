@@ -58,5 +58,42 @@ TEST_F(Canonical, HasTheBitsOfTheCpuOnAnyDeviceAndSlice) {
   check(Layout({1023, 1024, 1025, 32768, 0, 32769, 33, 1 << 20, 35'000'001, 2048, 1'100'000}));
 }
 
+TEST_F(Canonical, HasThoseBitsAlongAnAxisInEitherDirectionWithinTheScratchMeasuredForMore) {
+  const Axis largest{3, 40'000, 300};
+  std::size_t bytes = 0;
+  float* const nowhere = nullptr;
+  ASSERT_CUDA(canonical::reverse_exclusive_scan(nowhere, nowhere, largest, 5.0F, Damped{},
+                                                Execution::measure_scratch_up_to(bytes)));
+  const Buffer<std::byte> scratch(bytes);
+  for (const Axis& axis : std::vector<Axis>{{1, 2, 2},
+                                            {2, 32, 3},
+                                            {2, 33, 3},
+                                            {3, 1024, 5},
+                                            {3, 1025, 5},
+                                            {2, 1057, 70},
+                                            {1, 32'769, 2},
+                                            {1, 33'825, 3},
+                                            {1, 1'100'000, 2},
+                                            {300, 70, 300},
+                                            {2, 1100, 15'000},
+                                            {3, 40'000, 1}}) {
+    SCOPED_TRACE(testing::Message() << axis.outer << "x" << axis.length << "x" << axis.inner);
+    const std::vector<float> items = reference::fractions<float>(axis.packed().items());
+    const auto place = [&](std::int64_t i) {
+      const std::int64_t row = i / axis.length;
+      return (row / axis.inner * axis.length + axis.length - 1 - i % axis.length) * axis.inner +
+             row % axis.inner;
+    };
+    std::vector<float> suffixes = items;
+    host_canonical::exclusive_scan_with([&](std::int64_t i) { return items[place(i)]; },
+                                        [&](std::int64_t i, float total) { suffixes[place(i)] = total; },
+                                        axis.packed(), 5.0F, Damped{});
+    const Buffer<float> data(items);
+    ASSERT_CUDA(canonical::reverse_exclusive_scan(data.get(), data.get(), axis, 5.0F, Damped{},
+                                                  {nullptr, scratch.get(), bytes}));
+    EXPECT_TRUE(same(data.read(), suffixes));
+  }
+}
+
 }  // namespace
 }  // namespace rowbench::test

@@ -19,6 +19,12 @@ struct OwnHalf {
   __host__ __device__ operator float() const { return __half2float(value); }
 };
 
+struct ExplicitHalf {
+  __half value;
+  __host__ __device__ explicit ExplicitHalf(float from) : value(__float2half(from)) {}
+  __host__ __device__ explicit operator float() const { return __half2float(value); }
+};
+
 struct OwnByte {
   unsigned char value;
   __host__ __device__ operator int() const { return value; }
@@ -60,6 +66,13 @@ TEST_F(FirstProgram, AccumulatesItsOwnHalfInFloat) {
   for (int i = 0; i < ones; ++i) ASSERT_EQ(float{sums[i]}, float{OwnHalf(i + 1)}) << i;
   EXPECT_EQ(__bfloat162float(other.read().back()), 2 * ones);
   EXPECT_EQ(float{total.read()[0]}, ones);
+}
+
+TEST_F(FirstProgram, AccumulatesAHalfWithExplicitConversionsInFloat) {
+  const Buffer<ExplicitHalf> items(std::vector(ones, ExplicitHalf(1)));
+  ASSERT_CUDA(rowbench::inclusive_scan(items.get(), items.get(), Rows{1, ones}));
+  const std::vector<ExplicitHalf> sums = items.read();
+  for (int i = 0; i < ones; ++i) ASSERT_EQ(float{sums[i]}, float{ExplicitHalf(i + 1)}) << i;
 }
 
 TEST_F(FirstProgram, UsesItsOwnHalfInOtherLayoutsAndOrders) {

@@ -7,6 +7,8 @@
 
 #include <rowbench/host_canonical.hpp>
 
+#include "excursions.hpp"
+#include "reference/canonical.hpp"
 #include "reference/known_answers.hpp"
 
 namespace rowbench::host_canonical {
@@ -83,6 +85,76 @@ TEST(HostCanonical, RefusesBadRowsBeforeItWrites) {
        {Rows(-1, 3), Rows(falling.data(), 2, 3), Rows(negative.data(), 2, 3), Rows(too_far.data(), 2, 3)})
     EXPECT_THROW(host_canonical::inclusive_scan(items.begin(), items.begin(), rows), std::invalid_argument);
   EXPECT_THAT(items, ElementsAre(1, 2, 3));
+}
+
+TEST(HostCanonical, CountsBytesIntoInts) {
+  const std::vector<std::uint8_t> bytes{200, 200, 200};
+  std::vector<int> sums(3);
+  host_canonical::inclusive_scan(bytes.begin(), sums.begin(), {1, 3});
+  EXPECT_THAT(sums, ElementsAre(200, 400, 600));
+  host_canonical::reduce(bytes.begin(), sums.begin(), {1, 3}, 1000);
+  EXPECT_EQ(sums[0], 1600);
+}
+
+template <class T>
+std::vector<reference::Pair<T>> recurrence_of(std::vector<reference::Pair<T>> steps) {
+  host_canonical::inclusive_scan(steps.begin(), steps.begin(), {1, std::ssize(steps)}, canonical::Affine{});
+  return steps;
+}
+
+TEST(HostCanonical, KeepsAZeroStateThoughTheProductOverflows) {
+  std::vector<reference::Pair<float>> steps(20'000, {1.05F, 0});
+  steps.back().second = 1;
+  const std::vector<reference::Pair<float>> results = recurrence_of(steps);
+  for (std::size_t i = 0; i < steps.size(); ++i) ASSERT_EQ(results[i].second, steps[i].second) << i;
+}
+
+template <class T>
+void expect_excursions_to_be_exact() {
+  for (unsigned seed = 0; seed < 8; ++seed) {
+    const test::Excursion<T> row(40'000, seed);
+    std::vector<reference::Pair<T>> steps;
+    for (std::size_t i = 0; i < row.a.size(); ++i) steps.push_back({row.a[i], row.b[i]});
+    steps = recurrence_of(steps);
+    std::vector<T> products = row.factors;
+    host_canonical::inclusive_scan(products.begin(), products.begin(), {1, std::ssize(products)},
+                                   std::multiplies{});
+    EXPECT_EQ(products, row.states);
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+      ASSERT_EQ(steps[i].first, row.products[i]) << i;
+      ASSERT_EQ(steps[i].second, row.states[i]) << i;
+    }
+  }
+}
+
+TEST(HostCanonical, FollowsProductsThatLeaveTheRangeAndComeBack) {
+  expect_excursions_to_be_exact<float>();
+  expect_excursions_to_be_exact<double>();
+}
+
+TEST(HostCanonical, GivesARecurrenceTheBitsOfItsStatementAndOfPlainProductsInRange) {
+  std::mt19937 random(1);
+  for (const int spread : {0, 3, 40, 149}) {
+    const auto draw = [&] {
+      const float fraction = std::uniform_real_distribution(0.95F, 1.05F)(random);
+      return std::ldexp(random() % 2 == 0 ? fraction : -fraction,
+                        std::uniform_int_distribution(-spread, std::min(spread, 126))(random));
+    };
+    std::vector<reference::Pair<float>> steps(5'000);
+    for (auto& step : steps) step = {draw(), spread > 0 && random() % 8 > 0 ? 0 : draw()};
+    const std::vector<reference::Pair<float>> results = recurrence_of(steps);
+    if (spread == 0) {
+      reference::canonical_scan(std::span(steps), canonical::Affine{});
+    } else {
+      reference::canonical_recurrence(std::span(steps));
+    }
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+      ASSERT_EQ(results[i].first, steps[i].first) << i;
+      ASSERT_TRUE(results[i].second == steps[i].second ||
+                  (std::isnan(results[i].second) && std::isnan(steps[i].second)))
+          << i;
+    }
+  }
 }
 
 #ifdef __x86_64__

@@ -5,6 +5,8 @@
 #include <thrust/iterator/transform_iterator.h>
 #include <thrust/iterator/transform_output_iterator.h>
 
+#include <numeric>
+
 #include <rowbench/transform.cuh>
 #include <rowbench/transform_reduce.cuh>
 #include <rowbench/tuple_scan.cuh>
@@ -183,6 +185,65 @@ void expect_every_form_to_work(int count) {
 TEST_F(Iterators, TransformWithEveryFormOfFunction) {
   expect_every_form_to_work(10007);
   expect_every_form_to_work(2'000'003);  // In tiles.
+}
+
+/// A momentum update, as for `thrust::for_each`.
+struct Momentum {
+  template <class Tuple>
+  __device__ void operator()(Tuple t) const {
+    get<1>(t) = 2 * get<1>(t) + get<0>(t);
+    get<2>(t) -= get<1>(t);
+  }
+};
+
+struct Padded {
+  char count;
+  double sum;
+};
+struct CountsInPlace {
+  __device__ void operator()(Padded& item, Padded& out) const {
+    out = {static_cast<char>(item.count + 1), item.sum};
+  }
+};
+
+TEST_F(Iterators, KeepWhatATransformWritesToAnInput) {
+  for (const int count : {1000, 2'000'003}) {
+    const Buffer<int> velocities(std::vector<int>(count, 3)), weights(std::vector<int>(count, 10));
+    ASSERT_CUDA(rowbench::transform(make_zip_iterator(thrust::counting_iterator<int>(0), velocities.get()),
+                                    weights.get(), count, Momentum{}));
+    std::vector<int> expected(count);
+    std::iota(expected.begin(), expected.end(), 6);
+    EXPECT_TRUE(same(velocities.read(), expected));
+    for (int& weight : expected) weight = 10 - weight;
+    EXPECT_TRUE(same(weights.read(), expected));
+
+    const Buffer<Padded> items(std::vector<Padded>(count, {1, 2}));
+    ASSERT_CUDA(rowbench::transform(items.get(), items.get(), count, CountsInPlace{}));
+    EXPECT_EQ(items.read().back().count, 2);
+  }
+}
+
+TEST_F(Iterators, FailATransformThatWritesToAReadOnlyInput) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");  // The failure spoils its process.
+  const auto attempt = [] {
+    const Buffer<int> weights(1);
+    const thrust::counting_iterator<int> ones(1);
+    const cudaError_t launched =
+        rowbench::transform(make_zip_iterator(ones, ones), weights.get(), 1, Momentum{});
+    std::exit(launched == cudaSuccess && cudaDeviceSynchronize() == cudaErrorAssert ? 0 : 1);
+  };
+  EXPECT_EXIT(attempt(), testing::ExitedWithCode(0), "wrote to a read-only input");
+}
+
+TEST_F(Iterators, ReduceInATypeThatHoldsTheItemsWhateverTheInit) {
+  const Buffer<float> halves({0.5, 0.5, 0.25}), sum(1);
+  ASSERT_CUDA(rowbench::reduce(halves.get(), sum.get(), Rows{1, 3}, 0));
+  EXPECT_EQ(sum.read()[0], 1.25);
+  ASSERT_CUDA(rowbench::reduce(halves.get(), sum.get(), Rows{1, 3}, 2, accumulate_in<int>(Plus{})));
+  EXPECT_EQ(sum.read()[0], 2);
+  const Buffer<std::int64_t> large({std::int64_t{1} << 40, 1});
+  ASSERT_CUDA(rowbench::reduce(large.get(), sum.get(), Rows{1, 2}, 0, Maximum{}));
+  EXPECT_EQ(sum.read()[0], 0x1p40F);
 }
 
 }  // namespace

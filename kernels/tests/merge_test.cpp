@@ -37,9 +37,11 @@ struct Merged {
   std::vector<int> head_columns;
   int pairs = 0;
   int entries = 0;
+  bool unsorted = false;
 };
 
 /// What the kernel does, one thread after another.
+template <Columns Order = Columns::increasing>
 Merged merge_by_tiles(const Matrix& a, const Matrix& b) {
   const MergePlan<int> plan{a.rows(), b.rows(), a.columns.data(), b.columns.data(), capacity};
   Merged merged;
@@ -63,10 +65,12 @@ Merged merge_by_tiles(const Matrix& a, const Matrix& b) {
     for (int row = 0; row < tile.ended_rows + 2; ++row)
       memory.rows.at(row) = RowStart::at(plan.begin_in_windows(tile, row));
     const MergeWindows<int> windows{memory.left.data(), memory.right.data(), memory.rows.data()};
+    int end_in_a = tile.own_in_a.begin;
     for (int position = 0; position < capacity; position += items_per_thread) {
       std::array<int, items_per_thread> columns{};
-      const MergeSlice slice = walk_merge<items_per_thread>(
+      const MergeSlice slice = walk_merge<items_per_thread, Order>(
           windows, tile, position, [&](int j, int column) { columns.at(j) = column; });
+      merged.unsorted |= slice.unsorted || slice.start.a != std::exchange(end_in_a, slice.end_in_a());
       slice.replay<items_per_thread>(windows.a, windows.b, [&](int j, const int* column) {
         if (!has_bit(slice.entries, j)) return;
         EXPECT_EQ(*column, columns.at(j));
@@ -75,6 +79,7 @@ Merged merge_by_tiles(const Matrix& a, const Matrix& b) {
         ++merged.entries;
       });
     }
+    merged.unsorted |= end_in_a != tile.own_in_a.end;
   }
   return merged;
 }
@@ -115,12 +120,45 @@ TEST(Merge, TakesASliceOfEachOperand) {
     a.offsets = {a.offsets.begin() + 1, a.offsets.end() - 3};
     b.offsets = {b.offsets.begin() + 4, b.offsets.end()};
     ASSERT_EQ(merge_by_tiles(a, b).head_columns, union_by_rows(a, b));
+    ASSERT_FALSE(merge_by_tiles(a, b).unsorted);
   });
 }
 
 TEST(Merge, FindsTheHeadsOfRepeatingColumns) {
   for_random_operands(0, [](const Matrix& a, const Matrix& b, auto&) {
-    ASSERT_EQ(merge_by_tiles(a, b).head_columns, union_by_rows(a, b));
+    ASSERT_EQ(merge_by_tiles<Columns::repeating>(a, b).head_columns, union_by_rows(a, b));
+  });
+}
+
+/// Whether `breaks(earlier, later)` holds for any neighbours in a row.
+bool has_neighbours(const Matrix& m, auto breaks) {
+  for (std::size_t row = 0; row + 1 < m.offsets.size(); ++row) {
+    const auto end = m.columns.begin() + m.offsets[row + 1];
+    if (std::adjacent_find(m.columns.begin() + m.offsets[row], end, breaks) != end) return true;
+  }
+  return false;
+}
+
+TEST(Merge, FlagsExactlyTheColumnsThatAreOutOfOrder) {
+  const auto check = [](const Matrix& a, const Matrix& b) {
+    ASSERT_EQ(merge_by_tiles(a, b).unsorted,
+              has_neighbours(a, std::greater_equal{}) || has_neighbours(b, std::greater_equal{}));
+    ASSERT_EQ(merge_by_tiles<Columns::repeating>(a, b).unsorted,
+              has_neighbours(a, std::greater{}) || has_neighbours(b, std::greater{}));
+  };
+  for_random_operands(0, [&](const Matrix& a, const Matrix& b, auto&) { check(a, b); });
+  for_random_operands(1, [&](const Matrix& a, const Matrix& b, auto& random) {
+    check(a, b);
+    // One column changes, or a run of them falls, which leaves a single pair out of order.
+    for (int trial = 0; trial < 8; ++trial) {
+      std::array operands{a, b};
+      std::vector<int>& columns = operands.at(trial % 2).columns;
+      if (columns.empty()) continue;
+      const std::size_t first = random() % columns.size(), count = trial < 4 ? 1 : random() % 64;
+      const int shift = static_cast<int>(random() % 64) - (trial < 4 ? 32 : 0);
+      for (std::size_t i = first; i < std::min(first + count, columns.size()); ++i) columns[i] -= shift;
+      check(operands[0], operands[1]);
+    }
   });
 }
 

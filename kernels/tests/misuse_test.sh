@@ -17,7 +17,7 @@ old=$(messages -std=c++17)
 expect 1 'needs C++20' "$old"
 expect 1 error "$old"
 
-new=$(messages -std=c++20 -DERRORS && messages -std=c++20)
+new=$(messages -std=c++20)
 while read -r count words; do
   expect "$count" "$words" "$new"
 done < <(sed -n 's,.*; *// ,,p' misuse.cu | sort | uniq -c)

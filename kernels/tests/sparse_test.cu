@@ -92,6 +92,44 @@ void expect_sum(const Layout& rows, std::int64_t missing) {
   EXPECT_EQ(reported[0].exceeds_capacity, missing > 0);
   EXPECT_FALSE(reported[0].exceeds_offsets);
   EXPECT_EQ(reported[1].count, count);
+  EXPECT_FALSE(reported[0].unsorted || reported[1].unsorted);
+}
+
+TEST_F(Sparse, FlagsOneColumnOutOfOrderAnywhere) {
+  std::mt19937 random(1);
+  for (const auto& [count, length] : Pairs<int>{{1, 2}, {3000, 7}, {5, 20011}, {2, 3'000'000}}) {
+    const Layout rows(count, length);
+    const Operand a(rows, 1, 1), b(rows, 1, 2);
+    const Buffer<Column> columns(2 * rows.items());
+    const Buffer<unsigned> values(2 * rows.items());
+    const Buffer<SparseStatus> status(3);
+    const SparseBuffers result{columns.get(), values.get(), 2 * rows.items()};
+    for (int trial = 0; trial < 40; ++trial) {
+      const Operand& spoilt = trial % 2 == 0 ? a : b;
+      const int at = rows.begin(random() % count) + 1 + random() % (length - 1);
+      const Column fall = trial % 4 < 2 ? 0 : 1 << random() % 20, column = spoilt.columns[at - 1] - fall;
+      ASSERT_CUDA(cudaMemcpy(spoilt.device_columns.get() + at, &column, sizeof column, cudaMemcpyDefault));
+      ASSERT_CUDA(sparse_sum(a.get(), b.get(), {}, result, status.get(), Splice{}));
+      ASSERT_CUDA(sparse_sum<Columns::repeating>(a.get(), b.get(), {}, result, status.get() + 1, Splice{}));
+      ASSERT_CUDA(sparse_sum_count(a.get(), b.get(), {}, status.get() + 2));
+      const std::vector<SparseStatus> reported = status.read();
+      EXPECT_TRUE(reported[0].unsorted) << at;
+      EXPECT_EQ(reported[1].unsorted, fall > 0) << at;
+      EXPECT_EQ(reported[2].unsorted, fall > 0) << at;
+      ASSERT_CUDA(cudaMemcpy(spoilt.device_columns.get() + at, &spoilt.columns[at], sizeof column,
+                             cudaMemcpyDefault));
+    }
+  }
+}
+
+TEST_F(Sparse, SubtractsTheEntriesThatOnlyTheRightOperandHas) {
+  const Buffer<int> left({0, 2}), right({1, 2, 2}), columns(3);
+  const Buffer<float> a({1, 2}), b({10, 20, 40}), values(3);
+  const Buffer<SparseStatus> status(1);
+  ASSERT_CUDA(sparse_sum<Columns::repeating>(
+      SparseVector{left.get(), a.get(), 2}, SparseVector{right.get(), b.get(), 3},
+      SparseBuffers{columns.get(), values.get(), 3}, status.get(), cuda::std::minus{}));
+  EXPECT_TRUE(same(values.read(), {1, -10, -58}));
 }
 
 TEST_F(Sparse, CombinesInOrderWithWideIndices) {

@@ -42,16 +42,15 @@ cudaError_t run_tuned(V, const auto& rows, const Execution& on, auto*... buffers
 
 template <class V>
 cudaError_t run_canonical(V, const auto& rows, const Execution& on, auto*... buffers) {
-  return run_canonical_scan(task_of(V{}, buffers...), Plus{}, rows, on);
+  return run_canonical_scan<V>(task_of(V{}, buffers...), Plus{}, rows, on);
 }
 
 template <class V, class T>
 void provide_on_gpu(Catalog& catalog, V, Types<T>) {
-  constexpr bool is_forward_sum = std::same_as<V, InclusiveSum> || std::same_as<V, ExclusiveSum>;
   provide_scans<Scan, V, T>(catalog);
-  if constexpr (is_forward_sum) Offers<Scan, V, T>{catalog}.canonical();
+  if constexpr (requires { V::running_sums; }) Offers<Scan, V, T>{catalog}.canonical();
 #if ROWBENCH_HAS_CUB_REPRODUCIBLE
-  if constexpr (std::floating_point<T> && is_forward_sum) {
+  if constexpr (std::floating_point<T> && (std::same_as<V, InclusiveSum> || std::same_as<V, ExclusiveSum>)) {
     Implementation reproducible = baseline_named("cub_reproducible");
     reproducible.promises.reproducible = true;
     reproducible.takes = [](const Shape& shape) {

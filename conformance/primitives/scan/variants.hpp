@@ -37,6 +37,7 @@ struct PrefixSums : ScanBy<Which, reference::Sum> {
   static constexpr auto patterns = oracle::term_patterns;
   static constexpr bool reads_every_item = Which == Kind::inclusive;
   static constexpr Kind running_sums = Which;
+  static constexpr bool widens_integers = true;
   static void draw(Oracle& oracle) { oracle::draw_summands(oracle, 1, oracle::Summands{}); }
   static void answer(Oracle& oracle) { oracle::answer_sums(oracle, {oracle.input()}, keeps_of(Which)); }
   static void bound(Oracle& oracle) { oracle::bound_sums(oracle, {oracle.input()}, keeps_of(Which)); }
@@ -86,7 +87,8 @@ struct FromRowEnd : FloatPeers {
 template <Kind Which, class Forward>
 struct SuffixSums : FromRowEnd<Forward> {
   static constexpr Kind running_sums = Which;
-  using ValueTypes = CommonTypes::With<reference::BFloat16>;
+  static constexpr bool widens_integers = true;
+  using ValueTypes = CommonTypes::With<std::int64_t, reference::BFloat16>;
 
   template <class T>
   static void reference(reference::Rows rows, const T* in, T* out) {
@@ -140,8 +142,9 @@ struct ReverseExclusiveSum : SuffixSums<Kind::exclusive, ExclusiveSum> {
 struct InclusiveProduct : ScanBy<Kind::inclusive, reference::Product>, FloatPeers {
   static constexpr std::string_view name = "inclusive_product";
   static constexpr auto patterns = oracle::multiplicand_patterns;
+  static constexpr bool widens_integers = true;
   static constexpr bool reads_every_item = true;
-  using ValueTypes = CommonTypes::With<reference::BFloat16>;
+  using ValueTypes = CommonTypes::With<std::int64_t, reference::BFloat16>;
   static Variant describe() {
     Variant variant = with_example({3, 3, 12, 12, 2, 14, 14, 112});
     variant.has_special_values = false;

@@ -1,5 +1,6 @@
 #include <baselines/cusparse_sum.cuh>
 #include <baselines/thrust_sparse.cuh>
+#include <rowbench/detail/core/failure.cuh>
 #include <rowbench/sparse_sum.cuh>
 
 #include "conformance/errors.hpp"
@@ -8,13 +9,23 @@
 
 namespace rowbench::suite::sparse {
 
-/// The outputs are compared up to the count that the offsets give; the status must give the same.
+static __global__ void assert_sorted(const SparseStatus* status) {
+  if (status->unsorted) detail::fail("in a CUDA graph, a sparse sum's columns must rise within each row");
+}
+
+/// The outputs are compared up to the count that the offsets give; the status must give the same. A graph
+/// cannot wait for that, and asserts only the order of the columns.
 inline void verify_status(const SparseStatus* on_device, const std::int32_t* last_offset, Stream stream) {
+  cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+  require(cudaStreamIsCapturing(stream, &capture));
+  if (capture != cudaStreamCaptureStatusNone)
+    return require(detail::launch(assert_sorted, {1, 1, stream}, on_device));
   SparseStatus status;
   std::int32_t count = 0;
   require(cudaMemcpyAsync(&status, on_device, sizeof status, cudaMemcpyDefault, stream));
   require(cudaMemcpyAsync(&count, last_offset, sizeof count, cudaMemcpyDefault, stream));
   require(cudaStreamSynchronize(stream), "work on the GPU");
+  if (status.unsorted) throw UnsortedColumns("the status reports unsorted columns");
   if (status.exceeds_capacity || status.exceeds_offsets) throw WrongResult("the status reports an overflow");
   if (status.count != count) {
     throw WrongResult("the status counts " + std::to_string(status.count) + " entries, and the offsets " +

@@ -32,6 +32,7 @@ struct ReduceBy {
 struct Sum : ReduceBy<reference::Sum> {
   static constexpr std::string_view name = "sum";
   static constexpr auto patterns = oracle::term_patterns;
+  static constexpr bool widens_integers = true;
   static constexpr bool reads_every_item = true;
   static Variant describe() { return with_example({9, 7}); }
   static void draw(Oracle& oracle) { oracle::draw_summands(oracle, 1, oracle::Summands{}); }
@@ -45,6 +46,7 @@ struct SumOfProducts {
   using ValueTypes = EightTypes::With<reference::BFloat16>;  // A long row's products overflow f16.
 
   static constexpr auto patterns = oracle::term_patterns;
+  static constexpr bool widens_integers = true;
   static constexpr bool reads_every_item = true;
 
   static oracle::Terms terms(const Oracle& oracle) { return {oracle.input(), oracle.input(Inputs - 1)}; }

@@ -1,55 +1,22 @@
-// The type in which items are combined.
+// The type in which the GPU's calls combine items.
 #pragma once
 
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 
-#include <concepts>
-#include <type_traits>
+#include <rowbench/accumulator.hpp>
 
 namespace rowbench {
 namespace detail {
 
-template <class T>
-concept ReadsAsFloat = requires(const T value) {
-  requires sizeof(T) == 2;
-  value.operator float();
-};
-
-// clang-format off
-template <class T>
-[[deprecated("this type accumulates in 16 bits: specialise rowbench::Accumulator to say what it should use")]]
-__host__ __device__ constexpr bool stays_narrow() { return true; }
-// clang-format on
-
-/// An operator that is written for such a type can be given floats only if they convert implicitly.
-template <class T>
-__host__ __device__ constexpr bool widens_to_float() {
-  if constexpr (!ReadsAsFloat<T>) {
-    return false;
-  } else if constexpr (std::convertible_to<float, T>) {
-    return true;
-  } else {
-    return !stays_narrow<T>();
-  }
-}
-
 template <class T, class Op>
 struct AccumulatingIn {
-  mutable Op op;
-
-  __device__ auto operator()(const T& a, const T& b) const { return op(a, b); }
+  Op op;
 };
 
 }  // namespace detail
 
-/// What items of type T are converted to before they are combined. That is float for a 16-bit type that
-/// converts to and from it, such as `__half` or PyTorch's `at::Half`, and otherwise T. Specialise it for a
-/// type of your own.
-template <class T>
-struct Accumulator {
-  using Type = std::conditional_t<detail::widens_to_float<T>(), float, T>;
-};
+/// PyTorch's compiler flags remove the conversions of these two.
 template <>
 struct Accumulator<__half> : Accumulator<float> {};
 template <>

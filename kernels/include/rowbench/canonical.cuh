@@ -6,6 +6,7 @@
 // iterators scan tuples. An item, its total and its result may take 32 bytes together.
 #pragma once
 
+#include <rowbench/canonical_affine.hpp>
 #include <rowbench/detail/dispatch/canonical.cuh>
 #include <rowbench/execution.cuh>
 #include <rowbench/layouts.hpp>
@@ -13,16 +14,6 @@
 #include <rowbench/rounded.hpp>
 
 namespace rowbench::canonical {
-
-/// `rowbench::Affine`, with its product rounded before it is added.
-struct Affine {
-  template <class T>
-  __host__ __device__ cuda::std::tuple<T, T> operator()(const cuda::std::tuple<T, T>& earlier,
-                                                        const cuda::std::tuple<T, T>& later) const {
-    const auto [a, b] = later;
-    return {a * cuda::std::get<0>(earlier), rowbench::rounded(a * cuda::std::get<1>(earlier)) + b};
-  }
-};
 
 template <DeviceArray In, DeviceArray Out, class Op = Plus, ReductionLayout<In> Layout = Rows>
 [[nodiscard]] cudaError_t inclusive_scan(In in, Out out, const Layout& rows, Op op = {},
@@ -35,6 +26,19 @@ template <DeviceArray In, DeviceArray Out, class Init, class Op = Plus, Reductio
 [[nodiscard]] cudaError_t exclusive_scan(In in, Out out, const Layout& rows, Init init, Op op = {},
                                          const Execution& execution = {}) {
   return detail::canonical_scan(in, out, rows, init, op, execution);
+}
+
+/// These two count their groups from each row's end.
+template <DeviceArray In, DeviceArray Out, class Op = Plus, ReductionLayout<In> Layout = Rows>
+[[nodiscard]] cudaError_t reverse_inclusive_scan(In in, Out out, const Layout& rows, Op op = {},
+                                                 const Execution& execution = {}) {
+  return detail::canonical_scan<true>(in, out, rows, detail::Inclusive{}, op, execution);
+}
+
+template <DeviceArray In, DeviceArray Out, class Init, class Op = Plus, ReductionLayout<In> Layout = Rows>
+[[nodiscard]] cudaError_t reverse_exclusive_scan(In in, Out out, const Layout& rows, Init init, Op op = {},
+                                                 const Execution& execution = {}) {
+  return detail::canonical_scan<true>(in, out, rows, init, op, execution);
 }
 
 /// Each row gives `op(init, the last inclusive result)`, and an empty one `init`. `function` is called once
@@ -54,7 +58,8 @@ template <DeviceArray In, DeviceArray Out, class Init, class Op, class Function,
 template <DeviceArray In, DeviceArray Out, class Init, class Op = Plus, ReductionLayout<In> Layout = Rows>
 [[nodiscard]] cudaError_t reduce(In in, Out out, const Layout& rows, Init init, Op op = {},
                                  const Execution& execution = {}) {
-  return canonical::transform_reduce(in, out, rows, init, op, cuda::std::identity{}, execution);
+  return canonical::transform_reduce(in, out, rows, init, detail::for_items_of<In, Init>(op),
+                                     cuda::std::identity{}, execution);
 }
 
 }  // namespace rowbench::canonical

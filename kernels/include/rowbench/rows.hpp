@@ -1,7 +1,7 @@
 #pragma once
 
 #ifdef __CUDACC__
-#include <thrust/type_traits/unwrap_contiguous_iterator.h>
+#include <rowbench/detail/core/host_iterators.cuh>
 #endif
 
 #include <concepts>
@@ -31,7 +31,7 @@ class Offsets {
   requires OffsetType<std::remove_const_t<T>> ROWBENCH_HOST_DEVICE Offsets(T* offsets)
       : data_(offsets), wide_(sizeof(T) == 8) {}
 #ifdef __CUDACC__
-  Offsets(OffsetIterator auto offsets) : Offsets(thrust::unwrap_contiguous_iterator(offsets)) {}
+  Offsets(OffsetIterator auto offsets) : Offsets(detail::unwrap_offsets(offsets)) {}
 #endif
 
   ROWBENCH_HOST_DEVICE explicit operator bool() const { return data_ != nullptr; }

@@ -3,7 +3,10 @@
 // The result is the sorted union of the columns. Equal columns are combined by `op`, the left operand's
 // first, and stay in the result even if they sum to zero. Each call is one pass with no synchronisation: the
 // count, and whether it fitted, are written to `status` in device memory. The result must not overlap an
-// operand. Columns that are not as `Order` says give a wrong result, but no access out of bounds.
+// operand. Columns that are not as `Order` says are flagged there too, and cause no access out of bounds.
+//
+// The standard `minus` as `op` gives A - B. Any other `op` leaves an entry that one operand alone has as it
+// is.
 #pragma once
 
 #include <rowbench/detail/core/misuse.cuh>
@@ -23,15 +26,19 @@ template <Columns Order = Columns::increasing, class Index, class Value, class O
                                      ResultOffsets offsets, const SparseBuffers<Index, Value>& result,
                                      SparseStatus* status, Op op, OfA of_a, OfB of_b,
                                      const Execution& execution = {}) {
-  if constexpr (detail::has_no_stream<Op, OfA, OfB>()) {
+  if constexpr (!detail::has_no_stream<Op, OfA, OfB>()) {
+    return cudaErrorInvalidValue;
+  } else if constexpr (detail::subtracts<typename detail::Accumulation<Op, Value>::Operator>) {
+    using Total = typename detail::Accumulation<Op, detail::Widened<Value>>::Total;
+    return rowbench::sparse_sum<Order>(a, b, offsets, result, status, accumulate_in<Total>(Plus{}), of_a,
+                                       detail::Negated<OfB>{of_b}, execution);
+  } else {
     return detail::sparse_sum<Order>(a, b, offsets, result, status, op,
                                      detail::OperandFunctions<OfA, OfB>{of_a, of_b}, execution);
-  } else {
-    return cudaErrorInvalidValue;
   }
 }
 
-/// Adds two batches as they are. `op` sees only matching columns, so `minus` would not give A - B.
+/// Adds two batches as they are.
 template <Columns Order = Columns::increasing, class Index, class Value, class Op = Plus>
 [[nodiscard]] cudaError_t sparse_sum(const SparseRows<Index, Value>& a, const SparseRows<Index, Value>& b,
                                      ResultOffsets offsets, const SparseBuffers<Index, Value>& result,

@@ -38,7 +38,7 @@ struct ResultOffsets {
   template <OffsetType T>
   ResultOffsets(T* to) : offsets(to), limit(sizeof(T) == 8 ? INT64_MAX : std::numeric_limits<T>::max()) {}
 #ifdef __CUDACC__
-  ResultOffsets(OffsetIterator auto to) : ResultOffsets(thrust::unwrap_contiguous_iterator(to)) {}
+  ResultOffsets(OffsetIterator auto to) : ResultOffsets(detail::unwrap_whole(to)) {}
 #endif
 };
 
@@ -56,6 +56,7 @@ struct SparseStatus {
   std::int64_t count;     ///< Entries in the whole result, whether or not they fitted.
   bool exceeds_capacity;  ///< Only the first `capacity` entries were written.
   bool exceeds_offsets;   ///< The count does not fit the offsets' type, so the later offsets are wrong.
+  bool unsorted;          ///< The columns are not as `Columns` says, so the count and the entries are wrong.
 };
 
 /// What the columns within a row are known to be.

@@ -17,8 +17,9 @@ namespace rowbench {
 ///     void operator()(A a, B b, X& x, Y& y)       writes the outputs, which it may also read or leave alone
 ///     void operator()(tuple<A&, B&, X&, Y&> all)  as for thrust::for_each over one zip
 ///
-/// A `thrust::zip_function` may wrap the first or the third. The inputs that it sees are copies.
-/// A generic lambda of the last form must say `-> void`.
+/// A `thrust::zip_function` may wrap the first or the third. What the function writes to an input is stored
+/// too; if that input is read-only, the kernel fails an assertion. A generic lambda of the last form must say
+/// `-> void`.
 template <DeviceIterator In, DeviceIterator Out, class Function>
 [[nodiscard]] cudaError_t transform(In in, Out out, std::int64_t count, Function function,
                                     const Execution& execution = {}) {

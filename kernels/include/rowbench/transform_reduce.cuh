@@ -21,9 +21,9 @@ namespace rowbench {
 /// Each row gives the total of `init` and `function(item)` for its items; an empty row gives `init`.
 ///
 /// `op` is any associative operator. It is applied left to right, and only ever to real terms and their
-/// partial results, in the type of `init`. 16-bit floats are widened to float first, both there and for
-/// `function`. For several inputs pass a zip iterator: `function` takes its tuple, or the fields as separate
-/// arguments. It may be called more than once for an item.
+/// partial results, in the type of `init`, which must not truncate a term. 16-bit floats are widened to float
+/// first, both there and for `function`. For several inputs pass a zip iterator: `function` takes its tuple,
+/// or the fields as separate arguments. It may be called more than once for an item.
 ///
 /// On numbers, the operators of operators.cuh and `cuda::std::plus` are known to commute, and may be applied
 /// in any order.
@@ -39,23 +39,12 @@ template <DeviceArray In, DeviceArray Out, class Init, class Op, class Function,
   }
 }
 
-/// `transform_reduce` of the items as they are.
+/// `transform_reduce` of the items as they are, in the common type of them and `init`.
 template <DeviceArray In, DeviceArray Out, class Init, class Op = Plus, ReductionLayout<In> Layout = Rows>
 [[nodiscard]] cudaError_t reduce(In in, Out out, const Layout& rows, Init init, Op op = {},
                                  const Execution& execution = {}) {
-  return rowbench::transform_reduce(in, out, rows, init, op, cuda::std::identity{}, execution);
-}
-
-// clang-format off
-/// The same, with a warning that `accumulate_in` silences.
-template <DeviceArray In, DeviceArray Out, std::integral Init, class Op = Plus,
-          ReductionLayout<In> Layout = Rows>
-requires std::floating_point<detail::WideItemOf<In>> &&
-    std::same_as<typename detail::Accumulation<Op, Init>::Operator, Op>
-[[nodiscard, deprecated("an integer init makes this reduction truncate each float: write 0.0F or 0.0 for 0")]]
-cudaError_t reduce(In in, Out out, const Layout& rows, Init init, Op op = {}, const Execution& execution = {}) {
-  // clang-format on
-  return rowbench::reduce(in, out, rows, init, rowbench::accumulate_in<Init>(op), execution);
+  return rowbench::transform_reduce(in, out, rows, init, detail::for_items_of<In, Init>(op),
+                                    cuda::std::identity{}, execution);
 }
 
 /// The column of each row's first maximum, a NaN counting as the largest; -1 for an empty row.
@@ -82,7 +71,8 @@ template <DeviceArray In, DeviceArray Out, ReductionLayout<In> Layout = Rows>
 }
 
 /// The mean of each row of floats, and its mean squared deviation, in one pass that a large mean does not
-/// spoil. A row that is empty or has a NaN gives NaN for both. An infinity leaves neither finite.
+/// spoil. A row that is empty or has a NaN gives NaN for both. An infinity gives the mean that its sum does,
+/// and NaN for the variance.
 template <DeviceArray In, DeviceArray Means, DeviceArray Variances, ReductionLayout<In> Layout = Rows>
 [[nodiscard]] cudaError_t mean_variance(In in, Means means, Variances variances, const Layout& rows,
                                         const Execution& execution = {}) {

@@ -3,21 +3,16 @@
 #pragma once
 
 #include <rowbench/detail/canonical/own_groups.cuh>
+#include <rowbench/detail/canonical/tile_totals.cuh>
 #include <rowbench/detail/canonical/upper_terms.cuh>
 #include <rowbench/detail/tiled/row_engine.cuh>
 
 namespace rowbench::detail {
 
-/// The totals replace the items if they have the same type.
-template <class Image, class Total>
-inline constexpr int bytes_for_totals = cuda::std::is_same_v<typename Image::Value, Total> ? 0
-                                                                                           : sizeof(Total);
-
 /// With `OnlyRowEnds`, only the result of each row's last item is completed.
 template <class Image, class Total, class Op, int Threads, int Length, bool OnlyRowEnds>
 class CanonicalFold {
   static constexpr int capacity = Threads * Length, sections = capacity / section_items + 1;
-  static constexpr bool overlays = bytes_for_totals<Image, Total> == 0;
 
   struct Earlier {
     __device__ int operator()(int earlier, int) const { return earlier; }
@@ -26,11 +21,11 @@ class CanonicalFold {
   using Groups = OwnGroups<Length>;
 
  public:
-  using Totals = cuda::std::conditional_t<overlays, Image, TileImage<Total*>>;
+  using Totals = TileTotals<Image, Total>;
 
   /// What is kept for a section lies at its start over `section_items`.
   struct Shared {
-    alignas(Total) std::byte totals[overlays ? 1 : capacity * sizeof(Total)];
+    alignas(Total) std::byte totals[greater(capacity * Totals::own_bytes, 1)];
     typename OpenHead::Shared open_head;
     Words<Total> section_total[sections];
     typename OpenRow<Total, Op>::Shared open_row;
@@ -38,16 +33,16 @@ class CanonicalFold {
   };
 
   __device__ CanonicalFold(Shared& shared, const Image& image, const Tile& tile, Op op)
-      : shared_(shared), image_(image), totals_(totals_in(shared, image)), tile_(tile), op_(op) {}
+      : shared_(shared), image_(image), totals_{image, shared.totals}, tile_(tile), op_(op) {}
 
   __device__ const Totals& totals() const { return totals_; }
 
-  /// `term(item)` gives a Total. Called by the whole block, and ends with a barrier.
+  /// `term(item)` gives a Total, or what converts to one. Called by the whole block, and ends with a barrier.
   template <class RowsOfTile, class Term>
-  __device__ void run(const Rows& all, const RowsOfTile& rows, const Slice<Length>& slice,
-                      const CarryTree<Total>& tree, Term term) const {
-    const std::int64_t origin = tree.exists() ? all.begin(0) : 0;
-    const std::int64_t row_begin = tile_.link.takes_carry() ? all.begin(tile_.first_row) : 0;
+  __device__ void run(const RowsOfTile& rows, const Slice<Length>& slice, const CarryTree<Total>& tree,
+                      Term term) const {
+    const std::int64_t origin = tree.exists() ? rows.begin_of(0) : 0;
+    const std::int64_t row_begin = tile_.link.takes_carry() ? rows.begin_of(tile_.first_row) : 0;
     const OpenHead open_head(shared_.open_head, slice.start + highest_bit(slice.heads | 1), slice.heads != 0,
                              ceil_div(tile_.count, Length), {});
     const Groups groups(rows, tile_, slice, slice.items != 0 ? open_head.before({}).value : 0);
@@ -85,14 +80,6 @@ class CanonicalFold {
   }
 
  private:
-  __device__ static Totals totals_in(Shared& shared, const Image& image) {
-    if constexpr (overlays) {
-      return image;
-    } else {
-      return {reinterpret_cast<Total*>(shared.totals), nullptr};
-    }
-  }
-
   /// Leaves P0 in the place of each item. Threads walk their slices in step, from wherever their first group
   /// begins, which keeps them in different banks.
   template <class Term>
@@ -102,8 +89,8 @@ class CanonicalFold {
       const auto own = opaque(slice.items & (groups.heads | (0 - groups.heads))),
                  joins = opaque(own & ~groups.heads);
       slice.for_each(image_, [&](int j, const auto& value) {
-        const Total item = has_bit(own, j) ? term(value) : blank<Total>();
-        total = has_bit(joins, j) ? op_(total, item) : item;
+        total = op_.extend(total, has_bit(own, j) ? term(value) : blank<decltype(term(value))>(),
+                           has_bit(joins, j));
         if (has_bit(own, j)) totals_.set(slice.start + j, total);
       });
     }
@@ -111,7 +98,7 @@ class CanonicalFold {
     const int end = slice.start + Length;
     detail::for_each_in_order(
         end, end + groups.overrun, [&](int i) { return image_.get(i); },
-        [&](int i, const auto& value) { totals_.set(i, total = op_(total, term(value))); });
+        [&](int i, const auto& value) { totals_.set(i, total = op_.extend(total, term(value))); });
   }
 
   __device__ bool is_wanted(const LaterGroup& group) const {
@@ -160,7 +147,7 @@ class CanonicalFold {
     if constexpr (OnlyRowEnds) {
       if (is_wanted(group)) put_terms_before<1, 1, true>(group, p1, group.length - 1);
     } else {
-      constexpr int batch = sizeof(Total) <= 4 ? 8 : sizeof(Total) <= 8 ? 4 : 1;
+      constexpr int batch = sizeof(Total) <= 4 ? 8 : sizeof(Total) <= 12 ? 4 : Unbounded<Total> ? 2 : 1;
       const bool are_full = sizeof(Total) <= 4 && __all_sync(all_lanes, group.length % radix == 0);
       if (!is_wanted(group)) return;
       if (are_full) return put_terms_before<radix, batch, true>(group, p1, lane_index());

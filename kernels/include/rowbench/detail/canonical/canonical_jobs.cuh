@@ -1,6 +1,7 @@
-// The row engine's jobs for the canonical order.
+// The jobs of the canonical order: the row engine's, and those along a middle axis.
 #pragma once
 
+#include <rowbench/detail/canonical/canonical_columns.cuh>
 #include <rowbench/detail/canonical/canonical_fold.cuh>
 #include <rowbench/detail/core/reductions.cuh>
 #include <rowbench/detail/core/scan_types.cuh>
@@ -24,12 +25,13 @@ struct CanonicalScanJob {
   using Image = typename Images::Image;
 
   static constexpr Tuning tuning = in_sections(scan_tuning);
-  static constexpr TileNeeds needs{tuning, Images::item_bytes + bytes_for_totals<Image, Total>,
+  static constexpr TileNeeds needs{tuning, Images::item_bytes + TileTotals<Image, Total>::own_bytes,
                                    Image::narrowest_bytes, sizeof(Total)};
   static constexpr TileShape shape = needs.shape_on(compiled_architecture);
   static constexpr int slot_bytes = 0;
 
-  using Fold = CanonicalFold<Image, Total, ClosedOp<Total, Op>, shape.threads, shape.items_per_thread, false>;
+  using Items = cuda::std::conditional_t<Placement::backward, Mirrored<Image>, Image>;
+  using Fold = CanonicalFold<Items, Total, ClosedOp<Total, Op>, shape.threads, shape.items_per_thread, false>;
   struct Shared {
     typename Images::template Shared<shape.capacity()> results;
     typename Fold::Shared fold;
@@ -49,17 +51,19 @@ struct CanonicalScanJob {
     if (tile.count == 0) return {};
     rows.mark();
     const auto slice = rows.own_slice();
-    const Fold folding(shared.fold, image, tile, op);
-    folding.run(rows.all(), rows, slice, tree,
-                [](const auto& value) { return detail::convert<Total>(value); });
+    const Items items = placement.in_order(image, tile);
+    const Fold folding(shared.fold, items, tile, op);
+    folding.run(rows, slice, tree, [](const auto& value) { return detail::convert<PlainOf<Total>>(value); });
 
     const auto window = placement.window(tile);
-    const auto results = Images::results(shared.results, image, out + window.begin);
+    const auto results = Images::results(shared.results, image, out + window.begin,
+                                         placement.lead(tile, shape.items_per_thread));
+    const auto in_order = placement.in_order(results, tile);
     if constexpr (!inclusive) {
-      shift(folding, slice, results);
-    } else if constexpr (bytes_for_totals<Image, Total> > 0 || !Images::overlays) {
+      shift(folding, slice, in_order);
+    } else if constexpr (TileTotals<Image, Total>::own_bytes > 0 || !Images::overlays) {
 #pragma unroll 4
-      for (int i = threadIdx.x; i < tile.count; i += shape.threads) results.set(i, folding.totals().get(i));
+      for (int i = threadIdx.x; i < tile.count; i += shape.threads) in_order.set(i, folding.totals().get(i));
     }
     Images::store(results, out + window.begin, window.extent, store_piece);
     return {};
@@ -70,7 +74,8 @@ struct CanonicalScanJob {
   /// Gives each item `init` and the inclusive result before it.
   __device__ void shift(const Fold& folding, const auto& slice, const auto& results) const {
     const Total first = detail::convert<Total>(init);
-    Total previous = slice.start == 0 ? folding.before_tile() : folding.totals().get(slice.start - 1);
+    Total previous =
+        slice.start == 0 || slice.items == 0 ? folding.before_tile() : folding.totals().get(slice.start - 1);
     __syncthreads();
     if (slice.items == 0) return;
     const auto joins = opaque(slice.items & ~slice.heads);
@@ -97,7 +102,7 @@ struct CanonicalReduceJob : Reduction {
 
   using Tree = CarryTree<Total>;
   static constexpr Tuning tuning = in_sections(reduce_tuning);
-  static constexpr TileNeeds needs{tuning, Image::item_bytes + bytes_for_totals<Image, Total>,
+  static constexpr TileNeeds needs{tuning, Image::item_bytes + TileTotals<Image, Total>::own_bytes,
                                    Image::narrowest_bytes, sizeof(Total)};
   static constexpr TileShape shape = needs.shape_on(compiled_architecture);
   static constexpr int slot_bytes = 0;
@@ -117,7 +122,7 @@ struct CanonicalReduceJob : Reduction {
     const Fold folding(shared, image, tile, this->op);
     rows.mark();
     if (tile.count > 0)
-      folding.run(rows.all(), rows, rows.own_slice(), tree,
+      folding.run(rows, rows.own_slice(), tree,
                   [&](const auto& value) { return detail::rounded_fields(this->term(value, 0)); });
     const Out results = out + tile.first_row;
     rows.for_each_ended([&](int row, int begin, int end) {
@@ -128,6 +133,44 @@ struct CanonicalReduceJob : Reduction {
   }
 
   __device__ void finish(Shared&, Rest, const Rows&, const Tree&) const {}
+};
+
+template <class In, class Out, class Op, class Init, bool Backward>
+struct CanonicalColumnScanJob {
+  using Total = TotalOfScan<In, Out, Op, Init>;
+  static constexpr bool reduces = false, backward = Backward;
+
+  In in;
+  Out out;
+  ClosedOp<Total, Op> op;
+  Init init;
+
+  __device__ static Total term(const ValueOf<In>& item) { return detail::convert<Total>(item); }
+
+  /// Given an item's inclusive result, and that of the item before it.
+  __device__ void write(std::int64_t place, const Total& result, const Partial<Total>& previous) const {
+    if constexpr (cuda::std::is_same_v<Init, Inclusive>) {
+      detail::write_item(out, place, detail::plain(result));
+    } else {
+      detail::write_item(out, place, detail::plain(previous.after(detail::convert<Total>(init), op).value));
+    }
+  }
+};
+
+template <class In, class Out, ReductionOf<ValueOf<In>> Reduction>
+struct CanonicalColumnReduceJob : Reduction {
+  using Total = typename Reduction::Total;
+  static constexpr bool reduces = true, backward = false;
+
+  In in;
+  Out out;
+
+  __device__ Total term(const ValueOf<In>& item) const {
+    return detail::rounded_fields(Reduction::term(item, 0));
+  }
+  __device__ void write_row(std::int64_t row, const Total& total) const {
+    detail::write_item(out, row, this->close(total, 0));
+  }
 };
 
 }  // namespace rowbench::detail

@@ -55,7 +55,7 @@ struct UpperTerms {
 /// A row that began in an earlier tile.
 template <class T, class Op>
 struct OpenRow {
-  static constexpr int warps = sizeof(T) <= 8 ? 4 : 1;
+  static constexpr int warps = sizeof(T) <= 12 ? 4 : 1;
 
   struct Shared {
     Words<T> seen[warps][radix];

@@ -49,11 +49,13 @@ struct ColumnScanJob {
   /// Of the row's items before the slice: in the groups above, and in the tiles before.
   __device__ Partial<Total> total_before(const Work& work, const ColumnLane& lane,
                                          const OwnSlice& slice) const {
-    const auto term = [](const auto& value, int) { return detail::convert<Total>(value); };
-    const Total tail = slice.count == 0
-                           ? blank<Total>()
-                           : slice.fold(work.image, greater(slice.last_head(work.tile) - slice.start, 0),
-                                        slice.count, term, op);
+    Total tail = blank<Total>();
+    if (slice.count > 0) {
+      const int first = greater(slice.last_head(work.tile) - slice.start, 0);
+      tail = detail::convert<Total>(work.image.get(slice.place(first)));
+      slice.for_each(work.image, first + 1, slice.count,
+                     [&](int, const auto& value) { tail = op.extend(tail, value); });
+    }
     const GroupScan<Total> groups(work.cells, lane, ceil_div(work.tile.lines, shape.items_per_thread), tail,
                                   slice.reach(lane, work.tile), op);
     Partial<Total> before;
@@ -71,13 +73,13 @@ struct ColumnScanJob {
         Total total = before.then(detail::convert<Total>(work.image.get(slice.place(first))), op).value;
         results.set(slice.place(first), total);
         slice.for_each(work.image, first + 1, end, [&](int line, const auto& value) {
-          results.set(slice.place(line), total = op(total, detail::convert<Total>(value)));
+          results.set(slice.place(line), total = op.extend(total, value));
         });
       } else {
         Total total = before.after(detail::convert<Total>(init), op).value;
         slice.for_each(work.image, first, end - 1, [&](int line, const auto& value) {
           results.set(slice.place(line), total);
-          total = op(total, detail::convert<Total>(value));
+          total = op.extend(total, value);
         });
         results.set(slice.place(end - 1), total);
       }

@@ -64,6 +64,14 @@ ROWBENCH_HOST_DEVICE inline int bytes_between(const void* from, const void* to) 
   return static_cast<int>(static_cast<const char*>(to) - static_cast<const char*>(from));
 }
 
+ROWBENCH_HOST_DEVICE inline int count_bits(std::uint32_t mask) {
+#ifdef __CUDA_ARCH__
+  return __popc(mask);
+#else
+  return std::popcount(mask);
+#endif
+}
+
 /// One more than the highest bit that is set; 0 for none.
 ROWBENCH_HOST_DEVICE inline int bit_width(std::uint32_t mask) {
 #ifdef __CUDA_ARCH__

@@ -4,9 +4,8 @@
 #include <cuda/std/tuple>
 #include <thrust/iterator/iterator_traits.h>
 #include <thrust/iterator/zip_iterator.h>
-#include <thrust/type_traits/is_contiguous_iterator.h>
-#include <thrust/type_traits/unwrap_contiguous_iterator.h>
 
+#include <rowbench/detail/core/host_iterators.cuh>
 #include <rowbench/detail/core/values.cuh>
 
 namespace rowbench {
@@ -33,7 +32,7 @@ struct Zip {
 
 template <class It>
 auto unwrap(It it) {
-  return thrust::try_unwrap_contiguous_iterator(it);
+  return detail::unwrap_whole(it);
 }
 
 template <class... Its>

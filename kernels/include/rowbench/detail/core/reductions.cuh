@@ -52,9 +52,19 @@ struct PositionFree {
   __device__ static T carried(const T& total, std::int64_t) { return total; }
 };
 
+/// Whether an integer `Total` would lose a term's fraction, or its bits past those of an int.
+template <class Total, class Term>
+inline constexpr bool truncates = std::integral<Total>&& Number<Term> &&
+                                  (!std::integral<Widened<Term>> ||
+                                   sizeof(Term) > greater(sizeof(Total), sizeof(int)));
+template <class... Totals, class... Terms>
+requires(sizeof...(Totals) == sizeof...(Terms)) inline constexpr bool truncates<
+    cuda::std::tuple<Totals...>, cuda::std::tuple<Terms...>> = (truncates<Totals, Terms> || ...);
+
 template <class Init, class Op, class Function>
-struct TransformReduction : PositionFree<typename Accumulation<Op, Widened<Init>>::Total> {
-  using Total = typename Accumulation<Op, Widened<Init>>::Total;
+struct TransformReduction : PositionFree<TotalFor<Op, Widened<Init>>> {
+  using Total = TotalFor<Op, Widened<Init>>;
+  using Operator = typename Accumulation<Op, Total>::Operator;
 
   Init init;
   ClosedOp<Total, Op> op;
@@ -64,17 +74,27 @@ struct TransformReduction : PositionFree<typename Accumulation<Op, Widened<Init>
   __device__ Total term(const Value& value, int) const {
     const auto wide = detail::convert<Widened<Value>>(value);
     if constexpr (is_tuple<Value> && !cuda::std::is_invocable_v<Function&, decltype(wide)&>) {
-      return detail::convert<Total>(cuda::std::apply(function, wide));
+      return as_total(cuda::std::apply(function, wide));
     } else {
-      return detail::convert<Total>(function(wide));
+      return as_total(function(wide));
     }
   }
 
-  static constexpr bool commutes = Commutes<typename Accumulation<Op, Total>::Operator, Total>;
+  static constexpr bool commutes = Commutes<Operator, PlainOf<Total>>;
   __device__ Total merge(const Total& a, const Total& b) const { return op(a, b); }
 
-  __device__ Total close(const Total& total, std::int64_t) const { return op(empty(), total); }
-  __device__ Total empty() const { return detail::convert<Total>(init); }
+  __device__ PlainOf<Total> close(const Total& total, std::int64_t) const {
+    return detail::plain(op(detail::convert<Total>(init), total));
+  }
+  __device__ PlainOf<Total> empty() const { return detail::convert<PlainOf<Total>>(init); }
+
+  /// The host cannot ask what a device function returns, so the total's type cannot follow it.
+  template <class Term>
+  __device__ static Total as_total(const Term& term) {
+    static_assert(!truncates<Total, Term> || !std::same_as<Op, Operator>,
+                  "this integer init would truncate each term: give it the terms' type, such as 0.0F for 0");
+    return detail::convert<Total>(term);
+  }
 };
 
 template <class T>
@@ -230,8 +250,9 @@ struct MeanVarianceReduction : PositionFree<Moments<T>> {
       const bool a_leads = b.count <= 1 || a.count >= b.count;
       const Total large = a_leads ? a : b, small = a_leads ? b : a;
       const T count = a.count + b.count, gap = small.mean - large.mean,
-              shift = gap * (small.count * reciprocal(count));
-      return {count, large.mean + shift,
+              share = small.count * reciprocal(count), shift = gap * share;
+      // An infinite mean would cancel against the infinite gap to it.
+      return {count, cuda::std::isinf(large.mean) ? large.mean + small.mean : large.mean + shift,
               (a.squared_deviations + b.squared_deviations) + shift * large.count * gap};
     }
   } op;

@@ -103,6 +103,9 @@ inline constexpr int column_pause_ns = 200;
 /// A scan needs more, since it must then take all of a row's, and strips that share sectors drift apart.
 inline constexpr int least_reduce_waves = 4, least_scan_waves = 16;
 
+/// Along an axis in the canonical order. With fewer rows than this a scan reads its input twice.
+inline constexpr int canonical_column_threads = 64, least_canonical_rows_per_sm = 192;
+
 /// The most that a thread reads at once through an iterator. Less slows a scan of one long row by up to 25%.
 inline constexpr int batch_items = 20, batch_bytes = 160;
 

@@ -63,6 +63,17 @@ using FirstOf = decltype(detail::first_of(cuda::std::declval<Array>()));
 template <class Array>
 using WideItemOf = Widened<ValueOf<FirstOf<Array>>>;
 
+/// The operator of a reduction of plain items, which accumulates in a type that holds them and `Init`.
+template <class Array, class Init, class Op>
+auto for_items_of(Op op) {
+  using Common = typename Promote<Init, ValueOf<FirstOf<Array>>>::Type;
+  if constexpr (std::same_as<Common, Widened<Init>>) {
+    return op;
+  } else {
+    return rowbench::accumulate_in<Common>(op);
+  }
+}
+
 /// Whether an output has no gaps, and the extents and the order of `in`, but for the axis that a reduction
 /// drops or keeps with an extent of 1.
 template <class In, class Out>

@@ -42,13 +42,13 @@ struct ScanCall {
 
   template <class Flags>
   cudaError_t on(const HeadFlags<Flags>& flags) const {
-    const auto marks = thrust::try_unwrap_contiguous_iterator(flags.flags);
+    const auto marks = detail::unwrap_whole(flags.flags);
     return marked(flags.items, FlaggedHeads<std::decay_t<decltype(marks)>>{marks});
   }
 
   template <class Keys, class Predicate>
   cudaError_t on(const EqualKeys<Keys, Predicate>& keys) const {
-    const auto marks = thrust::try_unwrap_contiguous_iterator(keys.keys);
+    const auto marks = detail::unwrap_whole(keys.keys);
     return marked(keys.items, KeyedHeads<std::decay_t<decltype(marks)>, Predicate>{marks, keys.equal});
   }
 

@@ -1,9 +1,28 @@
 // Chooses a sparse sum's kernel by its columns and its size.
 #pragma once
 
+#include <functional>
+
 #include <rowbench/detail/merge/merge_writers.cuh>
 
 namespace rowbench::detail {
+
+template <class Op>
+inline constexpr bool subtracts = false;
+template <class T>
+inline constexpr bool subtracts<std::minus<T>> = true;
+template <class T>
+inline constexpr bool subtracts<cuda::std::minus<T>> = true;
+
+template <class Function>
+struct Negated {
+  Function function;
+
+  template <class T>
+  __device__ auto operator()(const T& value) {
+    return -detail::wrapping(detail::convert<T>(function(value)));
+  }
+};
 
 /// Whether a writer's tiles would all run at once. Each entry and each row is a step of the merge.
 template <class Writer>

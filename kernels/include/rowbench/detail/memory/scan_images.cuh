@@ -10,10 +10,11 @@ namespace rowbench::detail {
 template <class In, class Out, class Total>
 struct ScanImages {
   using Image = TileImage<In>;
-  using OutImage = TileImage<Out, Total>;
+  using OutImage = TileImage<Out, PlainOf<Total>>;
 
   static constexpr bool same_layout = cuda::std::is_same_v<typename Image::Layout, typename OutImage::Layout>;
-  static constexpr bool keeps_totals = !same_layout && cuda::std::is_same_v<typename Image::Value, Total>;
+  static constexpr bool keeps_totals =
+      !same_layout && cuda::std::is_same_v<typename Image::Value, PlainOf<Total>>;
   static constexpr bool overlays = same_layout || keeps_totals;
   static constexpr int item_bytes = Image::item_bytes + (overlays ? 0 : OutImage::item_bytes);
 

@@ -137,7 +137,7 @@ class TileImage<Zip<Its...>, cuda::std::tuple<Vs...>> {
 
   template <class From>
   __device__ void set(int i, const From& value) const {
-    set_fields(i, value, Indices{});
+    set_fields(i, detail::plain(value), Indices{});
   }
 
   __device__ void load(const auto& extent, Loads& loads) const {

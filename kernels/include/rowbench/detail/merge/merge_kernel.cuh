@@ -7,7 +7,7 @@
 
 #include <rowbench/detail/core/block_prefix.cuh>
 #include <rowbench/detail/memory/tile_image.cuh>
-#include <rowbench/detail/merge/merge_walk.hpp>
+#include <rowbench/detail/merge/order_check.cuh>
 #include <rowbench/detail/schedule/launch_tiles.cuh>
 #include <rowbench/sparse_types.hpp>
 
@@ -68,6 +68,7 @@ concept MergeWriter = TiledJob<W> &&
              const typename W::Index* merged, const WindowPair<typename W::Index>& columns) {
   // The bytes of one entry, and the shared memory that `load_values` fills.
   { W::entry_bytes + W::value_bytes } -> std::same_as<int>;
+  { W::order } -> std::convertible_to<Columns>;
   { writer.capacity() } -> std::same_as<std::int64_t>;
   {
     writer.write(shared, tree, tile, slice, merged, columns, writer.load_values(memory, tile, ahead, loads))
@@ -113,6 +114,7 @@ __global__ __launch_bounds__(Job::shape.threads, Job::shape.blocks_per_sm) void 
   __shared__ alignas(image_alignment) std::byte memory[column_bytes + Job::value_bytes];
   __shared__ typename Job::Shared shared;
   __shared__ OffsetWriter<shape.threads, shape.items_per_thread> offset_writer;
+  __shared__ OrderCheck<shape.threads> order_check;
   __shared__ typename Tiling<MergePlan<Index>, typename Job::Tree>::Shared tiling_shared;
   __shared__ async_copy::Barrier barrier;
 
@@ -130,21 +132,26 @@ __global__ __launch_bounds__(Job::shape.threads, Job::shape.blocks_per_sm) void 
   for (int row = shape.threads - 1 - threadIdx.x; row < tile.ended_rows + 2; row += shape.threads) {
     rows[row] = RowStart::at(plan.begin_in_windows(tile, row));
   }
+  order_check.clear(*job.status, tile);
   tiling.finish_preparing(arrival);
   loads.await();
 
   const MergeWindows<Index> windows{columns.a.first_array(), columns.b.first_array(), rows};
   Index merged[shape.items_per_thread];
-  const MergeSlice slice = walk_merge<shape.items_per_thread>(
+  const MergeSlice slice = walk_merge<shape.items_per_thread, Job::order>(
       windows, tile, threadIdx.x * shape.items_per_thread, [&](int j, Index column) { merged[j] = column; });
+  order_check.note(tile, slice);
   const Placement placement = job.write(shared, tiling.tree, tile, slice, merged, columns, values);
 
   if (job.result_offsets.offsets)
     offset_writer.write(job.result_offsets.offsets, tile, rows, slice, placement);
   if (threadIdx.x == 0 && !tile.link.gives_carry()) {
     const std::int64_t count = placement.tile_begin + placement.count;
-    *job.status = {count, count > job.capacity(), count > job.result_offsets.limit};
+    job.status->count = count;
+    job.status->exceeds_capacity = count > job.capacity();
+    job.status->exceeds_offsets = count > job.result_offsets.limit;
   }
+  order_check.report(*job.status, tile, tiling.tree);
 }
 
 template <class Writer, class Index>

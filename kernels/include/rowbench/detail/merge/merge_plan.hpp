@@ -43,6 +43,10 @@ struct MergeTile {
   int count;
   std::int64_t first_row;
   int ended_rows;
+  /// Where the cuts put its own entries in the left window. Unsorted columns can put the end anywhere.
+  struct {
+    int begin, end;
+  } own_in_a;
 };
 
 template <class Index>
@@ -102,7 +106,8 @@ struct MergePlan {
             before.sum(),
             count,
             from.row,
-            static_cast<int>(to.row - from.row)};
+            static_cast<int>(to.row - from.row),
+            {before.a, of_a == to.at.a - from.at.a ? before.a + of_a : -1}};
   }
 
   /// Where the tile's `row`th row begins in its windows.

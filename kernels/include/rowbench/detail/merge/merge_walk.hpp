@@ -3,6 +3,7 @@
 
 #include <rowbench/detail/core/bits.hpp>
 #include <rowbench/detail/merge/merge_plan.hpp>
+#include <rowbench/sparse_types.hpp>
 
 namespace rowbench::detail {
 
@@ -50,9 +51,12 @@ struct MergeSlice {
   Fingers<int> start{};
   unsigned from_a = 0;
   unsigned from_b = 0;
-  unsigned entries = 0;  ///< The steps that take one of the tile's entries.
-  unsigned heads = 0;    ///< Those that take the first of its column in its row.
-  unsigned joined = 0;   ///< Those whose column the next step takes too.
+  unsigned entries = 0;   ///< The steps that take one of the tile's entries.
+  unsigned heads = 0;     ///< Those that take the first of its column in its row.
+  unsigned joined = 0;    ///< Those whose column the next step takes too.
+  bool unsorted = false;  ///< Whether an entry follows another against their order.
+
+  ROWBENCH_HOST_DEVICE int end_in_a() const { return start.a + count_bits(from_a & entries); }
 
   /// Calls `visit(j, entry)` for each of `Steps` steps, with the address of what it takes, if anything.
   /// Both windows lie in one array.
@@ -73,7 +77,7 @@ struct MergeSlice {
 /// Takes `Length` steps from step `first` of the tile on, and calls `note(j, column)` for each. It never
 /// branches, and so walks on past the tile's end: the windows and the row starts must be followed by
 /// `Length + 1` more elements that may be read.
-template <int Length, class Index, class Note>
+template <int Length, Columns Order, class Index, class Note>
 ROWBENCH_HOST_DEVICE MergeSlice walk_merge(MergeWindows<Index> windows, const MergeTile& tile, int first,
                                            Note note) {
   const int steps = tile.count + tile.ended_rows, from = lesser(first, steps);
@@ -86,11 +90,12 @@ ROWBENCH_HOST_DEVICE MergeSlice walk_merge(MergeWindows<Index> windows, const Me
 
   const bool follows_a = at.a > row_begin.a, follows_b = at.b > row_begin.b;
   Index previous = follows_a ? windows.a[at.a - 1] : Index{};
-  if (follows_b && (!follows_a || previous < windows.b[at.b - 1])) previous = windows.b[at.b - 1];
+  const bool previous_is_b = follows_b && (!follows_a || previous <= windows.b[at.b - 1]);
+  if (previous_is_b) previous = windows.b[at.b - 1];
 
   // From here on, positions are in bytes from the left window's start.
   constexpr int step = sizeof(Index), row_step = sizeof(RowStart);
-  unsigned same_column = 0;
+  unsigned not_above = 0, below = 0;
   Index a = windows.a[at.a], b = windows.b[at.b];
   const int apart = detail::bytes_between(windows.a, windows.b);
   at = {at.a * step, at.b * step + apart};
@@ -103,7 +108,8 @@ ROWBENCH_HOST_DEVICE MergeSlice walk_merge(MergeWindows<Index> windows, const Me
     const bool takes_a = (at.a < row_end.a) & (!has_b | (a <= b)), takes_b = has_b & !takes_a,
                leaves_row = !takes_a & !takes_b;
     const Index column = takes_a ? a : b;
-    add_if(column == previous, same_column, 1U << j);
+    add_if(column <= previous, not_above, 1U << j);
+    if constexpr (Order == Columns::repeating) add_if(column < previous, below, 1U << j);
     add_if(takes_a, slice.from_a, 1U << j);
     add_if(takes_b, slice.from_b, 1U << j);
     if (j < Length) note(j, previous = column);
@@ -116,10 +122,13 @@ ROWBENCH_HOST_DEVICE MergeSlice walk_merge(MergeWindows<Index> windows, const Me
   }
 
   const unsigned taken = slice.from_a | slice.from_b;
-  const unsigned repeats = same_column & taken & (taken << 1 | (follows_a || follows_b ? 1 : 0));
+  const unsigned repeats = not_above & taken & (taken << 1 | (follows_a || follows_b ? 1 : 0));
   slice.entries = taken & low_bits(lesser(Length, steps - from));
   slice.heads = slice.entries & ~repeats;
   slice.joined = slice.entries & repeats >> 1;
+  // Increasing columns repeat only as b's entry after a's. The merge takes those two only if they are equal.
+  const unsigned pairs = slice.from_b & (slice.from_a << 1 | (previous_is_b ? 0 : 1));
+  slice.unsorted = (slice.entries & repeats & (Order == Columns::repeating ? below : ~pairs)) != 0;
   return slice;
 }
 

@@ -54,6 +54,7 @@ template <class IndexType>
 struct CountingWriter {
   using Index = IndexType;
   using Tree = CountTree;
+  static constexpr Columns order = Columns::repeating;
   static constexpr Tuning tuning = sparse_tuning;
   static constexpr int entry_bytes = sizeof(Index);
   static constexpr TileNeeds needs{tuning, entry_bytes, entry_bytes, entry_bytes};
@@ -133,6 +134,7 @@ struct PairWriter : EntryWriter<Index, Value, Op, Functions, Kind> {
   using Tree = CountTree;
   using Counter = HeadCounter<Base::shape.threads>;
   using Shared = typename Counter::Shared;
+  static constexpr Columns order = Columns::increasing;
   static constexpr int length = Base::shape.items_per_thread;
 
   __device__ Placement write(Shared& shared, const Tree& tree, const MergeTile& tile, const MergeSlice& slice,
@@ -223,6 +225,7 @@ template <class Index, class Value, class Op, class Functions>
 struct RepeatWriter : EntryWriter<Index, Value, Op, Functions, MergeKind::general> {
   using Base = EntryWriter<Index, Value, Op, Functions, MergeKind::general>;
   using Total = typename Base::Total;
+  static constexpr Columns order = Columns::repeating;
   static constexpr int length = Base::shape.items_per_thread;
 
   /// A range of entries: its heads, and its total since the last of them.

@@ -78,7 +78,7 @@ struct ScanJob {
     Total total = detail::convert<Total>(image.get(slice.start + first));
     const auto rest = opaque(slice.items >> first >> 1 << first << 1);
     slice.template for_each<1>(image, [&](int j, const auto& value) {
-      if (has_bit(rest, j)) total = op(total, detail::convert<Total>(value));
+      if (has_bit(rest, j)) total = op.extend(total, value);
     });
     return total;
   }
@@ -90,7 +90,7 @@ struct ScanJob {
       Total total = before.value;
       const auto joins = opaque(slice.items & ~slice.heads);
       slice.for_each(image, [&](int j, const auto& value) {
-        total = has_bit(joins, j) ? op(total, detail::convert<Total>(value)) : detail::convert<Total>(value);
+        total = op.extend(total, value, has_bit(joins, j));
         results.set(slice.start + j, total);
       });
     } else {
@@ -99,7 +99,7 @@ struct ScanJob {
       const auto joins = opaque(slice.items & ~slice.ends);
       slice.for_each(image, [&](int j, const auto& value) {
         results.set(slice.start + j, total);
-        total = has_bit(joins, j) ? op(total, detail::convert<Total>(value)) : first;
+        total = has_bit(joins, j) ? op.extend(total, value) : first;
       });
     }
   }

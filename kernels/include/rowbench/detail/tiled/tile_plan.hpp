@@ -100,6 +100,10 @@ class DirectedTilePlan {
     return between(around[0], around[1], index);
   }
 
+  ROWBENCH_HOST_DEVICE std::int64_t begin_of(std::int64_t row) const {
+    return rows_.ragged() ? ragged_begin(row) : row * rows_.columns();
+  }
+
   /// For ragged rows: about how many go with so many items, but no more than one for each.
   ROWBENCH_HOST_DEVICE int rows_among(int items) const {
     return static_cast<int>(static_cast<float>(items) * rows_per_item_);

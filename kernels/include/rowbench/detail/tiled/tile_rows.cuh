@@ -73,7 +73,8 @@ class TileRows {
                                     Length > 48 && !Ranked ? thread_index_afresh() : threadIdx.x);
   }
 
-  __device__ const Rows& all() const { return plan_.rows(); }
+  /// Where a row of the whole input begins.
+  __device__ std::int64_t begin_of(std::int64_t row) const { return plan_.begin_of(row); }
 
   /// Bit j says whether a row begins or ends at `position + j`, which is past 0. Bits past the tile's end
   /// mean nothing.

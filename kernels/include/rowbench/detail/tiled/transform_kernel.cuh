@@ -7,6 +7,7 @@
 #include <rowbench/detail/schedule/device_limits.cuh>
 #include <rowbench/detail/schedule/launch.cuh>
 #include <rowbench/detail/schedule/tile_shape.hpp>
+#include <rowbench/detail/tiled/write_back.cuh>
 
 namespace rowbench::detail {
 
@@ -16,12 +17,15 @@ concept ReturnsValue = !cuda::std::is_void_v<cuda::std::invoke_result_t<Function
 template <class Function, class... Arguments>
 concept ReturnsVoid = cuda::std::is_void_v<cuda::std::invoke_result_t<Function&, Arguments...>>;
 
-/// Calls a function in whichever of the accepted ways it takes, for item `i` of the outputs.
-template <class Function, class... Values, class... Outs, std::size_t... I, std::size_t... O>
-__device__ void apply_item(Function& function, cuda::std::tuple<Values...> values, const Zip<Outs...>& out,
-                           int i, cuda::std::index_sequence<I...>, cuda::std::index_sequence<O...>) {
+/// Calls a function in whichever of the accepted ways it takes, for item `i`, whose inputs are `values`.
+template <class Function, class... Values, class... Ins, class... Outs, std::size_t... I, std::size_t... O>
+__device__ void apply_item(Function& function, cuda::std::tuple<Values...> values, const Zip<Ins...>& in,
+                           const Zip<Outs...>& out, int i, cuda::std::index_sequence<I...>,
+                           cuda::std::index_sequence<O...>) {
   using References = cuda::std::tuple<Values&..., decltype(cuda::std::declval<Outs>()[0])...>;
+  const WriteBack<Zip<Ins...>> changes(values);
   const auto write = [&](const auto& result) {
+    changes.store(in, i);
     if constexpr (sizeof...(Outs) == 1) {
       detail::write_item(cuda::std::get<0>(out.parts), i, result);
     } else {
@@ -32,9 +36,11 @@ __device__ void apply_item(Function& function, cuda::std::tuple<Values...> value
     write(function(cuda::std::get<I>(values)...));
   } else if constexpr (ReturnsVoid<Function, Values&..., decltype(cuda::std::declval<Outs>()[0])...>) {
     function(cuda::std::get<I>(values)..., cuda::std::get<O>(out.parts)[i]...);
+    changes.store(in, i);
   } else if constexpr (ReturnsVoid<Function, References&>) {
     References references(cuda::std::get<I>(values)..., cuda::std::get<O>(out.parts)[i]...);
     function(references);
+    changes.store(in, i);
   } else {
     static_assert(
         ReturnsValue<Function, cuda::std::tuple<Values...>&>,
@@ -75,7 +81,8 @@ __global__ __launch_bounds__(Threads) void transform_tiles(In in, Out out, std::
 #pragma unroll
   for (int step = 0; step < Length; ++step) {
     if (const int i = step * Threads + threadIdx.x; i < tile_count) {
-      detail::apply_item(function, image.get(i), results, i, typename In::Indices{}, typename Out::Indices{});
+      detail::apply_item(function, image.get(i), in + begin, results, i, typename In::Indices{},
+                         typename Out::Indices{});
     }
   }
 }
@@ -85,7 +92,7 @@ template <class In, class Out, class Function>
 __global__ __launch_bounds__(transform_tuning.threads) void transform_items(In in, Out out, int count,
                                                                             Function function) {
   if (const int i = blockIdx.x * transform_tuning.threads + threadIdx.x; i < count)
-    detail::apply_item(function, detail::read_item(in + i), out, i, typename In::Indices{},
+    detail::apply_item(function, detail::read_item(in + i), in, out, i, typename In::Indices{},
                        typename Out::Indices{});
 }
 
