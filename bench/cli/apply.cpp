@@ -65,6 +65,15 @@ std::deque<PendingFile> reserve(const std::vector<std::string>& paths) {
   return pending;
 }
 
+/// As in NumPy, sums and products of integers take 64 bits, unless the implementation has no such type.
+Type usual_type(Type of_files, const Variant& variant, const Implementation& implementation) {
+  if (!variant.widens_integers || is_float(of_files) || size_of(of_files) == 8) return of_files;
+  for (const Type wide : {lowest_integer(of_files) == 0 ? Type::u64 : Type::i64, Type::i64}) {
+    if (implementation.calls.contains({variant.name, wide})) return wide;
+  }
+  return of_files;
+}
+
 class Apply final : public Command {
  public:
   Help help() const override {
@@ -83,8 +92,8 @@ class Apply final : public Command {
                implementation_);
     kernels_.declare(flags);
     flags.text({"--type", "NAME", "Convert the values to this type (default: the files' own)"}, type_);
-    flags.texts({"--input", "FILE", ".npy, .npz or Matrix Market, one for each input", true}, paths_.inputs);
-    declare_rows_of_files(flags, paths_);
+    declare_input_files(flags, {"--input", "FILE", ".npy, .npz or Matrix Market, one for each input", true},
+                        paths_);
     flags.texts({"--output", "FILE", ".npy or .mtx, one for each result", true}, outputs_);
     declare_device(flags, device_, nullptr, "");
     flags.toggle("--in-process", "Run in this process, for a debugger or a profiler",
@@ -97,7 +106,7 @@ class Apply final : public Command {
     const Implementation& implementation = choose_implementation(primitive);
     const Variant& variant = choose_variant(primitive, implementation);
     Dataset dataset(paths_);
-    Case subject{choose_workload(dataset, primitive, variant), &implementation};
+    Case subject{choose_workload(dataset, primitive, variant, implementation), &implementation};
     const bool may_choose = implementation_.empty() && kernels_.paths.empty() && !device_;
     if (may_choose && !offers(implementation, subject.workload))
       subject.implementation = &find_named(primitive.implementations, "host", "implementation");
@@ -147,8 +156,9 @@ class Apply final : public Command {
     });
   }
 
-  Workload choose_workload(Dataset& dataset, const Primitive& primitive, const Variant& variant) const {
-    const Type type = type_.empty() ? dataset.type() : type_named(type_);
+  Workload choose_workload(Dataset& dataset, const Primitive& primitive, const Variant& variant,
+                           const Implementation& implementation) const {
+    const Type type = type_.empty() ? usual_type(dataset.type(), variant, implementation) : type_named(type_);
     if (const auto cause = dataset.misfit(primitive, variant, type)) throw InputError(*cause);
     return dataset.workload(primitive, variant, type);
   }

@@ -1,3 +1,4 @@
+#include <fstream>
 #include <iostream>
 
 #include "bench/checking/modes.hpp"
@@ -10,6 +11,15 @@
 
 namespace rowbench::suite {
 namespace {
+
+/// If this run is killed, an earlier file must not pass for it. What a kernel file includes or imports is not
+/// known yet, so only XML is removed.
+void remove_earlier_junit(const std::filesystem::path& file) {
+  require_writable(file);
+  if (char first = 0; file.extension() != ".xml" && std::ifstream(file) >> first && first != '<')
+    cannot_write(file, "it would replace a file that is not XML");
+  remove_stale(file);
+}
 
 class Check final : public Command {
  public:
@@ -42,8 +52,7 @@ class Check final : public Command {
     if (self_test_ && !kernels_.paths.empty()) throw InputError("give --self-test or --kernel, not both");
     if (self_test_ && (selection_.names_suite || selection_as_flags(selection_)))
       std::cerr << "--self-test ignores the selection: each planted fault has its own cases.\n";
-    if (!junit_.empty())
-      remove_stale(junit_);  // If this run is killed, an earlier file must not pass for it.
+    if (!junit_.empty()) remove_earlier_junit(junit_);
     options_.primitives = names_of(program.catalog.primitives());
     const Catalog catalog = kernels_.added_to(program.catalog);
     const CheckRequest request{catalog, selection_, options_, program.path};

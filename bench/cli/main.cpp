@@ -8,6 +8,7 @@
 
 #include "bench/cli/commands.hpp"
 #include "bench/machine/description.hpp"
+#include "bench/report/files.hpp"
 #include "bench/runner/supervisor.hpp"
 #include "bench/survey/display_text.hpp"
 #include "conformance/model/names.hpp"
@@ -100,6 +101,7 @@ int run_program(int argc, char** argv, const Catalog& catalog) {
 
 int run_program(int argc, char** argv, const Catalog& catalog, const Platform& platform) {
   keep_freed_memory();
+  protect_input("/proc/self/exe");
   try {
     const int exit_code = dispatch(argc, argv, catalog, platform);
     if (!std::cout.flush()) throw InputError("cannot write to standard output");

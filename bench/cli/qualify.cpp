@@ -77,9 +77,15 @@ class Qualify final : public Command {
       throw InputError("--seconds must be more than 0, and at most a year");
     files_.report_file = std::filesystem::path(out_) / "report.json";
     files_.program = program.path;
-    require_writable(files_.report_file);
-    require_writable(files_.page_file());
-    if (saved_baseline_) require_savable(*saved_baseline_);
+    // Saving to the file that --baseline names only adds to it.
+    if (std::error_code absent;
+        baseline_ && !std::filesystem::equivalent(*baseline_, saved_baseline_.value_or(""), absent))
+      protect_input(*baseline_);
+    require_writable(files_);
+    if (saved_baseline_) {
+      require_apart(*saved_baseline_, files_);
+      require_savable(*saved_baseline_);
+    }
     const Baselines baselines = baseline_ ? Baselines(*baseline_) : Baselines();
     const Examination examination{program.platform,
                                   program.catalog,

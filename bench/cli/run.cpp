@@ -5,7 +5,6 @@
 #include "bench/cli/command.hpp"
 #include "bench/cli/shared_flags.hpp"
 #include "bench/kernel_files/kernel_files.hpp"
-#include "bench/report/files.hpp"
 #include "bench/report/table.hpp"
 #include "bench/report/weak_spots.hpp"
 #include "bench/runner/every_gpu.hpp"
@@ -58,9 +57,7 @@ class Run final : public Command {
     options_.suite = selection_.suite;
     options_.selection = selection_as_flags(selection_, kernels_.names_in(catalog));
     options_.seed = session_options_.seed;
-    require_writable(options_.report_file);
-    require_writable(options_.page_file());
-    if (!options_.copy_file.empty()) require_writable(options_.copy_file);
+    require_writable(options_);
     const FolderClaim claim(out_);
     return all_devices_ ? run_on_all(cases) : run_on_one(cases);
   }

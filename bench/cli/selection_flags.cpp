@@ -5,12 +5,21 @@
 #include <set>
 
 #include "bench/cli/shared_flags.hpp"
+#include "bench/report/files.hpp"
 #include "conformance/errors.hpp"
+#include "conformance/files/data_file.hpp"
 
 namespace rowbench::suite {
 
-void declare_rows_of_files(Flags& flags, InputPaths& paths) {
-  flags.text({"--offsets", "FILE", "Where the ragged rows of a flat --input begin"}, paths.offsets);
+void declare_input_files(Flags& flags, const Flags::Option& input, InputPaths& paths) {
+  const auto as_input = [](const std::string& path) {
+    protect_input(split_off_array(path).first);
+    return path;
+  };
+  flags.add(input, Flags::Count::many,
+            [=, &paths](const std::string& path) { paths.inputs.push_back(as_input(path)); });
+  flags.add({"--offsets", "FILE", "Where the ragged rows of a flat --input begin"}, Flags::Count::one,
+            [=, &paths](const std::string& path) { paths.offsets = as_input(path); });
   flags.add({"--axis", "K", "The axis of --input along which its rows run, as in NumPy (default: -1)"},
             Flags::Count::one, [&paths](const std::string& text) {
               const auto [end, error] =
@@ -35,9 +44,9 @@ void declare_selection(Flags& flags, Selection& selection) {
   list({"--type", "NAME", "These types, on each of the suite's shapes"}, selection.types);
   list({"--shape", "SHAPE", "In place of the suite's: 1000x32, 8x1000x32, uniform16@100000, 1+0+3x5"},
        selection.shapes);
-  flags.texts({"--input", "FILE", "Your own data (.npy, .npz or Matrix Market) in place of any shape"},
-              selection.files.inputs);
-  declare_rows_of_files(flags, selection.files);
+  declare_input_files(
+      flags, {"--input", "FILE", "Your own data (.npy, .npz or Matrix Market) in place of any shape"},
+      selection.files);
   list({"--impl", "NAME", "Only these implementations"}, selection.implementations);
   flags.text({"--filter", "REGEX", "Only cases whose name holds a match"}, selection.filter);
 }

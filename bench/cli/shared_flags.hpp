@@ -7,8 +7,8 @@
 
 namespace rowbench::suite {
 
-/// `--offsets` and `--axis`.
-void declare_rows_of_files(Flags& flags, InputPaths& paths);
+/// `input`, `--offsets` and `--axis`.
+void declare_input_files(Flags& flags, const Flags::Option& input, InputPaths& paths);
 void declare_selection(Flags& flags, Selection& selection);
 
 /// The flags beyond --suite that give this selection, in one order however they were typed. As in a case's

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "bench/report/files.hpp"
+
 namespace rowbench::suite::gate {
 
 void Policy::declare(Flags& flags) {
@@ -14,7 +16,10 @@ void Policy::declare(Flags& flags) {
        fmt::format("The least noise to assume between processes (default: {})", noise_percent)},
       noise_percent);
   flags.add({"--policy", "FILE", "Thresholds, exclusions and accepted slowdowns, by pattern"},
-            Flags::Count::one, [this](const std::string& file) { rules = read_rules(file); });
+            Flags::Count::one, [this](const std::string& file) {
+              protect_input(file);
+              rules = read_rules(file);
+            });
   flags.toggle("--strict", "An inconclusive case fails too", strict);
   flags.toggle("--allow-missing", "A case that the new side lacks or skipped does not fail", allow_missing);
 }

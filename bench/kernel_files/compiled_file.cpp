@@ -12,7 +12,9 @@ namespace {
 KernelLibrary library_of(const std::string& file) {
   const std::filesystem::path extension = std::filesystem::path(file).extension();
   if (extension == ".cu") require_cuda_for(file);
-  return {extension == ".so" ? std::filesystem::absolute(file) : compile_kernel_file(file), file};
+  return {extension == ".so" ? std::make_shared<const std::filesystem::path>(std::filesystem::absolute(file))
+                             : compile_kernel_file(file),
+          file};
 }
 
 /// Says which part of the name is wrong: the primitive, the variant or the type.

@@ -1,12 +1,13 @@
 #pragma once
 
 #include <filesystem>
-#include <string>
+#include <memory>
 
 namespace rowbench::suite {
 
-/// The shared library that a .c, .cpp or .cu file compiles to, in the user's cache. It is compiled only if
-/// the file, a header, the compiler or its flags have changed. Throws InputError with the compiler's errors.
-std::filesystem::path compile_kernel_file(const std::filesystem::path& source);
+/// The shared library that a .c, .cpp or .cu file compiles to, which is removed with the last copy of the
+/// pointer. It is linked each time, from an object that is kept in the user's cache. Throws InputError with
+/// the compiler's errors.
+std::shared_ptr<const std::filesystem::path> compile_kernel_file(const std::filesystem::path& source);
 
 }  // namespace rowbench::suite

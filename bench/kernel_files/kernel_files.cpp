@@ -7,6 +7,7 @@
 
 #include "bench/kernel_files/compiled_file.hpp"
 #include "bench/kernel_files/python_file.hpp"
+#include "bench/report/files.hpp"
 #include "conformance/model/names.hpp"
 #include "conformance/select/file_focus.hpp"
 
@@ -64,9 +65,9 @@ bool is_kernel_file(const std::string& path) {
 }
 
 void KernelFiles::declare(Flags& flags) {
-  flags.texts(
+  flags.add(
       {"--kernel", "FILE", "Your own kernels (.cu, .cpp, .c, .so or .py), on the variants that they offer"},
-      paths);
+      Flags::Count::many, [this](const std::string& path) { protect_input(paths.emplace_back(path)); });
   flags.text({"--kernel-name", "NAME", "What to call them, or which of a Python file's functions to take"},
              name);
 }

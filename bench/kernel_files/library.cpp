@@ -98,8 +98,9 @@ void add_buffers(rowbench_call& call, const Arguments& arguments) {
 
 }  // namespace
 
-KernelLibrary::KernelLibrary(std::filesystem::path path, const std::string& file) : path_(std::move(path)) {
-  const Outcome outcome = supervise_one([&] { return inspect(path_); }, {});
+KernelLibrary::KernelLibrary(std::shared_ptr<const std::filesystem::path> path, const std::string& file)
+    : path_(std::move(path)) {
+  const Outcome outcome = supervise_one([&] { return inspect(*path_); }, {});
   if (outcome.status != Outcome::Status::passed)
     throw InputError(fmt::format("cannot load {}: {}", file, outcome.detail));
   std::memcpy(&description_, outcome.detail.data(), sizeof description_);
@@ -109,10 +110,10 @@ KernelLibrary::KernelLibrary(std::filesystem::path path, const std::string& file
 
 Prepare KernelLibrary::call_of(const std::string& function, Processor processor) const {
   return [path = path_, function, processor](const Arguments& arguments) {
-    void* library = load(path);
+    void* library = load(*path);
     auto* kernel = function_in<int(const rowbench_call*)>(library, function);
     if (kernel == nullptr)
-      throw std::runtime_error(fmt::format("{} no longer has {}", path.string(), function));
+      throw std::runtime_error(fmt::format("{} no longer has {}", path->string(), function));
     rowbench_call call = without_buffers(arguments);
     if (auto* scratch_bytes = function_in<std::size_t(const rowbench_call*)>(library, scratch_name))
       call.scratch = arguments.allocate(scratch_bytes(&call));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -14,7 +15,7 @@ namespace rowbench::suite {
 class KernelLibrary {
  public:
   /// Looks at it in a worker. Throws InputError, about `file`, if it cannot be loaded.
-  KernelLibrary(std::filesystem::path path, const std::string& file);
+  KernelLibrary(std::shared_ptr<const std::filesystem::path> path, const std::string& file);
 
   const rowbench_description& description() const { return description_; }
   /// Its functions that are named as kernels are, rightly or not.
@@ -22,7 +23,7 @@ class KernelLibrary {
   Prepare call_of(const std::string& function, Processor processor) const;
 
  private:
-  std::filesystem::path path_;
+  std::shared_ptr<const std::filesystem::path> path_;
   rowbench_description description_{};
   std::vector<std::string> functions_;
 };

@@ -48,6 +48,8 @@ Health::Baseline Baselines::for_model(const std::string& model, const Ceilings& 
   for (const KnownCards::Card& card : known_.cards) {
     if (card.model != model) continue;
     ++baseline.cards;
+    if (card.pcie_width && !(baseline.pcie_width && baseline.pcie_width < card.pcie_width))
+      baseline.pcie_width = card.pcie_width;
     for (const Health::Figure& figure : card.figures) rates[figure.name].push_back(figure.bytes_per_second);
   }
   for (const auto& [name, of_cards] : rates)
@@ -101,6 +103,13 @@ std::vector<Health::Finding> judge_speed(const std::vector<Health::Figure>& figu
   return findings;
 }
 
+std::vector<Health::Finding> judge_lanes(const Telemetry::Link& link, const Health::Baseline& baseline) {
+  if (!(link.width > 0 && link.width < baseline.pcie_width)) return {};
+  return {{"slow", "pcie",
+           fmt::format("the PCIe link has {} lanes, where the baseline's cards have {}", *link.width,
+                       *baseline.pcie_width)}};
+}
+
 void require_savable(const std::filesystem::path& file) {
   require_writable(file);
   cards_or_none(file);
@@ -109,7 +118,8 @@ void require_savable(const std::filesystem::path& file) {
 void save_card(const Report& report, const std::filesystem::path& file) {
   KnownCards known = cards_or_none(file);
   std::erase_if(known.cards, [&](const KnownCards::Card& card) { return card.uuid == report.device->uuid; });
-  known.cards.push_back({report.device->name, report.device->uuid, report.health->figures});
+  known.cards.push_back({report.device->name, report.device->uuid, report.health->figures,
+                         report.health->telemetry.pcie.width});
   write_atomically(file, to_json_text(known));
 }
 

@@ -29,6 +29,9 @@ class Baselines {
 std::vector<Health::Finding> judge_speed(const std::vector<Health::Figure>& figures,
                                          const Health::Baseline& baseline, bool ran_own_code);
 
+/// The built-in cards have no lanes recorded, since those depend on the host.
+std::vector<Health::Finding> judge_lanes(const Telemetry::Link& link, const Health::Baseline& baseline);
+
 /// Throws InputError unless the file can be written, and is a baseline or absent.
 void require_savable(const std::filesystem::path& file);
 /// Adds the GPU of a qualification to the file, in place of any earlier entry for it.

@@ -103,6 +103,7 @@ Report judge_health(Report report, const Telemetry& telemetry, const Baselines& 
     if (!report.device->ran_own_code()) add({{"warning", "code", foreign_code_warning}});
     health.baseline = baselines.for_model(report.device->name, report.ceilings);
     add(judge_speed(health.figures, health.baseline, report.device->ran_own_code()));
+    add(judge_lanes(telemetry.pcie, health.baseline));
   }
   if (const auto planted = report.labels.find(planted_label); planted != report.labels.end())
     add({{"warning", "planted",

@@ -1,10 +1,14 @@
 #include "bench/report/files.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstdio>
+#include <map>
+#include <optional>
 
 #include "conformance/errors.hpp"
 
@@ -17,9 +21,50 @@ namespace fs = std::filesystem;
   suite::cannot_write(path, cause.message());
 }
 
+using Status = struct stat;
+
+/// What this process knows of its files.
+struct Known {
+  std::multimap<ino_t, fs::path> inputs;
+  std::map<fs::path, Status> removed;
+};
+Known& known() {
+  static Known files;
+  return files;
+}
+
+ino_t inode_of(const fs::path& path) {
+  Status status{};
+  return stat(path.c_str(), &status) == 0 ? status.st_ino : 0;
+}
+
 fs::path file_at(const fs::path& path) {
-  if (std::error_code ignored; fs::is_other(path, ignored)) suite::cannot_write(path, "it is not a file");
+  std::error_code ignored;
+  if (fs::is_other(path, ignored)) suite::cannot_write(path, "it is not a file");
+  for (auto [input, end] = known().inputs.equal_range(inode_of(path)); input != end; ++input) {
+    if (fs::equivalent(path, input->second, ignored))
+      suite::cannot_write(path, fmt::format("it would replace the input {}", input->second.string()));
+  }
   return end_of_links(path);
+}
+
+/// Of the file that is there, or was until `remove_stale`.
+std::optional<Status> status_of(const fs::path& path) {
+  if (Status status{}; stat(path.c_str(), &status) == 0) return status;
+  const auto removed = known().removed.find(path);
+  return removed != known().removed.end() ? std::optional(removed->second) : std::nullopt;
+}
+
+/// Nobody can open it who could not open the file that it is to replace.
+std::FILE* create_like(const fs::path& path, const std::optional<Status>& old) {
+  unlink(path.c_str());
+  const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, old ? 0600 : 0666);
+  if (file >= 0 && old) {
+    const bool keeps_group =
+        fchown(file, old->st_uid, old->st_gid) == 0 || fchown(file, -1, old->st_gid) == 0;
+    fchmod(file, old->st_mode & (keeps_group ? 0777 : 0707));
+  }
+  return file >= 0 ? fdopen(file, "wb") : nullptr;
 }
 
 /// Writes a temporary file beside `path`, and returns its name.
@@ -28,7 +73,7 @@ fs::path write_beside(const fs::path& path, std::string_view contents) {
   if (fs::is_directory(path, error)) cannot_write(path, std::make_error_code(std::errc::is_a_directory));
   if (fs::create_directories(fs::absolute(path).parent_path(), error); error) cannot_write(path, error);
   fs::path temporary = fmt::format("{}.{}.tmp", path.string(), getpid());
-  std::FILE* file = std::fopen(temporary.c_str(), "wb");
+  std::FILE* file = create_like(temporary, status_of(path));
   if (file == nullptr) cannot_write(path, {errno, std::generic_category()});
   const bool written = contents.empty() || std::fwrite(contents.data(), contents.size(), 1, file) == 1;
   if (std::fclose(file) == 0 && written) return temporary;
@@ -55,6 +100,8 @@ fs::path end_of_links(const fs::path& path) {
   return end;
 }
 
+void protect_input(const fs::path& path) { known().inputs.emplace(inode_of(path), path); }
+
 void write_atomically(const fs::path& path, std::string_view contents) {
   const fs::path file = file_at(path), temporary = write_beside(file, contents);
   std::error_code error, ignored;
@@ -67,8 +114,10 @@ void require_writable(const fs::path& path) { fs::remove(write_beside(file_at(pa
 
 void remove_stale(const fs::path& path) {
   require_writable(path);
+  const fs::path file = file_at(path);
+  if (const std::optional<Status> status = status_of(file)) known().removed[file] = *status;
   std::error_code error;
-  if (fs::remove(file_at(path), error); error) cannot_write(path, error);
+  if (fs::remove(file, error); error) cannot_write(path, error);
 }
 
 }  // namespace rowbench::suite

@@ -37,6 +37,7 @@ struct Health {
     std::optional<std::string> file;
     int cards = 0;
     std::vector<Expectation> figures;
+    std::optional<int> pcie_width;  ///< The fewest lanes of any of the cards.
 
     const Expectation* find(std::string_view name) const {
       for (const Expectation& figure : figures) {
@@ -79,6 +80,7 @@ struct KnownCards {
   struct Card {
     std::string model, uuid;
     std::vector<Health::Figure> figures;
+    std::optional<int> pcie_width;
   };
 
   int schema_version = 1;

@@ -115,6 +115,11 @@ void fields(Health::Baseline& b, Visit field) {
 }
 
 template <class Visit>
+void optional_fields(Health::Baseline& b, Visit field) {
+  field("pcie_width", b.pcie_width);
+}
+
+template <class Visit>
 void fields(Health::Phase& p, Visit field) {
   field("name", p.name);
   field("start", p.start);
@@ -156,6 +161,11 @@ void fields(KnownCards::Card& c, Visit field) {
   field("model", c.model);
   field("uuid", c.uuid);
   field("figures", c.figures);
+}
+
+template <class Visit>
+void optional_fields(KnownCards::Card& c, Visit field) {
+  field("pcie_width", c.pcie_width);
 }
 
 template <class Visit>

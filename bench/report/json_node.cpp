@@ -23,11 +23,12 @@ std::string excerpt(const Json& value) {
 }
 
 InputError syntax_error(std::string_view text, const Json::parse_error& error) {
+  if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) return InputError{"it is empty"};
   if (error.byte > text.size()) return InputError{"it is truncated: the JSON stops before its end"};
   const std::string_view before = text.substr(0, error.byte - 1), message = error.what();
   const bool is_encoding = message.find("ill-formed UTF-8") != std::string_view::npos;
-  return InputError{fmt::format("line {} is not valid {}", std::count(before.begin(), before.end(), '\n') + 1,
-                                is_encoding ? "UTF-8" : "JSON")};
+  return InputError{fmt::format("it is not a JSON report, which must be UTF-8: line {} is not valid {}",
+                                std::ranges::count(before, '\n') + 1, is_encoding ? "UTF-8" : "JSON")};
 }
 
 template <class Integer>

@@ -1,42 +1,13 @@
 #include "bench/report/json_text.hpp"
 
 #include <fmt/format.h>
-#include <iconv.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <cstdint>
 
 #include "conformance/errors.hpp"
 
 namespace rowbench::suite {
 namespace {
-
-/// What `>` writes in Windows PowerShell. The byte-order mark tells iconv the order.
-std::string from_utf16(std::string_view bytes) {
-  iconv_t converter = iconv_open("UTF-8", "UTF-16");
-  if (reinterpret_cast<std::intptr_t>(converter) == -1)
-    throw InputError("this system cannot convert its UTF-16");
-  std::string text(bytes.size() / 2 * 3, '\0');
-  char *in = const_cast<char*>(bytes.data()), *out = text.data();
-  std::size_t in_left = bytes.size(), out_left = text.size();
-  iconv(converter, &in, &in_left, &out, &out_left);
-  const bool stops_short = errno == EINVAL;
-  iconv_close(converter);
-  if (in_left > 0)
-    throw InputError(stops_short ? "it is truncated within a character" : "it is not valid UTF-16");
-  text.resize(text.size() - out_left);
-  return text;
-}
-
-void require_object(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(" \t\r\n");
-  if (first == std::string_view::npos) throw InputError("it is empty");
-  if (text.find('\0') != std::string_view::npos) {
-    throw InputError("it is not text in UTF-8, or in UTF-16 with a byte-order mark");
-  }
-  if (text[first] != '{') throw InputError("it is not a JSON report, which begins with '{'");
-}
 
 /// Of the quoted string at the front.
 std::size_t string_length(std::string_view text) {
@@ -60,8 +31,9 @@ std::size_t non_finite_length(std::string_view text) {
   return 0;
 }
 
-std::string from_utf8(std::string_view text) {
-  require_object(text);
+}  // namespace
+
+std::string strict_json(std::string_view text) {
   std::string strict;
   strict.reserve(text.size());
   std::ptrdiff_t commas = 0;
@@ -84,13 +56,6 @@ std::string from_utf8(std::string_view text) {
     }
   }
   return strict;
-}
-
-}  // namespace
-
-std::string strict_json(std::string_view bytes) {
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) return from_utf8(from_utf16(bytes));
-  return from_utf8(bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0));
 }
 
 }  // namespace rowbench::suite

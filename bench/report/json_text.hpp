@@ -10,9 +10,8 @@ inline constexpr int json_depth_limit = 64;
 /// A report of 10,000 cases has about 500,000 values. Each takes time and memory, however short its text.
 inline constexpr std::ptrdiff_t json_value_limit = 10'000'000;
 
-/// Makes a file's bytes fit for a strict JSON parser: UTF-8 with no byte-order mark, and `null` for the bare
-/// NaN and Infinity that Google Benchmark writes. Lines keep their numbers. Throws InputError for what is
-/// empty, is not text, does not begin as an object or is past a limit.
-std::string strict_json(std::string_view bytes);
+/// Puts `null` for the bare NaN and Infinity that Google Benchmark writes. Lines keep their numbers. Throws
+/// InputError for a text that is past a limit.
+std::string strict_json(std::string_view text);
 
 }  // namespace rowbench::suite

@@ -8,6 +8,7 @@
 #include <fstream>
 #include <set>
 
+#include "bench/report/files.hpp"
 #include "bench/report/json.hpp"
 #include "conformance/errors.hpp"
 
@@ -89,6 +90,7 @@ std::vector<fs::path> find_report_files(const std::vector<std::string>& files_or
     const fs::path target = fs::canonical(file, unresolved);
     return !seen.insert(unresolved ? file : target).second;
   });
+  std::ranges::for_each(files, protect_input);
   return files;
 }
 

@@ -10,6 +10,7 @@
 #include "bench/report/files.hpp"
 #include "bench/report/json.hpp"
 #include "bench/report/marks.hpp"
+#include "bench/report/report_files.hpp"
 #include "bench/report/text.hpp"
 #include "bench/runner/monitor.hpp"
 #include "bench/survey/display_text.hpp"
@@ -37,7 +38,35 @@ std::string log_line(const Measurement& m) {
   return line;
 }
 
+/// Unknown for a file that is absent, or is no report that this release reads.
+std::optional<bool> has_timings(const std::filesystem::path& file) try {
+  if (!std::filesystem::is_regular_file(file)) return std::nullopt;
+  return !read_report(file).benchmarks.empty();
+} catch (const InputError&) {
+  return std::nullopt;
+}
+
 }  // namespace
+
+void require_writable(const RunOptions& options) {
+  require_writable(options.report_file);
+  require_writable(options.page_file());
+  require_writable(options.previous_file());
+  if (!options.copy_file.empty()) require_writable(options.copy_file);
+}
+
+void require_apart(const std::filesystem::path& file, const RunOptions& options) {
+  namespace fs = std::filesystem;
+  const auto resolved = [](const fs::path& path) {
+    return fs::weakly_canonical(fs::absolute(end_of_links(path)));
+  };
+  const fs::path target = resolved(file), folder = target.parent_path().filename();
+  for (const fs::path& own : {options.report_file, options.page_file(), options.previous_file()}) {
+    const bool is_of_a_gpu =
+        folder.string().starts_with("gpu") && target == resolved(own.parent_path() / folder / own.filename());
+    if (is_of_a_gpu || target == resolved(own)) cannot_write(file, "the run's own results go there");
+  }
+}
 
 std::string judge_bandwidth(const Ceilings& ceilings, double minimum_percent, Tally& tally) {
   const std::optional<double> percent = ceilings.bandwidth_percent();
@@ -71,7 +100,8 @@ void write_report_and_page(const Report& report, const RunOptions& options) {
 
 void keep_earlier_report(const RunOptions& options) {
   if (std::error_code error; std::filesystem::is_regular_file(options.report_file, error)) {
-    const std::string kept = options.report_file.string() + ".previous";
+    const std::string kept = options.previous_file();
+    if (has_timings(options.report_file) == false && has_timings(kept) == true) return;
     remove_stale(kept);
     std::filesystem::copy_file(options.report_file, end_of_links(kept), error);
     if (error) cannot_write(kept, error.message());

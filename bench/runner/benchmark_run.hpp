@@ -21,7 +21,13 @@ struct RunOptions {
   std::filesystem::path page_file() const {
     return std::filesystem::path(report_file).replace_extension(".html");
   }
+  std::filesystem::path previous_file() const { return report_file.string() + ".previous"; }
 };
+
+/// Throws InputError unless all of a run's files can be written.
+void require_writable(const RunOptions& options);
+/// Throws InputError if a run, on one GPU or on all, could write its own results over `file`.
+void require_apart(const std::filesystem::path& file, const RunOptions& options);
 
 struct RunResult {
   Report report;
@@ -37,7 +43,8 @@ RunResult run_benchmarks(Session& session, const RunOptions& options);
 Report begin_report(const RunOptions& options);
 void write_report_and_page(const Report& report, const RunOptions& options);
 
-/// Copies any earlier report to `report.json.previous`, which a search for reports passes over.
+/// Copies any earlier report to `report.json.previous`, which a search for reports passes over. But a report
+/// with no timings does not replace one that has some.
 void keep_earlier_report(const RunOptions& options);
 /// Does that, and writes an incomplete one. Whatever then befalls this run, the earlier one does not pass for
 /// it.

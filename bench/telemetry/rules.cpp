@@ -67,11 +67,12 @@ void judge_clock(const Telemetry& t, Findings& found) {
   }
 }
 
+/// Clouds wire sound GPUs with half their lanes, so only a site's baseline can say that some are lost.
 void judge_link(const Telemetry& t, Findings& found) {
   const Telemetry::Link &seen = t.pcie, &possible = t.pcie_possible;
   if (seen.width > 0 && seen.width < possible.width)
     found.push_back(
-        {"slow", "pcie",
+        {"warning", "pcie",
          fmt::format("the PCIe link has {} lanes of a possible {}", *seen.width, *possible.width)});
   if (seen.generation > 0 && seen.generation < possible.generation) {
     found.push_back({"warning", "pcie",

@@ -49,6 +49,45 @@ TEST_F(CiLoop, AGpuThatCannotBeOpenedGetsAFailedReportAndTheEarlierOneIsKept) {
   EXPECT_EQ(read("copy.json"), read("results/report.json"));
 }
 
+TEST_F(CiLoop, RunsOnADeadGpuKeepTheLastTimings) {
+  ASSERT_EQ(rowbench(run_scans).exit_code, 0);
+  const std::string timings = read("results/report.json");
+  for (const std::string& command :
+       {"run --device 999" + scans, "run --device 999" + scans, std::string("qualify --device 999")}) {
+    EXPECT_EQ(rowbench(command).exit_code, 2);
+    EXPECT_EQ(read("results/report.json.previous"), timings);
+  }
+}
+
+TEST_F(CiLoop, ARerunKeepsThePermissionsOfEachFile) {
+  const std::string files = " results/report.json results/report.html junit.xml";
+  const auto write_all = [&] {
+    ASSERT_EQ(rowbench(run_scans).exit_code, 0);
+    ASSERT_EQ(rowbench("check --cpu-only --junit junit.xml" + scans).exit_code, 0);
+  };
+  write_all();
+  ASSERT_EQ(shell("chmod 600" + files + " && chmod 664 results/report.html").exit_code, 0);
+  write_all();
+  EXPECT_EQ(shell("stat -c %a" + files + " results/report.json.previous").out, "600\n664\n600\n600\n");
+}
+
+TEST_F(CiLoop, NoOutputReplacesAnInput) {
+  const std::string matrix = "%%MatrixMarket matrix array real general\n1 2\n1\n2\n";
+  write("x.mtx", matrix);
+  ASSERT_EQ(rowbench(run_scans).exit_code, 0);
+  const std::string earlier = read("results/report.json");
+  ASSERT_EQ(
+      shell("ln -s results/report.json page.html && mkdir out && ln -s ../x.mtx out/report.html").exit_code,
+      0);
+  for (const char* command :
+       {"apply scan --impl host --input x.mtx --output x.mtx", "check --cpu-only --input x.mtx --junit x.mtx",
+        "run --cpu-only --input x.mtx --benchmark_out x.mtx", "run --cpu-only --input x.mtx --out out",
+        "report results --out page.html", "qualify --baseline results/report.json"})
+    expect_refusal(command, "it would replace the input");
+  EXPECT_EQ(read("x.mtx"), matrix);
+  EXPECT_EQ(read("results/report.json"), earlier);
+}
+
 TEST_F(CiLoop, ALaterPassOnTheDefaultGpuClearsItsFailure) {
   EXPECT_EQ(with("CUDA_VISIBLE_DEVICES=", "run --require-gpu --label node=node1" + scans).exit_code, 2);
   EXPECT_THAT(survey::latest_of_each_suite({report(), made_up_run("node2")}), SizeIs(2));

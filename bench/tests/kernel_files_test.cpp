@@ -209,6 +209,67 @@ TEST_F(KernelFile, IsCompiledAgainOnlyIfItsSourcesOrFlagsChange) {
   EXPECT_THAT(shell("ls cache/rowbench").out, Not(HasSubstr("work")));
 }
 
+TEST_F(KernelFile, FollowsAllThatTheCompilerAndTheLinkerRead) {
+  write("mine.c", "int status(void);\n" + row_maxima("return status();"));
+  for (const char* variables :
+       {"LDFLAGS=libstatus.a", "LDFLAGS='-L. -lstatus'", "LDFLAGS=status.o", "LDFLAGS=status.c",
+        "CFLAGS=status.c", "CFLAGS=status.o", "LDFLAGS='other.c @flags'", "CFLAGS='other.c @flags'"}) {
+    for (const int status : {0, 7}) {
+      write("status.c", fmt::format("int status(void) {{ return {}; }}", status));
+      write("other.c", "int status(void) { return STATUS; }");
+      write("flags", fmt::format("-DSTATUS={}", status));
+      ASSERT_EQ(shell("cc -fPIC -c status.c && ar rcs libstatus.a status.o").exit_code, 0);
+      EXPECT_THAT(check("mine.c", variables).out, HasSubstr(status == 0 ? " 0 failed" : "returned 7"))
+          << variables;
+    }
+  }
+}
+
+TEST_F(KernelFile, FollowsAResponseFileAndAFileThatTheAssemblerReads) {
+  write("mine.c", row_maxima("return STATUS;"));
+  write(
+      "embeds.c",
+      R"(__asm__(".section .rodata\nbyte: .incbin \"byte\"\n.text"); extern const char byte __attribute__((visibility("hidden")));)"
+      "\n" +
+          row_maxima("return byte - '0';"));
+  for (const int status : {0, 7}) {
+    write("flags", fmt::format("-DSTATUS={}", status));
+    write("byte", fmt::to_string(status));
+    const auto has_that_status = HasSubstr(status == 0 ? " 0 failed" : "returned 7");
+    EXPECT_THAT(check("mine.c", "CFLAGS=@flags").out, has_that_status);
+    EXPECT_THAT(check("embeds.c").out, has_that_status);
+  }
+}
+
+TEST_F(KernelFile, HasAPrivateCacheWhoseDamagedEntriesAreRebuilt) {
+  write("mine.c", row_maxima());
+  ASSERT_EQ(shell("mkdir -p cache/rowbench && chmod 777 cache/rowbench").exit_code, 0);
+  ASSERT_EQ(check("mine.c").exit_code, 0);
+  EXPECT_EQ(shell("stat -c %a cache/rowbench").out, "700\n");
+  for (const std::string damage : {"truncate -s 0", "truncate -s -100", "sed -i s/ELF/ORC/"}) {
+    ASSERT_EQ(shell(damage + " cache/rowbench/*.object").exit_code, 0);
+    const Finished run = check("mine.c");
+    EXPECT_EQ(run.exit_code, 0) << run.err;
+    EXPECT_THAT(run.err, HasSubstr("Compiling")) << damage;
+  }
+}
+
+TEST_F(KernelFile, IsNeverReplacedByAnOutput) {
+  const std::string header = "#define STATUS 0",
+                    source = "#include \"mine.h\"\n" + row_maxima("return STATUS;");
+  write("mine.h", header);
+  write("mine.c", source);
+  ASSERT_EQ(shell("ln -s mine.c link.xml").exit_code, 0);
+  for (const std::string command : {"check --junit mine.c", "check --junit link.xml", "check --junit mine.h",
+                                    "run --benchmark_out ./mine.c", "run --benchmark_out mine.h"}) {
+    const Finished run = with(command + " --cpu-only --shape 3x5 --kernel mine.c");
+    EXPECT_EQ(run.exit_code, 2) << command;
+    EXPECT_THAT(run.err, HasSubstr("it would replace"));
+  }
+  EXPECT_EQ(read("mine.c"), source);
+  EXPECT_EQ(read("mine.h"), header);
+}
+
 TEST_F(KernelFile, MayBeALibraryThatSaysWhereItRuns) {
   const auto library_with = [&](const std::string& description) {
     write("mine.c", row_maxima("", description));

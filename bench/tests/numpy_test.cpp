@@ -56,7 +56,9 @@ for i, code in enumerate('i2 u2 i4 u4 i8 u8 f2 f4 f8 i1 u1 b1'.split()):
         x = np.asarray(digits(2, 3, 5, dtype=byte_order + code), order=order)
         with open('x.npy', 'wb') as file:
             np.lib.format.write_array(file, x, version=(i % 3 + 1, 0))
-        same(apply('scan --input x.npy'), x.cumsum(-1, dtype='i4' if '1' in code else code))
+        same(apply('scan --input x.npy'), x.cumsum(-1, dtype='i8' if '1' in code else None))
+same(apply('scan', np.array([20000, 20000], 'i2')), np.array([20000, 40000]))
+same(apply('scan --type i16', np.array([20000, 20000], 'i2')), np.array([20000, -25536], 'i2'))
 same(apply('scan --type bf16', np.array([1, 2**-9, 2**-6])), np.array([1, 1, 1 + 2**-6], 'f4'))
 )");
 }
@@ -169,7 +171,7 @@ x, y = digits(3, 4, dtype='f4'), digits(5, dtype='i4')
 np.savez('one.npz', x)
 same(apply('scan --input one.npz'), np.cumsum(x, -1))
 np.savez_compressed('two.npz', x=x, y=y)
-same(apply('scan --input two.npz:y'), np.cumsum(y, dtype='i4'))
+same(apply('scan --input two.npz:y'), np.cumsum(y, dtype='i8'))
 
 for form, dtype in [('csr', 'f4'), ('csc', 'i4'), ('coo', 'f8'), ('bsr', 'i8'), ('dia', 'f4')]:
     for shape in [(4, 6), (6, 4), (6, 6)]:

@@ -127,6 +127,8 @@ TEST_F(Qualify, RefusesBadInputBeforeItReplacesAnything) {
            {"--plant fire", "the choices are address, sm, upset"},
            {"--baseline absent.json", "cannot read absent.json"},
            {"--baseline zero.json", "cards[0].figures[0].bytes_per_second is 0"},
+           {"--save-baseline results/report.json", "the run's own results go there"},
+           {"--device all --save-baseline results/gpu1/report.json", "the run's own results go there"},
            {"--save-baseline notes.json", "it is not a baseline"}}) {
     const Finished run = qualify("sound", flags);
     EXPECT_EQ(run.exit_code, 2);
@@ -164,6 +166,25 @@ TEST_F(Qualify, IsSlowAgainstABaselineEightPercentHigher) {
   EXPECT_EQ(baseline.cards, 3);
   EXPECT_EQ(baseline.find("copy")->bytes_per_second, 3060e9);
   EXPECT_DOUBLE_EQ(baseline.find("copy")->tolerance, 0.05 + 120.0 / 3060);
+}
+
+TEST_F(Qualify, CountsLanesAgainstAGpuOnlyWhereTheSitesCardsHadMore) {
+  const auto verdict = [](int lanes, const Baselines& baselines) {
+    const Telemetry telemetry{.pcie = {.width = lanes}, .pcie_possible = {.width = 16}};
+    return judge_health(examined(3000e9), telemetry, baselines, {}).health->verdict;
+  };
+  const auto site_with = [&](const std::string& uuid, std::optional<int> lanes) {
+    Report card = examined(3000e9, uuid);
+    card.health->telemetry.pcie.width = lanes;
+    save_card(card, path("site.json"));
+    return Baselines(path("site.json"));
+  };
+  EXPECT_EQ(verdict(8, Baselines()), "HEALTHY");
+  EXPECT_EQ(verdict(8, site_with("GPU-1", std::nullopt)), "HEALTHY");
+  EXPECT_EQ(verdict(16, site_with("GPU-2", 16)), "HEALTHY");
+  EXPECT_EQ(verdict(8, site_with("GPU-2", 16)), "SLOW");
+  EXPECT_EQ(verdict(8, site_with("GPU-3", 8)), "HEALTHY");
+  EXPECT_EQ(verdict(4, site_with("GPU-3", 8)), "SLOW");
 }
 
 TEST(HealthVerdict, HoldsKnownModelsToTheirFiguresAndOthersToTheory) {

@@ -57,16 +57,14 @@ class Reading : public testing::Test, public Sandbox {
       to_json_text(made_up_report({{"a/b/f32/1x1/tuned", 500}, {"a/b/f32/2x2/tuned", 800}}));
 };
 
-TEST_F(Reading, TakesWhatWindowsWrites) {
+TEST_F(Reading, TakesWhatWindowsWritesInUtf8AndNamesThatEncodingForTheRest) {
   const auto again = [](const std::string& text) { return to_json_text(from_json_text<Report>(text)); };
   EXPECT_EQ(again("\xEF\xBB\xBF" + replaced(good, "\n", "\r\n")), good);
-  std::u16string wide = u"\uFEFF" + std::u16string(good.begin(), good.end());
-  wide.replace(wide.find(u"c0ffee"), 6, u"é€😀");
+  const std::u16string wide = u"\uFEFF" + std::u16string(good.begin(), good.end());
   for (const bool big_endian : {false, true}) {
-    EXPECT_EQ(again(bytes_of(wide, big_endian)), replaced(good, "c0ffee", "é€😀"));
+    expect_unreadable(bytes_of(wide, big_endian), "must be UTF-8");
+    expect_unreadable(bytes_of(wide.substr(1), big_endian), "must be UTF-8");
   }
-  expect_unreadable(bytes_of(wide, false).substr(0, 101), "truncated");
-  expect_unreadable(bytes_of(wide.substr(1), false), "byte-order mark");
 }
 
 TEST_F(Reading, CallsEveryTruncationWhatItIs) {

@@ -59,7 +59,7 @@ TEST(Telemetry, GivesEachRuleItsFinding) {
            {"reasons=0x8>0", "warning slowdown: hardware slowdown held the clock down in 2 of"},
            {"celsius=87>60", "warning temperature: the GPU reached 87 °C, and its limit is 87"},
            {"power_limit=500000", "warning power_limit: the power limit is 500 W, under the default of 700"},
-           {"width=8", "slow pcie: the PCIe link has 8 lanes of a possible 16"},
+           {"width=8", "warning pcie: the PCIe link has 8 lanes of a possible 16"},
            {"generation=3", "warning pcie: the PCIe link ran at generation 3 of a possible 5"},
            {"replays=4>6", "warning pcie: 2 PCIe replays during the run"},
            {"mhz=1980>lost", "faulty lost: the GPU has fallen off the bus"},

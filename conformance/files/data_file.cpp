@@ -38,7 +38,8 @@ std::string why_unreadable(std::string_view opening) {
          excerpt(opening.substr(0, opening.find_first_of("\r\n", 1)));
 }
 
-/// A file, and the name of an array in it if the path ends in one.
+}  // namespace
+
 std::pair<std::string, std::string> split_off_array(const std::string& path) {
   constexpr std::string_view mark = ".npz:";
   const std::size_t found = path.rfind(mark);
@@ -46,8 +47,6 @@ std::pair<std::string, std::string> split_off_array(const std::string& path) {
     return {path, ""};
   return {path.substr(0, found + mark.size() - 1), path.substr(found + mark.size())};
 }
-
-}  // namespace
 
 DataFile DataFile::read(const std::string& path) {
   return about_file(path, [&]() -> DataFile {

@@ -23,4 +23,7 @@ struct DataFile {
 /// The format that a path's ending asks for, `.npy` or `.mtx` with or without `.gz`, if it asks for one.
 std::optional<Format> format_named_by(std::string_view path);
 
+/// A file, and the name of an array in it if the path ends in one.
+std::pair<std::string, std::string> split_off_array(const std::string& path);
+
 }  // namespace rowbench::suite
