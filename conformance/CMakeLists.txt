@@ -26,6 +26,7 @@ if(ROWBENCH_HAS_CUDA)
 endif()
 
 add_library(rowbench_conformance STATIC ${parts} ${sources})
+set_target_properties(rowbench_conformance PROPERTIES POSITION_INDEPENDENT_CODE ON) # For the Python module.
 target_include_directories(rowbench_conformance PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/kernels>)
 target_compile_definitions(rowbench_conformance PUBLIC ROWBENCH_HAS_CUDA=$<BOOL:${ROWBENCH_HAS_CUDA}>)
 list(LENGTH parts part_count)

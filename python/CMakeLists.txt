@@ -1,4 +1,14 @@
 # The module rowbench._native, which calls the implementations that the program has.
+if(NOT ROWBENCH_WHEEL)
+  find_program(ROWBENCH_TEST_PYTHON python3)
+  set(needs "nanobind, numpy, scipy, pytest, hypothesis")
+  execute_process(COMMAND ${ROWBENCH_TEST_PYTHON} -c "import ${needs}" RESULT_VARIABLE missing OUTPUT_QUIET ERROR_QUIET)
+  if(NOT missing EQUAL 0)
+    message(STATUS "rowbench: the Python package will not be tested; that needs a python3 with ${needs}")
+    return()
+  endif()
+  set(Python_EXECUTABLE ${ROWBENCH_TEST_PYTHON})
+endif()
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARIABLE nanobind_ROOT
                 OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
@@ -6,8 +16,28 @@ find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(_native NOMINSIZE NB_SUPPRESS_WARNINGS native/module.cpp native/operation.cpp)
 target_link_libraries(_native PRIVATE rowbench_conformance)
+if(ROWBENCH_HAS_CUDA)
+  target_sources(_native PRIVATE native/offset_check.cu)
+  target_link_libraries(_native PRIVATE rowbench::kernels)
+endif()
 # A framework in the same process has a CUDA runtime of its own.
 target_link_options(_native PRIVATE LINKER:--exclude-libs,ALL LINKER:--as-needed)
 set_target_properties(_native PROPERTIES INSTALL_RPATH $ORIGIN/lib/rowbench)
 rowbench_set_warnings(_native)
-install(TARGETS _native LIBRARY DESTINATION .)
+if(ROWBENCH_WHEEL)
+  install(TARGETS _native LIBRARY DESTINATION .)
+  return()
+endif()
+
+# The package is put together in the build folder. Only an installed one has the command.
+set(package ${CMAKE_CURRENT_BINARY_DIR}/rowbench)
+set_target_properties(_native PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
+file(MAKE_DIRECTORY ${package})
+file(GLOB modules RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/rowbench CONFIGURE_DEPENDS rowbench/*.py)
+foreach(module IN LISTS modules)
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/rowbench/${module} ${package}/${module} SYMBOLIC)
+endforeach()
+add_test(NAME Python.Package COMMAND ${Python_EXECUTABLE} -m pytest --quiet -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/tests
+                                     --ignore ${CMAKE_CURRENT_SOURCE_DIR}/tests/test_command.py)
+set_tests_properties(Python.Package PROPERTIES TIMEOUT 1800 RESOURCE_LOCK gpu
+                     ENVIRONMENT "PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR};OMP_WAIT_POLICY=passive")

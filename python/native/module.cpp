@@ -94,19 +94,26 @@ class Loan {
   std::vector<nb::object> scratch_;
 };
 
-void run(const std::tuple<std::string_view, std::string_view, std::size_t, bool>& task,
-         const nb::list& inputs, const nb::list& outputs, const nb::list& offsets, std::uintptr_t stream,
-         nb::handle exporter, const nb::callable& allocate_beside) try {
+using Task = std::tuple<std::string_view, std::string_view, std::size_t, bool>;
+
+bool has_kernel_for(const Task& task, std::string_view type, bool on_gpu, bool on_last_axis) {
+  const auto [primitive, variant, axis, canonical] = task;
+  return has_kernel({primitive, variant, canonical}, type, on_gpu,
+                    on_last_axis ? Layout::Kind::adjacent : Layout::Kind::axis);
+}
+
+bool run(const Task& task, const nb::list& inputs, const nb::list& outputs, const nb::list& offsets,
+         bool repeats, std::uintptr_t stream, nb::handle exporter, const nb::callable& allocate_beside) try {
   const auto [primitive, variant, axis, canonical] = task;
   Loan loan(exporter);
-  const std::function<void(Stream)> launch =
+  const std::function<bool(Stream)> launch =
       prepare({primitive, variant, canonical, axis, loan.borrow(inputs, false), loan.borrow(outputs, true),
-               loan.borrow(offsets, false)},
+               loan.borrow(offsets, false), repeats},
               [&](std::size_t bytes) {
                 return bytes == 0 ? nullptr : loan.scratch(allocate_beside(inputs[0], bytes));
               });
   const nb::gil_scoped_release others_may_run;
-  launch(std::bit_cast<Stream>(stream));
+  return launch(std::bit_cast<Stream>(stream));
 } catch (const WrongType& error) {
   throw nb::type_error(error.what());
 } catch (const Unsupported& error) {
@@ -120,5 +127,7 @@ void run(const std::tuple<std::string_view, std::string_view, std::size_t, bool>
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the macro's own.
 NB_MODULE(_native, bound) {
   using nanobind::arg;
-  bound.def("run", rowbench::suite::python::run, arg(), arg(), arg(), arg(), arg(), arg().none(), arg());
+  bound.def("has_kernel", rowbench::suite::python::has_kernel_for);
+  bound.def("run", rowbench::suite::python::run, arg(), arg(), arg(), arg(), arg(), arg(), arg().none(),
+            arg());
 }

@@ -4,10 +4,13 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <atomic>
 #include <numeric>
 
 #include "conformance/model/catalog.hpp"
 #include "conformance/model/names.hpp"
+#include "python/native/offset_check.hpp"
+#include "reference/host/parallel.hpp"
 
 namespace rowbench::suite::python {
 namespace {
@@ -54,13 +57,15 @@ bool overlap(const Borrowed& one, const Borrowed& other) {
   return std::max(begin(one), begin(other)) < std::min(end(one), end(other));
 }
 
-/// Offsets on a GPU are not looked at, since that would wait for it.
+/// Offsets on a GPU are checked there, since to look at them would be to wait for it.
 RowsArgument ragged_rows(const Borrowed& offsets, const Borrowed& items) {
   require(items.shape.size() == 1, "an input with offsets must have one axis, not the shape {}", items.shape);
   require(offsets.shape.size() == 1 && offsets.count() > 0,
           "offsets has the shape {}, and must have one element for each row and one more", offsets.shape);
   require_array("offsets", offsets, offsets.type == Type::i32 ? Type::i32 : Type::i64, offsets.shape,
                 items.gpu);
+  require(offsets.count() > 1 || items.count() == 0, "offsets has no row, and must run from 0 to {}",
+          items.count());
   if (offsets.gpu >= 0)
     return {RowLayout::ragged_elsewhere(offsets.count() - 1, items.count()), offsets.data, offsets.type};
 
@@ -75,6 +80,33 @@ RowsArgument ragged_rows(const Borrowed& offsets, const Borrowed& items) {
   return {RowLayout(values), offsets.data, offsets.type};
 }
 
+const Catalog& built_in() {
+  static const Catalog catalog = Catalog::built_in();
+  return catalog;
+}
+
+/// Null if the build lacks it.
+const Implementation* implementation_for(const Operation& operation, bool on_gpu) {
+  const std::string_view name = on_gpu ? (operation.canonical ? "canonical" : "tuned")
+                                       : (operation.canonical ? "host_canonical" : "host");
+  const auto& all = built_in().primitive(operation.primitive).implementations;
+  const auto found = std::ranges::find(all, name, &Implementation::name);
+  return found != all.end() ? &*found : nullptr;
+}
+
+/// `host` takes repeats, but has no status in which to report unsorted columns.
+bool has_sorted_columns(const Arguments& arguments) {
+  std::atomic<bool> is_sorted = true;
+  for (const std::size_t operand : {0, 1}) {
+    const auto* columns = arguments.input<std::int32_t>(2 * operand);
+    host::for_each_row(arguments.rows(operand).all(),
+                       [&](std::int64_t, std::int64_t begin, std::int64_t end) {
+                         if (!std::is_sorted(columns + begin, columns + end)) is_sorted = false;
+                       });
+  }
+  return is_sorted;
+}
+
 /// Turns an operation into the arguments of a call, or throws.
 class Binder {
  public:
@@ -86,22 +118,20 @@ class Binder {
         gpu_(operation.inputs.front().gpu) {}
 
   Arguments arguments() const {
-    Arguments all;
+    Arguments all{.modifier = operation_.repeats ? "repeats" : ""};
     for (int operand = 0; operand < primitive_.operand_count; ++operand) add_operand(all);
     for (const Output& output : variant_.outputs) add_output(all, output);
     return all;
   }
 
   const Prepare& call_for(const Layout& layout) const {
-    const std::string name = gpu_ < 0 ? (operation_.canonical ? "host_canonical" : "host")
-                                      : (operation_.canonical ? "canonical" : "tuned");
     const auto lacks = [&](const std::string& what) {
       return Unsupported(fmt::format("{}/{} has no {}{} kernel{}", primitive_.name, variant_.name,
                                      operation_.canonical ? "canonical " : "", gpu_ < 0 ? "CPU" : "GPU",
                                      what));
     };
-    const auto found = std::ranges::find(primitive_.implementations, name, &Implementation::name);
-    if (found == primitive_.implementations.end()) throw lacks(" in this build");
+    const Implementation* found = implementation_for(operation_, gpu_ >= 0);
+    if (found == nullptr) throw lacks(" in this build");
     const auto has = [&](Type type) { return found->has_layout(layout.kind, variant_.name, type); };
     if (const auto call = found->calls.find({variant_.name, type_}); call != found->calls.end() && has(type_))
       return call->second;
@@ -178,14 +208,35 @@ class Binder {
 
 std::int64_t Borrowed::count() const { return product_of(shape); }
 
-std::function<void(Stream)> prepare(const Operation& operation, std::function<void*(std::size_t)> allocate) {
-  static const Catalog catalog = Catalog::built_in();
-  const Binder binder(operation, catalog.primitive(operation.primitive));
+bool has_kernel(const Operation& operation, std::string_view type, bool on_gpu, Layout::Kind layout) {
+  const Implementation* implementation = implementation_for(operation, on_gpu);
+  return implementation != nullptr && std::ranges::any_of(implementation->calls, [&](const auto& call) {
+           const auto& [variant, own_type] = call.first;
+           return variant == operation.variant && name_of(own_type) == type &&
+                  implementation->has_layout(layout, variant, own_type);
+         });
+}
+
+std::function<bool(Stream)> prepare(const Operation& operation, std::function<void*(std::size_t)> allocate) {
+  const Binder binder(operation, built_in().primitive(operation.primitive));
   const auto arguments = std::make_shared<Arguments>(binder.arguments());
   arguments->allocate = std::move(allocate);
-  // A built-in implementation's `finish` only checks, and is left out. The launch refers to the arguments.
-  return [arguments, launch = binder.call_for(arguments->layout)(*arguments).launch](Stream stream) {
-    launch(stream);
+  const bool on_gpu = operation.inputs.front().gpu >= 0, is_sparse = operation.primitive == "sparse_sum";
+  // The call refers to the arguments.
+  return [=, call = binder.call_for(arguments->layout)(*arguments)](Stream stream) {
+    if constexpr (ROWBENCH_HAS_CUDA) {
+      for (const RowsArgument& rows : arguments->operands) {
+        if (on_gpu && rows.offsets != nullptr) assert_offsets_on_gpu(rows, stream);
+      }
+    }
+    if (is_sparse && !on_gpu && !has_sorted_columns(*arguments)) return false;
+    call.launch(stream);
+    try {
+      if (call.finish) call.finish(stream);
+    } catch (const UnsortedColumns&) {
+      return false;
+    }
+    return true;
   };
 }
 

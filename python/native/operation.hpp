@@ -35,10 +35,15 @@ struct Operation {
   std::size_t axis = 0;
   std::vector<Borrowed> inputs, outputs;
   std::vector<Borrowed> offsets;  ///< One for each operand, or none for regular rows.
+  bool repeats = false;           ///< Whether a sparse sum's columns are sorted, but may repeat.
 };
 
+/// Whether the operation's variant and order have a kernel for a type and a layout. Its arrays are ignored.
+bool has_kernel(const Operation& operation, std::string_view type, bool on_gpu, Layout::Kind layout);
+
 /// Checks the arrays, and gives the work of `host`, `tuned` or a canonical implementation on them. `allocate`
-/// is called for scratch on a GPU, before this returns.
-std::function<void(Stream)> prepare(const Operation& operation, std::function<void*(std::size_t)> allocate);
+/// is called for scratch on a GPU, before this returns. The work returns false, with no result, for a sparse
+/// sum whose columns are not in the order that its kernel needs.
+std::function<bool(Stream)> prepare(const Operation& operation, std::function<void*(std::size_t)> allocate);
 
 }  // namespace rowbench::suite::python

@@ -1,106 +1,150 @@
-"""PyTorch's tensors, and the operator `rowbench::run`, which torch.compile and autograd see."""
+"""PyTorch's tensors."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import torch
 from torch import Tensor, is_grad_enabled
+from torch.autograd import forward_ad
 from torch.autograd.graph import increment_version
 from torch.compiler import is_compiling
 from torch.utils.dlpack import to_dlpack
 
-from rowbench import _native, gradients
+from rowbench import _native, fitting, torch_operator
+from rowbench.library import Library
 from rowbench.task import Task
 
 EXPORTER = getattr(Tensor, "__dlpack_c_exchange_api__", to_dlpack)
 """Older releases have only the slower function."""
 
-
-def run(task: Task, inputs: list[Tensor], offsets: list[Tensor], out: Sequence[Tensor]) -> list[Tensor]:
-    """The operator costs more than a launch does, so it is used only where it is needed: to compile, for a
-    gradient, or for a lazily negated view, which DLPack cannot describe."""
-    needs_operator = is_compiling()
-    for tensor in (*inputs, *offsets, *out):
-        if not isinstance(tensor, Tensor):
-            raise TypeError(f"one argument is PyTorch's tensor, and another a {type(tensor).__name__}")
-        needs_operator = needs_operator or tensor.is_neg() or (tensor.requires_grad and is_grad_enabled())
-    if not needs_operator:
-        return _launch(task, inputs, offsets, out)
-    results: list[Tensor] = operator(inputs, offsets, *task)
-    for index in range(-len(out), 0):
-        results[index] = _store(results[index], out[index])
-    return results
+PLAIN_TYPES = Tensor, torch.nn.Parameter
+TYPES = {name: dtype for name, dtype in vars(torch).items() if type(dtype) is torch.dtype}
+NAMES = {dtype: str(dtype).removeprefix("torch.") for dtype in TYPES.values()}
 
 
-def _store(result: Tensor, out: Tensor) -> Tensor:
-    if out.dtype != result.dtype:
-        raise TypeError(f"out has the type {out.dtype}, and must have {result.dtype}")
-    if out.shape != result.shape:
-        raise ValueError(f"out has the shape {list(out.shape)}, and must have {list(result.shape)}")
-    return out.copy_(result)
+def _is_watched() -> bool:
+    """Whether anything records or transforms PyTorch's calls, and so must see the operator."""
+    return bool(
+        is_compiling()
+        or forward_ad._current_level >= 0
+        or torch._C._len_torch_dispatch_stack()
+        or torch._C._is_torch_function_mode_enabled()
+        or torch._C._are_functorch_transforms_active()
+        or torch._C._get_tracing_state()
+    )
 
 
-def _outputs(
-    task: Task, inputs: list[Tensor], offsets: list[Tensor], out: Sequence[Tensor] = ()
-) -> list[Tensor]:
-    """Each is made by the quickest call that can: PyTorch reads sizes sooner as arguments than in a list."""
-    outputs, last = [], inputs[-1]
-    for shape, dtype in task.outputs(inputs, offsets)[: -len(out) or None]:
-        if shape is None:
-            outputs.append(torch.empty_like(last))
-        elif shape and dtype is None:
-            outputs.append(last.new_empty(*shape))
-        else:
-            outputs.append(last.new_empty(shape, dtype=dtype and getattr(torch, dtype)))
-    for given in out:
-        increment_version(given)  # A backward pass may have saved its old values.
-        outputs.append(given)
-    return outputs
+def _has_memory(tensor: Tensor) -> bool:
+    return bool(tensor.data_ptr() > tensor.storage_offset() * tensor.element_size())
 
 
-def _launch(
-    task: Task, inputs: list[Tensor], offsets: list[Tensor], out: Sequence[Tensor] = ()
-) -> list[Tensor]:
-    """It asks for the device and the stream as PyTorch's compiler does: the public way takes longer than all
-    the rest."""
-    stream = 0
-    if inputs[0].is_cuda:
-        device = inputs[0].get_device()
-        if device != torch._C._cuda_getDevice():
-            with torch.cuda.device(device):
-                return _launch(task, inputs, offsets, out)
-        stream = torch._C._cuda_getCurrentRawStream(device)
-    outputs = _outputs(task, inputs, offsets, out)
-    _native.run(task, inputs, outputs, offsets, stream, EXPORTER, _scratch_beside)
-    return outputs
+def _require_memory(tensor: Tensor) -> None:
+    """A sharded model frees its parameters between uses, and even PyTorch's copy would crash on one."""
+    if (
+        type(tensor) in PLAIN_TYPES
+        and torch._C._has_storage(tensor)
+        and not (tensor.is_meta or tensor._is_zerotensor())
+        and tensor.untyped_storage().nbytes() == 0
+        and tensor.numel() > 0
+    ):
+        raise ValueError(f"a tensor of the shape {list(tensor.shape)} has no memory")
+
+
+def _is_plain(tensor: Tensor) -> bool:
+    """Whether its memory says all there is to say of it."""
+    return (
+        type(tensor) in PLAIN_TYPES
+        and not (tensor.requires_grad and is_grad_enabled())
+        and not tensor.is_neg()
+        and _has_memory(tensor)
+    )
+
+
+class Torch(Library):
+    name = "PyTorch"
+    module = torch
+    array_type = Tensor
+    unsigned_sum = "int64"
+
+    def run(
+        self, task: Task, of_type: str, inputs: list[Any], offsets: list[Any], out: Sequence[Any]
+    ) -> list[Any]:
+        """The operator costs more than a launch does, so it is used only where it is needed."""
+        if not _is_watched() and all(map(_is_plain, (*inputs, *offsets, *out))):
+            for given in out:
+                increment_version(given)  # A backward pass may have saved its old values.
+            return fitting.launch(self, task, of_type, inputs, offsets, out)
+        if not is_compiling():
+            for tensor in (*inputs, *offsets, *out):
+                _require_memory(tensor)
+        results = torch_operator.apply(task, fitting.converted(self, task, inputs, of_type), offsets)
+        return fitting.stored(self, results, out)
+
+    def name_of(self, dtype: Any) -> str:
+        if not isinstance(dtype, torch.dtype):
+            raise TypeError(f"the dtype of a tensor must be PyTorch's, not {dtype!r}")
+        return NAMES[dtype]
+
+    def common_type(self, one: Any, other: Any) -> str:
+        return NAMES[torch.promote_types(one.dtype, other.dtype)]
+
+    def default_float(self) -> str:
+        return NAMES[torch.get_default_dtype()]
+
+    def is_on_gpu(self, array: Any) -> bool:
+        return bool(array.is_cuda)
+
+    def is_dense(self, array: Any) -> bool:
+        return bool(array.is_contiguous())
+
+    def dense(self, array: Any, of_type: str) -> Any:
+        if array.dtype is not TYPES[of_type]:
+            array = array.to(TYPES[of_type], memory_format=torch.contiguous_format)
+        return array.contiguous()
+
+    def empty(self, beside: Any, shape: Sequence[int], of_type: str) -> Any:
+        """By the quickest call that can: PyTorch reads sizes sooner as arguments than in a list."""
+        if beside.dtype is not TYPES[of_type] or not shape:
+            return beside.new_empty(shape, dtype=TYPES[of_type])
+        return beside.new_empty(*shape)
+
+    def sparse_order(self, offsets: Any, columns: Any) -> Any:
+        entries = torch.arange(len(columns), device=columns.device)
+        return torch.argsort(
+            (torch.searchsorted(offsets.long(), entries, side="right") << 32) + columns, stable=True
+        )
+
+    def call(
+        self, task: Task, inputs: list[Any], outputs: list[Any], offsets: list[Any], repeats: bool
+    ) -> bool:
+        """It asks for the device and the stream as PyTorch's compiler does: the public way takes longer than
+        all the rest."""
+        stream = 0
+        if inputs[0].is_cuda:
+            device = inputs[0].get_device()
+            if device != torch._C._cuda_getDevice():
+                with torch.cuda.device(device):
+                    return self.call(task, inputs, outputs, offsets, repeats)
+            stream = torch._C._cuda_getCurrentRawStream(device)
+        return _native.run(task, inputs, outputs, offsets, repeats, stream, EXPORTER, _scratch_beside)
 
 
 def _scratch_beside(tensor: Tensor, size: int) -> Tensor:
     return tensor.new_empty(size, dtype=torch.uint8)
 
 
-@torch.library.custom_op("rowbench::run", mutates_args=(), tags=[torch.Tag.needs_fixed_stride_order])
-def operator(
-    inputs: list[Tensor], offsets: list[Tensor], primitive: str, variant: str, axis: int, canonical: bool
-) -> list[Tensor]:
-    return _launch(Task(primitive, variant, axis, canonical), inputs, offsets)
+LIBRARY = Torch()
 
 
-@operator.register_fake
-def _(inputs: list[Tensor], offsets: list[Tensor], *task: Any) -> list[Tensor]:
-    return _outputs(Task(*task), inputs, offsets)
+def _launch(inputs: list[Tensor], offsets: list[Tensor], *task: Any) -> list[Tensor]:
+    for tensor in (*inputs, *offsets):
+        _require_memory(tensor)
+    return fitting.launch(LIBRARY, Task(*task), NAMES[inputs[-1].dtype], inputs, offsets, ())
 
 
-def _save(ctx: Any, inputs: tuple[Any, ...], output: list[Tensor]) -> None:
-    arrays, offsets, *task = inputs
-    ctx.task, ctx.offset_count = Task(*task), len(offsets)
-    ctx.save_for_backward(*offsets, *((arrays[0], output[1]) if ctx.task.primitive == "tuple_scan" else ()))
+def _allocate(inputs: list[Tensor], offsets: list[Tensor], *task: Any) -> list[Tensor]:
+    results = Task(*task).results(inputs, offsets, NAMES[inputs[-1].dtype])
+    return [LIBRARY.empty(inputs[0], *result) for result in results]
 
 
-def _backward(ctx: Any, of_outputs: list[Tensor]) -> tuple[Any, ...]:
-    offsets, saved = ctx.saved_tensors[: ctx.offset_count], ctx.saved_tensors[ctx.offset_count :]
-    of_inputs = gradients.of_inputs(operator, ctx.task, list(offsets), of_outputs[-1], saved)
-    return of_inputs, [None] * len(offsets), None, None, None, None
-
-
-operator.register_autograd(_backward, setup_context=_save)
+torch_operator.implement(_launch, _allocate)

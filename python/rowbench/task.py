@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-Output = tuple[Sequence[int] | None, str | None]
-"""A shape and the name of a type. None stands for the last input's."""
+Result = tuple[Sequence[int], str]
+"""A shape, and the name that NumPy and PyTorch share for a type."""
 
 
 class Task(NamedTuple):
@@ -13,17 +13,15 @@ class Task(NamedTuple):
     axis: int
     canonical: bool
 
-    def outputs(self, inputs: Sequence[Any], offsets: Sequence[Any]) -> Sequence[Output]:
-        if self.primitive == "scan":
-            return ((None, None),)
-        if self.primitive == "tuple_scan":
-            return (None, None), (None, None)
-        shape = [*inputs[0].shape]
+    def results(self, inputs: Sequence[Any], offsets: Sequence[Any], of_type: str) -> list[Result]:
+        """`of_type` is the last input's."""
+        shape = inputs[0].shape
         if self.primitive == "sparse_sum":
             entries = [shape[0] + inputs[2].shape[0]]
-            return (offsets[0].shape, "int32"), (entries, "int32"), (entries, None)
-        if offsets:
-            shape = [max(offsets[0].shape[0] - 1, 0)]
-        else:
-            del shape[self.axis]
-        return ((shape, "int64" if self.variant == "argmax" else None),)
+            return [(offsets[0].shape, "int32"), (entries, "int32"), (entries, of_type)]
+        if self.primitive != "transform_reduce":
+            return [(shape, of_type)]
+        rows = (
+            [max(offsets[0].shape[0] - 1, 0)] if offsets else [*shape[: self.axis], *shape[self.axis + 1 :]]
+        )
+        return [(rows, "int64" if self.variant == "argmax" else of_type)]

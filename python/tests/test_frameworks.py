@@ -1,32 +1,13 @@
-import jax
 import numpy as np
 import pytest
-import torch
-from torch.testing import assert_close
 
 import rowbench
 
+jax, torch = pytest.importorskip("jax"), pytest.importorskip("torch")
+assert_close = torch.testing.assert_close
+
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 on_each_device = pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=needs_gpu)])
-
-
-@on_each_device
-@pytest.mark.parametrize("dtype", [torch.int32, torch.float32, torch.bfloat16])
-def test_tensors_give_tensors(device, dtype):
-    x = torch.randint(-2, 3, (3, 50), device=device).to(dtype)
-    assert_close(rowbench.cumsum(x), x.cumsum(1, dtype=dtype), rtol=0, atol=0)
-    assert_close(rowbench.reduce(x, "argmax"), x.argmax(1))
-    offsets = torch.tensor([0, 50, 100, 150], device=device)
-    assert_close(rowbench.reduce(x.flatten(), offsets=offsets), x.sum(1, dtype=dtype), rtol=0, atol=0)
-
-
-@on_each_device
-@pytest.mark.parametrize("axis", [0, 1, 2])
-def test_any_axis(device, axis):
-    x = torch.randn(5, 300, 67, dtype=torch.float64, device=device)
-    assert_close(rowbench.cumsum(x, axis, reverse=True), x.flip(axis).cumsum(axis).flip(axis))
-    assert_close(rowbench.scan(x, "logsumexp", axis), x.logcumsumexp(axis))
-    assert_close(rowbench.reduce(x, "argmax", axis), x.argmax(axis))
 
 
 @needs_gpu
@@ -41,21 +22,6 @@ def test_sparse_tensors(device):
     a, b = (torch.rand(9, 20, device=device).sub(0.7).relu().to_sparse_csr() for _ in range(2))
     parts = [(m.crow_indices().int(), m.col_indices().int(), m.values()) for m in (a, b, a + b)]
     assert_close(rowbench.sparse_add(*parts[:2]), parts[2])
-
-
-@on_each_device
-@pytest.mark.parametrize("reverse", [False, True])
-@pytest.mark.parametrize(
-    ("shape", "rows"),
-    [((2, 5), {}), ((2, 4, 3), {"axis": 1}), ((7,), {"offsets": torch.tensor([0, 0, 3, 4, 4, 7, 7])})],
-)
-def test_gradients(device, reverse, shape, rows):
-    a, b = (torch.randn(shape, dtype=torch.float64, device=device, requires_grad=True) for _ in range(2))
-    rows = {name: value.to(device) if name == "offsets" else value for name, value in rows.items()}
-    for check in torch.autograd.gradcheck, torch.autograd.gradgradcheck:
-        assert check(lambda x: rowbench.cumsum(x, reverse=reverse, **rows), a)
-        assert check(lambda x: rowbench.cumsum(x, reverse=reverse, exclusive=True, **rows), a)
-        assert check(lambda x, y: rowbench.recurrence(x, y, reverse=reverse, **rows), (a, b))
 
 
 def test_a_lazily_negated_view_keeps_its_sign():
@@ -103,7 +69,7 @@ def test_compiles_as_one_graph(device):
     def model(a, b):
         return rowbench.cumsum(rowbench.recurrence(a.sigmoid(), b) * 2).square().sum()
 
-    compiled = torch.compile(model, fullgraph=True, backend="aot_eager")
+    compiled = torch.compile(model, fullgraph=True)
     for length in 8, 11:
         inputs = [torch.randn(3, length, device=device, requires_grad=True) for _ in range(2)]
         assert_close(

@@ -1,5 +1,4 @@
 import mmap
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +10,6 @@ from numpy.testing import assert_allclose, assert_array_equal
 import rowbench
 
 random = np.random.default_rng(1)
-OFFSETS = np.array([0, 0, 3, 4, 4, 90, 90])
 
 
 def whole(shape, dtype="f4"):
@@ -23,44 +21,19 @@ def assert_same(got, want):
     assert_array_equal(got, want, strict=True)
 
 
-@pytest.mark.parametrize("dtype", ["i2", "u2", "i4", "u4", "i8", "u8", "f2", "f4", "f8"])
-@pytest.mark.parametrize("shape", [(7,), (3, 50), (2, 5, 3, 4), (0, 3), (3, 0), (2, 0, 2)])
-def test_every_type_along_every_axis(dtype, shape):
-    x = whole(shape, dtype)
-    x.flags.writeable = False
-    for axis in range(-x.ndim, x.ndim):
-        assert_same(rowbench.cumsum(x, axis), x.cumsum(axis, dtype))
-        assert_same(rowbench.scan(x, "max", axis), np.maximum.accumulate(x, axis))
-        assert_same(rowbench.reduce(x, "sum", axis), np.asarray(x.sum(axis, dtype)))
+def test_sums_of_narrow_integers_widen_unless_told_otherwise():
+    x = np.array([20000, 20000], "i2")
+    assert_same(rowbench.cumsum(x), np.array([20000, 40000]))
+    assert_same(rowbench.cumsum(x, dtype="i2"), np.array([20000, -25536], "i2"))
+    assert_same(rowbench.cumsum(x, out=np.empty(2, "f4")), np.array([20000, 40000], "f4"))
+    assert_allclose(rowbench.reduce(x, "logsumexp"), scipy.special.logsumexp(x.astype("f8")))
 
 
-def test_each_op():
-    x = random.normal(size=(4, 30))
-    assert_allclose(rowbench.scan(x, "min"), np.minimum.accumulate(x, 1))
-    assert_allclose(rowbench.scan(x, "product"), x.cumprod(1))
-    assert_allclose(rowbench.scan(x, "logsumexp"), np.logaddexp.accumulate(x, 1))
-    assert_allclose(rowbench.scan(x, reverse=True), x[:, ::-1].cumsum(1)[:, ::-1])
-    assert_allclose(rowbench.reduce(x, "sum_squares"), (x * x).sum(1))
-    assert_allclose(rowbench.reduce(x, "logsumexp", 0), scipy.special.logsumexp(x, 0))
-    assert_same(rowbench.reduce(x, "min"), x.min(1))
-    assert_same(rowbench.reduce(x, "max"), x.max(1))
-    assert_same(rowbench.reduce(x, "argmax", 0), x.argmax(0))
-
-
-@pytest.mark.parametrize("offset_type", ["i4", "i8"])
-@pytest.mark.parametrize("reverse", [False, True])
-def test_ragged_rows(offset_type, reverse):
-    x, a, offsets = whole(90), np.sign(whole(90)), OFFSETS.astype(offset_type)
-    sums, h = np.empty_like(x), np.empty_like(x)
-    for row in pairwise(offsets):
-        total = state = 0
-        for i in range(*row)[:: -1 if reverse else 1]:
-            sums[i] = total = total + x[i]
-            h[i] = state = a[i] * state + x[i]
-    assert_same(rowbench.cumsum(x, offsets=offsets, reverse=reverse), sums)
-    assert_same(rowbench.cumsum(x, offsets=offsets, reverse=reverse, exclusive=True), sums - x)
-    assert_same(rowbench.recurrence(a, x, offsets=offsets, reverse=reverse), h)
-    assert_same(rowbench.reduce(x, offsets=offsets), np.array([x[i:j].sum() for i, j in pairwise(offsets)]))
+def test_arrays_as_files_and_broadcasts_give_them():
+    unaligned = np.frombuffer(b"\0" + np.arange(4.0).tobytes(), "f8", 4, 1)
+    for x in unaligned, np.arange(4.0).astype(">f8"), np.broadcast_to(np.arange(4.0), (3, 4)):
+        assert_same(rowbench.cumsum(x), x.cumsum(-1))
+    assert_same(rowbench.reduce(unaligned, offsets=np.array([0, 3, 4], "u1")), np.array([3.0, 3.0]))
 
 
 def test_out_is_returned_and_may_be_the_input():
@@ -91,6 +64,12 @@ def test_sparse_add():
     assert_same(out[2][: out[0][-1]], parts[2][2])
 
 
+def test_sparse_add_sorts_and_combines_columns():
+    a = np.array([0, 3]), np.array([2, 0, 2], "i4"), np.array([1.0, 2, 4])
+    b = np.array([0, 2]), np.array([0, 2], "i4"), np.array([10.0, 20])
+    assert [each.tolist() for each in rowbench.sparse_add(a, b)] == [[0, 2], [0, 2], [12, 25]]
+
+
 def test_leaves_the_heap_free_to_shrink():
     def resident_pages():
         return int(Path("/proc/self/statm").read_text().split()[1])
@@ -110,22 +89,19 @@ CSR = np.array([0, 6]), np.arange(6, dtype="i4"), FLAT
     ("call", "error", "cause"),
     [
         (lambda: rowbench.cumsum([1, 2]), TypeError, "a list is no DLPack array"),
-        (lambda: rowbench.cumsum(X.astype("i1")), TypeError, "the type i8;"),
-        (lambda: rowbench.cumsum(X.astype(bool)), TypeError, "the type bool"),
-        (lambda: rowbench.cumsum(X.astype(">f4")), TypeError, "byte order"),
-        (lambda: rowbench.scan(X.astype("i4"), "logsumexp"), TypeError, "for i32; it has f32, f64"),
-        (lambda: rowbench.cumsum(X.T), ValueError, r"the strides \[1, 6\]"),
-        (lambda: rowbench.cumsum(FLAT[::-1]), ValueError, r"the strides \[-1\]"),
-        (lambda: rowbench.cumsum(np.frombuffer(bytes(9), "f4", 2, 1)), ValueError, "not aligned"),
+        (lambda: rowbench.cumsum(X.astype("c8")), TypeError, "the type complex64;"),
+        (lambda: rowbench.scan(X, "logsumexp", dtype="i4"), TypeError, "for i32; it has f32, f64"),
+        (lambda: rowbench.recurrence(X, np.ma.masked_less(X, 0)), TypeError, "may be masked"),
+        (lambda: rowbench.cumsum(np.ma.masked_less(X, 0), out=X), TypeError, "may be masked"),
         (lambda: rowbench.cumsum(np.array(1.0)), ValueError, "at least one axis"),
         (lambda: rowbench.cumsum(X, 2), ValueError, "has no axis 2"),
         (lambda: rowbench.scan(X, "mean"), ValueError, "the choices are sum, max"),
         (lambda: rowbench.scan(X, "max", reverse=True), NotImplementedError, "only sums"),
         (lambda: rowbench.scan(X, "max", canonical=True), NotImplementedError, "no canonical CPU kernel"),
         (
-            lambda: rowbench.cumsum(X, out=X.astype("f8")),
+            lambda: rowbench.cumsum(X, out=X.astype("i8")),
             TypeError,
-            "out has the type f64, and must have f32",
+            "out has the type i64, and must have f32",
         ),
         (lambda: rowbench.reduce(X, out=FLAT), ValueError, r"out has the shape \[6\], and must have \[4\]"),
         (lambda: rowbench.cumsum(FLAT, out=np.broadcast_to(FLAT, 6)), ValueError, "read-only"),

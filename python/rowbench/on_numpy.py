@@ -1,0 +1,116 @@
+"""NumPy's arrays, and CuPy's, which follow them."""
+
+import weakref
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import numpy
+
+from rowbench import _native, fitting
+from rowbench.library import Library
+from rowbench.task import Task
+
+
+@cache
+def _name_of(dtype: Any) -> str:
+    return str(numpy.dtype(dtype).name)  # NumPy works it out anew each time, in 2 µs.
+
+
+class NumPy(Library):
+    name = "NumPy"
+    unsigned_sum = "uint64"
+
+    def __init__(self, module: Any = numpy) -> None:
+        self.module, self.array_type = module, module.ndarray
+
+    def run(
+        self, task: Task, of_type: str, inputs: list[Any], offsets: list[Any], out: Sequence[Any]
+    ) -> list[Any]:
+        return fitting.launch(self, task, of_type, inputs, offsets, out)
+
+    def require_own(self, arrays: Sequence[Any]) -> None:
+        super().require_own(arrays)
+        if any(hasattr(array, "_mask") for array in arrays):
+            raise TypeError(
+                "only the x of cumsum, scan or reduce may be masked, with no out; fill the array first"
+            )
+
+    def name_of(self, dtype: Any) -> str:
+        return _name_of(dtype)
+
+    def common_type(self, one: Any, other: Any) -> str:
+        return _name_of(numpy.promote_types(one.dtype, other.dtype))
+
+    def default_float(self) -> str:
+        return "float64"
+
+    def is_on_gpu(self, array: Any) -> bool:
+        return False
+
+    def is_dense(self, array: Any) -> bool:
+        flags = array.flags
+        return bool(flags.c_contiguous and flags.aligned and array.dtype.isnative)
+
+    def dense(self, array: Any, of_type: str) -> Any:
+        if self.is_dense(array) and _name_of(array.dtype) == of_type:
+            return array
+        return self.module.array(array, of_type, order="C")
+
+    def empty(self, beside: Any, shape: Sequence[int], of_type: str) -> Any:
+        return self.module.empty(shape, of_type)
+
+    def sparse_order(self, offsets: Any, columns: Any) -> Any:
+        rows = self.module.searchsorted(offsets, self.module.arange(len(columns)), side="right")
+        return self.module.argsort((rows << 32) + columns, kind="stable")
+
+    def call(
+        self, task: Task, inputs: list[Any], outputs: list[Any], offsets: list[Any], repeats: bool
+    ) -> bool:
+        return _native.run(task, inputs, outputs, offsets, repeats, 0, None, self.scratch)
+
+    def scratch(self, _: Any, size: int) -> Any:
+        return self.module.empty(size, "uint8")
+
+
+class CuPy(NumPy):
+    name = "CuPy"
+
+    def run(
+        self, task: Task, of_type: str, inputs: list[Any], offsets: list[Any], out: Sequence[Any]
+    ) -> list[Any]:
+        cuda = self.module.cuda
+        with inputs[0].device:
+            stream = cuda.get_current_stream()
+            if not (stream.ptr and stream.is_capturing()):
+                return fitting.launch(self, task, of_type, inputs, offsets, out)
+
+            # Each replay of the graph uses this call's temporaries, so the pool must not lend them again
+            # while its result is in use.
+            held, allocate = [], cuda.get_allocator()
+
+            def hold(size: int) -> Any:
+                held.append(allocate(size))
+                return held[-1]
+
+            with cuda.using_allocator(hold):
+                results = fitting.launch(self, task, of_type, inputs, offsets, out)
+            weakref.finalize(results[-1] if results[-1].base is None else results[-1].base, held.clear)
+            return results
+
+    def is_on_gpu(self, array: Any) -> bool:
+        return True
+
+    def is_dense(self, array: Any) -> bool:
+        return bool(array.flags.c_contiguous)
+
+    def call(
+        self, task: Task, inputs: list[Any], outputs: list[Any], offsets: list[Any], repeats: bool
+    ) -> bool:
+        stream = self.module.cuda.get_current_stream().ptr
+        return _native.run(task, inputs, outputs, offsets, repeats, stream, _on_current_stream, self.scratch)
+
+
+def _on_current_stream(array: Any) -> Any:
+    """Told of no stream, CuPy makes the legacy one wait, which ends a graph's capture."""
+    return array.__dlpack__(stream=-1)

@@ -1,0 +1,19 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+from libraries import LIBRARIES
+
+os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+os.environ.setdefault("JAX_ENABLE_X64", "true")
+
+# The examples are the same in every run. `--hypothesis-profile thorough` draws many more, and new ones.
+common = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
+settings.register_profile("quick", max_examples=150, derandomize=True, **common)
+settings.register_profile("thorough", max_examples=3000, **common)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session", params=LIBRARIES)
+def library(request):
+    return LIBRARIES[request.param]()
