@@ -9,28 +9,32 @@ add_custom_target(rowbench_stamp
 rowbench_find_folders(folders)
 rowbench_find_sources(sources ${folders})
 if(ROWBENCH_HAS_CUDA)
-  rowbench_compile_together(sources on_gpu "\\.cu$")
+  file(GLOB_RECURSE on_gpu RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cu)
+  rowbench_compile_together(sources on_gpu ${on_gpu})
+else()
+  list(APPEND sources without_cuda.cpp)
 endif()
 add_library(rowbench_suite STATIC ${sources})
 add_library(rowbench::suite ALIAS rowbench_suite)
 add_dependencies(rowbench_suite rowbench_stamp)
 target_include_directories(rowbench_suite PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-if(NOT PROJECT_IS_TOP_LEVEL)
-  target_include_directories(rowbench_suite INTERFACE $<BUILD_INTERFACE:${ROWBENCH_MOVED_SUITE}>)
-endif()
 target_link_libraries(rowbench_suite PUBLIC rowbench_conformance nlohmann_json::nlohmann_json
-                                     PRIVATE rowbench::kernels GTest::gtest benchmark::benchmark CLI11::CLI11 ${CMAKE_DL_LIBS})
+                                     PRIVATE rowbench::kernels GTest::gtest benchmark::benchmark CLI11::CLI11
+                                             PCRE2::8BIT ZLIB::ZLIB ${CMAKE_DL_LIBS})
+rowbench_use_libzip(rowbench_suite)
 # Nothing in here is timed, and -O3 doubles its compile time. Under the sanitizers, -O1 nearly does.
 target_compile_options(rowbench_suite PRIVATE $<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O1>
                        $<$<CONFIG:Sanitize>:-O0>)
+file(GLOB readers cases/data_files/*.cpp)
+rowbench_optimise(${readers})
 if(ROWBENCH_HAS_CUDA)
   target_link_libraries(rowbench_suite PUBLIC rowbench::kernels)
 endif()
 rowbench_set_warnings(rowbench_suite)
 rowbench_precompile_headers(rowbench_suite)
 
-file(GLOB assets CONFIGURE_DEPENDS page/assets/*)
+file(GLOB assets CONFIGURE_DEPENDS render/page/assets/*)
 rowbench_embed(rowbench_suite rowbench::suite::page::assets ${assets})
 rowbench_embed(rowbench_suite rowbench::suite::assets ${CMAKE_CURRENT_SOURCE_DIR}/qualify/baselines.json
                ${PROJECT_SOURCE_DIR}/kernels/include/rowbench/kernel.h)
@@ -47,7 +51,7 @@ rowbench_set_warnings(rowbench)
 
 if(ROWBENCH_TESTS)
   add_subdirectory(tests/support)
-  rowbench_add_tests(bench_tests rowbench_test_support)
+  rowbench_add_tests(bench_tests rowbench_test_support rowbench::kernels)
 endif()
 if(ROWBENCH_FUZZ)
   add_subdirectory(tests/fuzz)

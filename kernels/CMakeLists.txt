@@ -1,7 +1,6 @@
 add_library(rowbench_kernels INTERFACE)
 add_library(rowbench::kernels ALIAS rowbench_kernels)
-target_include_directories(rowbench_kernels INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
-                                                      $<BUILD_INTERFACE:${ROWBENCH_MOVED_KERNELS}>)
+target_include_directories(rowbench_kernels INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_compile_features(rowbench_kernels INTERFACE cxx_std_20)
 rowbench_pass_on_cuda_20(rowbench_kernels)
 rowbench_pass_on_cccl(rowbench_kernels)

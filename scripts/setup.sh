@@ -44,7 +44,8 @@ has_nvidia_gpu() {
 has_gpu_code() { grep -qx ROWBENCH_HAS_CUDA:INTERNAL=ON "$build/CMakeCache.txt"; }
 
 install_dependencies() {
-  local packages=(libgtest-dev libgmock-dev libbenchmark-dev nlohmann-json3-dev libcli11-dev libfmt-dev zlib1g-dev)
+  local packages=(libgtest-dev libgmock-dev libbenchmark-dev nlohmann-json3-dev libcli11-dev libfmt-dev libpcre2-dev
+    zlib1g-dev)
   command -v c++ >/dev/null || packages+=(g++)
   command -v cmake >/dev/null || packages+=(cmake)
   command -v ninja >/dev/null || packages+=(ninja-build)

@@ -1,16 +1,17 @@
+#include "bench/analysis/gate/ab.hpp"
+
 #include <fmt/format.h>
 
 #include <iostream>
 #include <random>
 #include <utility>
 
+#include "bench/cases/kernel_files/kernel_files.hpp"
 #include "bench/cli/command.hpp"
+#include "bench/cli/forwarded_flags.hpp"
 #include "bench/cli/shared_flags.hpp"
-#include "bench/gate/forwarded_flags.hpp"
-#include "bench/gate/launcher.hpp"
-#include "bench/gate/output.hpp"
-#include "bench/kernel_files/kernel_files.hpp"
-#include "bench/report/files.hpp"
+#include "bench/render/comparison.hpp"
+#include "bench/util/files.hpp"
 #include "conformance/model/names.hpp"
 
 namespace rowbench::suite {
@@ -40,7 +41,7 @@ class Ab final : public Command {
                       rounds_);
     flags.text({"--out", "DIR", "Where to keep the reports (default: a new folder, ab-results)"}, out_);
     policy_.declare(flags);
-    gate::declare_output(flags, output_);
+    declare_comparison_format(flags, output_);
 
     Flags& forwarded = forwarded_.onto(flags);
     declare_selection(forwarded, selection_);
@@ -92,8 +93,8 @@ class Ab final : public Command {
   std::size_t rounds_ = gate::default_rounds;
   std::string out_;
   gate::Policy policy_;
-  gate::Output output_ = gate::as_text;
-  gate::ForwardedFlags forwarded_;
+  ComparisonFormat output_ = gate::as_text;
+  ForwardedFlags forwarded_;
   Selection selection_;
   SessionOptions session_options_;
 };

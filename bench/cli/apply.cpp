@@ -4,19 +4,17 @@
 #include <deque>
 #include <iostream>
 
+#include "bench/cases/data_files/results.hpp"
+#include "bench/cases/kernel_files/kernel_files.hpp"
+#include "bench/cases/selection.hpp"
 #include "bench/cli/command.hpp"
 #include "bench/cli/shared_flags.hpp"
-#include "bench/kernel_files/kernel_files.hpp"
-#include "bench/report/files.hpp"
-#include "bench/report/pending_file.hpp"
-#include "bench/runner/supervisor.hpp"
-#include "bench/survey/display_text.hpp"
+#include "bench/run/workers/supervisor.hpp"
+#include "bench/util/files.hpp"
+#include "bench/util/text.hpp"
 #include "conformance/check/staged_call.hpp"
 #include "conformance/device/hardware.hpp"
-#include "conformance/files/results.hpp"
 #include "conformance/model/names.hpp"
-#include "conformance/select/file_focus.hpp"
-#include "conformance/select/selection.hpp"
 #include "conformance/verify/trial_cache.hpp"
 
 namespace rowbench::suite {
@@ -33,9 +31,8 @@ std::unique_ptr<Device> open_device(const Implementation& implementation, int gp
 }
 
 std::vector<Array> compute(const Case& subject, Device& device) {
-  StagedCall call(subject, exam_of({subject.workload.given->problem}, device), device);
-  call.launch();
-  call.finish();
+  StagedCall call(subject, test_data_of({subject.workload.given->problem}, device), device);
+  call.run();
   return call.outputs();
 }
 
@@ -45,8 +42,7 @@ void write_drafts(const Case& subject, int gpu, const ResultFiles& results,
   try {
     const std::vector<Array> outputs = compute(subject, *open_device(*subject.implementation, gpu));
     auto place = pending.begin();
-    for (const DataFile& file : results.filled_with(outputs))
-      write_atomically(place++->draft(), file.bytes());
+    for (const DataFile& file : results.filled_with(outputs)) place++->write(file.bytes());
   } catch (const InputError& error) {
     throw Skip(error.what());
   } catch (const std::bad_alloc&) {
@@ -58,7 +54,7 @@ std::deque<PendingFile> reserve(const std::vector<std::string>& paths) {
   std::deque<PendingFile> pending;
   std::vector<std::filesystem::path> destinations;
   for (const std::string& path : paths) {
-    const std::filesystem::path& destination = pending.emplace_back(path).destination();
+    const auto destination = weakly_canonical(absolute(pending.emplace_back(path).destination()));
     if (contains(destinations, destination)) throw InputError(fmt::format("--output names {} twice", path));
     destinations.push_back(destination);
   }
@@ -113,7 +109,7 @@ class Apply final : public Command {
     require_feasible(subject);
     const ResultFiles results(dataset, subject.workload, outputs_);
 
-    const std::deque<PendingFile> pending = reserve(outputs_);
+    std::deque<PendingFile> pending = reserve(outputs_);
     const Outcome outcome = supervise_one(
         [&] {
           write_drafts(subject, device_.value_or(0), results, pending);
@@ -125,7 +121,7 @@ class Apply final : public Command {
       std::cerr << fmt::format("FAILED {}: {}\n", subject.name(), outcome.detail);
       return 1;
     }
-    for (const PendingFile& file : pending) file.commit();
+    for (PendingFile& file : pending) file.commit();
     for (const std::string& path : outputs_)
       std::cerr << fmt::format("{} wrote {}\n", subject.name(), display_text(path));
     return 0;

@@ -1,12 +1,12 @@
 #include <fstream>
 #include <iostream>
 
-#include "bench/checking/modes.hpp"
+#include "bench/cases/kernel_files/kernel_files.hpp"
 #include "bench/cli/command.hpp"
 #include "bench/cli/shared_flags.hpp"
-#include "bench/kernel_files/kernel_files.hpp"
-#include "bench/report/files.hpp"
-#include "bench/survey/display_text.hpp"
+#include "bench/run/checking/modes.hpp"
+#include "bench/util/files.hpp"
+#include "bench/util/text.hpp"
 #include "conformance/model/names.hpp"
 
 namespace rowbench::suite {

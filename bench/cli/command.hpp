@@ -3,8 +3,8 @@
 #include <memory>
 #include <string>
 
-#include "bench/flags/flags.hpp"
 #include "bench/qualify/platform.hpp"
+#include "bench/util/flags.hpp"
 #include "conformance/model/catalog.hpp"
 
 namespace rowbench::suite {
@@ -29,5 +29,9 @@ class Command {
   /// Returns the exit code, or throws InputError.
   virtual int execute(const Program& program) = 0;
 };
+
+// Each is defined in a file of its name.
+std::unique_ptr<Command> qualify_command(), run_command(), check_command(), list_command(), apply_command(),
+    compare_command(), ab_command(), report_command(), export_command();
 
 }  // namespace rowbench::suite

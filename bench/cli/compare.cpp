@@ -1,7 +1,8 @@
 #include <iostream>
 
 #include "bench/cli/command.hpp"
-#include "bench/gate/output.hpp"
+#include "bench/cli/shared_flags.hpp"
+#include "bench/report/report_files.hpp"
 
 namespace rowbench::suite {
 namespace {
@@ -24,13 +25,13 @@ class Compare final : public Command {
     policy_.declare(flags);
     flags.toggle("--across-devices", "Compare percent of the ceiling, on any GPU models",
                  policy_.across_devices);
-    gate::declare_output(flags, output_);
+    declare_comparison_format(flags, output_);
     policy_.subset.declare(flags);
   }
 
   int execute(const Program&) override {
     policy_.gate_every_role = !policy_.subset.implementations.empty();
-    const gate::Side base = gate::read_side(base_), candidate = gate::read_side(candidate_);
+    const gate::Side base = read_reports(base_), candidate = read_reports(candidate_);
     const gate::Comparison comparison = gate::compare(base, candidate, policy_);
     std::cout << output_(comparison);
     return comparison.exit_code();
@@ -39,7 +40,7 @@ class Compare final : public Command {
  private:
   std::string base_, candidate_;
   gate::Policy policy_;
-  gate::Output output_ = gate::as_text;
+  ComparisonFormat output_ = gate::as_text;
 };
 
 }  // namespace

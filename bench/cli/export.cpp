@@ -5,14 +5,13 @@
 #include <ctime>
 #include <iostream>
 
+#include "bench/analysis/gate/subset.hpp"
 #include "bench/cli/command.hpp"
-#include "bench/cli/stored_reports.hpp"
-#include "bench/export/formats.hpp"
-#include "bench/gate/subset.hpp"
-#include "bench/report/text.hpp"
-#include "bench/survey/display_text.hpp"
-#include "bench/survey/origin.hpp"
-#include "bench/telemetry/rules.hpp"
+#include "bench/cli/shared_flags.hpp"
+#include "bench/render/export/formats.hpp"
+#include "bench/report/findings.hpp"
+#include "bench/report/origin.hpp"
+#include "bench/util/text.hpp"
 #include "conformance/model/names.hpp"
 
 namespace rowbench::suite {
@@ -44,7 +43,7 @@ class Export final : public Command {
     if (format_ != "prometheus" && (summary_ || fleet_.expects_anything())) {
       throw InputError("--summary, --expect-host, --expect-gpus and --max-age are for --format prometheus");
     }
-    const survey::Collection collection = survey::collect_reports(
+    const analysis::Collection collection = analysis::collect_reports(
         inputs_, {.read = read_report_or_plain_file, .keep_samples = true, .of_one_kind = true});
     announce_left_out(collection, !fleet_.expected_hosts.empty());
     std::vector<Report> reports = current_reports(collection.reports);
@@ -57,8 +56,8 @@ class Export final : public Command {
       std::cout << (format_ == "csv" ? export_csv(reports) : export_markdown(reports));
     } else {
       // A tracker knows a case by its name alone.
-      survey::keep_names_apart(reports, survey::suite_of);
-      survey::keep_names_apart(reports, survey::device_of);
+      analysis::keep_names_apart(reports, suite_of);
+      analysis::keep_names_apart(reports, device_of);
       std::cout << (format_ == "github" ? export_github(reports) : export_bencher(reports));
     }
     return 0;
@@ -69,7 +68,7 @@ class Export final : public Command {
   std::vector<Report> current_reports(const std::vector<Report>& all) const {
     if (format_ == "csv") return all;
     std::vector<Report> reports;
-    for (const Report* report : survey::latest_of_each_suite(all)) reports.push_back(*report);
+    for (const Report* report : analysis::latest_of_each_suite(all)) reports.push_back(*report);
     if (reports.size() < all.size()) {
       std::cerr << fmt::format("Only the latest report of each device and suite is exported: {} of {}.\n",
                                reports.size(), all.size());
@@ -89,10 +88,9 @@ class Export final : public Command {
 
   /// A dashboard would show only that some points are absent.
   static void warn_of_faults(const Report& report, bool is_one_of_many) {
-    const std::string run = is_one_of_many
-                                ? display_text(fmt::format("the run on {} at {}", survey::host_of(report),
-                                                           survey::time_of(report)))
-                                : "the run";
+    const std::string run =
+        is_one_of_many ? display_text(fmt::format("the run on {} at {}", host_of(report), time_of(report)))
+                       : "the run";
     const auto warn = [&](const std::string& what) {
       std::cerr << fmt::format("Warning: {} {}.\n", run, what);
     };
@@ -102,23 +100,23 @@ class Export final : public Command {
     if (!report.skipped.empty()) warn("skipped " + count_of(report.skipped.size(), "case"));
   }
 
-  std::string metrics_of(const std::vector<Report>& reports, const survey::Collection& collection) {
-    const bool is_plain = !reports.empty() && survey::is_plain(reports.front());
+  std::string metrics_of(const std::vector<Report>& reports, const analysis::Collection& collection) {
+    const bool is_plain = !reports.empty() && reports.front().is_plain();
     if (is_plain && fleet_.expects_anything()) throw InputError("plain Google Benchmark files make no fleet");
     if (inputs_.size() == 1 && !std::filesystem::is_directory(inputs_.front()) &&
         !fleet_.expects_anything()) {
       return export_prometheus(reports, {.summary = summary_});
     }
     fleet_.now = std::time(nullptr);
-    const survey::Fleet fleet =
-        is_plain ? survey::Fleet{.unreadable = collection.left_out.size()} : survey_fleet(collection, fleet_);
+    const analysis::Fleet fleet = is_plain ? analysis::Fleet{.unreadable = collection.left_out.size()}
+                                           : survey_fleet(collection, fleet_);
     return export_prometheus(reports, {summary_, &fleet, inputs_.front()});
   }
 
   std::vector<std::string> inputs_;
   std::string format_;
   gate::Subset subset_;
-  survey::FleetOptions fleet_;
+  analysis::FleetOptions fleet_;
   bool summary_ = false;
 };
 

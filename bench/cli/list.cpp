@@ -1,8 +1,8 @@
 #include <iostream>
 
+#include "bench/cases/kernel_files/kernel_files.hpp"
 #include "bench/cli/command.hpp"
 #include "bench/cli/shared_flags.hpp"
-#include "bench/kernel_files/kernel_files.hpp"
 
 namespace rowbench::suite {
 namespace {

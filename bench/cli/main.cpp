@@ -6,11 +6,11 @@
 #include <iostream>
 #include <sstream>
 
-#include "bench/cli/commands.hpp"
-#include "bench/machine/description.hpp"
-#include "bench/report/files.hpp"
-#include "bench/runner/supervisor.hpp"
-#include "bench/survey/display_text.hpp"
+#include "bench/cli/command.hpp"
+#include "bench/run/machine/description.hpp"
+#include "bench/run/workers/supervisor.hpp"
+#include "bench/util/files.hpp"
+#include "bench/util/text.hpp"
 #include "conformance/model/names.hpp"
 
 namespace rowbench::suite {
@@ -62,7 +62,9 @@ int dispatch(int argc, char** argv, const Catalog& catalog, const Platform& plat
   app.require_subcommand(0, 1);
   app.get_formatter()->column_width(32);
 
-  const std::vector<std::unique_ptr<Command>> commands = make_commands();
+  const std::array commands{qualify_command(), run_command(),    check_command(),
+                            list_command(),    apply_command(),  compare_command(),
+                            ab_command(),      report_command(), export_command()};
   std::vector<std::string> names, first_examples;
   for (const auto& command : commands) {
     const Command::Help help = command->help();

@@ -1,49 +1,30 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <sys/mman.h>
 
 #include <iostream>
-#include <sstream>
 
 #include "bench/cli/command.hpp"
 #include "bench/cli/shared_flags.hpp"
 #include "bench/qualify/candidate.hpp"
-#include "bench/report/files.hpp"
-#include "bench/runner/every_gpu.hpp"
-#include "bench/runner/folder_claim.hpp"
-#include "bench/survey/display_text.hpp"
-#include "bench/survey/origin.hpp"
+#include "bench/report/origin.hpp"
+#include "bench/run/every_gpu.hpp"
+#include "bench/util/files.hpp"
+#include "bench/util/text.hpp"
 #include "conformance/model/names.hpp"
 
 namespace rowbench::suite {
 namespace {
 
-stress::PlantedFault parse_fault(const std::string& text) {
+load::HardwareFault parse_fault(const std::string& text) {
   const std::vector<std::string> kinds{"address", "sm", "upset"};
   const std::size_t at = text.find('@');
   const auto kind = std::ranges::find(kinds, text.substr(0, at));
   if (kind == kinds.end()) throw unknown_name("fault", text.substr(0, at), kinds);
   const int usual_onset = *kind == "upset" ? 10'000 : 0;
-  return {static_cast<stress::PlantedFault::Kind>(kind - kinds.begin()),
+  return {static_cast<load::HardwareFault::Kind>(kind - kinds.begin()),
           at == std::string::npos ? usual_onset
                                   : Flags::parse_number<int>("--plant, after '@',", text.substr(at + 1))};
 }
-
-/// The GPUs' UUIDs, or why there are none.
-struct Census {
-  std::vector<std::string> uuids;
-  std::optional<std::string> failure;
-
-  Census(const Platform& platform, const Supervision& supervision) {
-    const Outcome outcome = supervise_one([&] { return fmt::to_string(fmt::join(platform.uuids(), " ")); },
-                                          for_start_up(supervision));
-    if (outcome.status != Outcome::Status::passed) failure = "no GPU can be used: " + outcome.detail;
-    std::istringstream words(failure ? "" : outcome.detail);
-    for (std::string uuid; words >> uuid;) uuids.push_back(uuid);
-  }
-
-  int count() const { return static_cast<int>(uuids.size()); }
-};
 
 class Qualify final : public Command {
  public:
@@ -92,56 +73,42 @@ class Qualify final : public Command {
                                   seconds_,
                                   files_.seed,
                                   fault_,
-                                  Monitor::Clock::now(),
+                                  Clock::now(),
                                   memfd_create("turn", MFD_CLOEXEC)};
 
-    claims_.emplace_back(out_);
+    const FolderClaim claim(out_);
     std::deque<Candidate> candidates;
-    all_devices_ ? enlist_all(candidates, examination, baselines)
-                 : enlist_one(candidates, examination, baselines);
+    const auto add = [&](int gpu, const RunOptions& own) {
+      candidates.emplace_back(gpu, own, examination, baselines);
+    };
+    const auto count = [&] {
+      return GpuCensus::take([&] { return program.platform.uuids(); }, supervision_);
+    };
+    std::optional<AllGpus> all;
+    if (all_devices_) {
+      for (const AllGpus::Gpu& gpu : all.emplace(files_, count, add).gpus())
+        gpu.uuid.empty() ? candidates[gpu.number].refuse(gpu.why_absent)
+                         : candidates[gpu.number].watch(gpu.uuid);
+    } else {
+      files_.labels.try_emplace(gpu_label, fmt::to_string(device_.value_or(0)));
+      add(device_.value_or(0), files_);
+      watch_or_refuse(candidates.front(), count());
+    }
     const InterruptionTrap trap;
     const std::optional<int> signal = qualify_together(candidates, seconds_, supervision_.time_limit);
-    const int exit_code = conclude(candidates);
+    const int exit_code = conclude(candidates, all);
     return signal ? 128 + *signal : exit_code;
   }
 
  private:
-  void enlist_one(std::deque<Candidate>& candidates, const Examination& examination,
-                  const Baselines& baselines) {
-    const int gpu = device_.value_or(0);
-    files_.labels.try_emplace(survey::gpu_label, fmt::to_string(gpu));
-    Candidate& candidate = candidates.emplace_back(gpu, files_, examination, baselines);
-    const Census census(examination.platform, supervision_);
-    if (gpu < census.count()) return candidate.watch(census.uuids[gpu]);
-    candidate.refuse(
-        census.failure.value_or(fmt::format("there is no GPU {}: CUDA sees {}", gpu, census.count())));
+  static void watch_or_refuse(Candidate& candidate, const GpuCensus& census) {
+    if (candidate.gpu() < std::ssize(census.uuids)) return candidate.watch(census.uuids[candidate.gpu()]);
+    candidate.refuse(census.failure.value_or(
+        fmt::format("there is no GPU {}: CUDA sees {}", candidate.gpu(), census.uuids.size())));
   }
 
-  /// Earlier reports are replaced before CUDA starts, which may hang.
-  void enlist_all(std::deque<Candidate>& candidates, const Examination& examination,
-                  const Baselines& baselines) {
-    const auto enlist_up_to = [&](int count) {
-      for (auto gpu = static_cast<int>(candidates.size()); gpu < count || has_report_of(gpu, files_); ++gpu) {
-        const RunOptions own = options_for(gpu, files_);
-        claims_.emplace_back(own.report_file.parent_path());
-        candidates.emplace_back(gpu, own, examination, baselines);
-      }
-    };
-    clear_machine_files(files_);
-    enlist_up_to(1);
-    const Census census(examination.platform, supervision_);
-    enlist_up_to(census.count());
-    for (Candidate& candidate : candidates) {
-      if (candidate.gpu() < census.count()) {
-        candidate.watch(census.uuids[candidate.gpu()]);
-      } else {
-        candidate.refuse(census.failure.value_or(why_gpu_is_missed(candidate.files())));
-      }
-    }
-  }
-
-  int conclude(std::deque<Candidate>& candidates) const {
-    survey::Collection machine;
+  int conclude(std::deque<Candidate>& candidates, const std::optional<AllGpus>& all) const {
+    analysis::Collection machine;
     for (Candidate& candidate : candidates) machine.reports.push_back(candidate.conclude());
     int exit_code = 0;
     for (std::size_t i = 0; i < candidates.size(); ++i) {
@@ -153,7 +120,7 @@ class Qualify final : public Command {
       std::cout << (all_devices_ ? fmt::format("GPU {}\n", i) : "") << describe_health(report) << std::flush;
       exit_code = std::max(exit_code, exit_code_of(*report.health));
     }
-    if (all_devices_) publish_machine(machine, 0, files_);
+    if (all) all->publish(machine);
     return exit_code;
   }
 
@@ -178,8 +145,7 @@ class Qualify final : public Command {
   std::string out_ = "results";
   RunOptions files_{.suite = "qualify", .seed = 1};
   Supervision supervision_;
-  std::optional<stress::PlantedFault> fault_;
-  std::deque<FolderClaim> claims_;
+  std::optional<load::HardwareFault> fault_;
 };
 
 }  // namespace

@@ -4,12 +4,12 @@
 #include <iostream>
 
 #include "bench/cli/command.hpp"
-#include "bench/cli/stored_reports.hpp"
-#include "bench/page/pages.hpp"
-#include "bench/report/files.hpp"
-#include "bench/survey/display_text.hpp"
-#include "bench/survey/json_output.hpp"
-#include "bench/survey/origin.hpp"
+#include "bench/cli/shared_flags.hpp"
+#include "bench/render/page/pages.hpp"
+#include "bench/render/summary_json.hpp"
+#include "bench/report/origin.hpp"
+#include "bench/util/files.hpp"
+#include "bench/util/text.hpp"
 #include "conformance/model/names.hpp"
 
 namespace rowbench::suite {
@@ -29,14 +29,14 @@ class MakePage final : public Command {
     constexpr Flags::Count list = Flags::Count::comma_separated;
     flags.texts({"reports", "FILE", "Reports, or folders that hold them", true}, inputs_);
     flags.text({"--out", "FILE", "A page (.html), or one run's charts by row length (.svg)"}, out_);
-    choice(flags, {"--format", "NAME", "What to print: text or json (default: text)"}, {"text", "json"},
-           format_);
-    choice(flags, {"--view", "VIEW", "run, history or fleet (default: what the reports suggest)"},
-           {"run", "history", "fleet"}, view_);
+    flags.choice({"--format", "NAME", "What to print: text or json (default: text)"}, {"text", "json"},
+                 [this](const std::string& value) { format_ = value; });
+    flags.choice({"--view", "VIEW", "run, history or fleet (default: what the reports suggest)"},
+                 {"run", "history", "fleet"}, [this](const std::string& value) { view_ = value; });
     flags.texts({"--primitive", "NAME", "Only the timings of these primitives"}, primitives_, list);
     flags.add({"--since", "DATE", "Leave out earlier reports"}, Flags::Count::one,
               [this](const std::string& date) {
-                since_ = survey::parse_date(date);
+                since_ = parse_date(date);
                 if (!since_)
                   throw InputError(fmt::format("--since takes a date such as 2026-03-01, not '{}'", date));
               });
@@ -45,7 +45,8 @@ class MakePage final : public Command {
          fmt::format("The least step in a history (default: {}) or lag in a fleet (default: {})",
                      history_.threshold_percent, fleet_.threshold_percent)},
         threshold_);
-    choice(flags, {"--by", "AXIS", "History: date or commit (default: date)"}, {"date", "commit"}, axis_);
+    flags.choice({"--by", "AXIS", "History: date or commit (default: date)"}, {"date", "commit"},
+                 [this](const std::string& value) { axis_ = value; });
     flags.toggle("--fail-on-step", "History: exit with 1 if it is slower, failing or incomplete",
                  fail_on_step_);
     declare_fleet_expectations(flags, fleet_);
@@ -63,21 +64,13 @@ class MakePage final : public Command {
     settle_view_by_flags();
     if (!out_.empty()) require_writable(out_);
     history_.now = fleet_.now = std::time(nullptr);
-    const survey::Collection collection = collect();
+    const analysis::Collection collection = collect();
     if (view_.empty()) view_ = view_suggested_by(collection.reports);
     if (view_ == "fleet") return write_fleet(collection);
     return view_ == "history" ? write_history(collection) : write_run(collection);
   }
 
  private:
-  static void choice(Flags& flags, const Flags::Option& option, const std::vector<std::string>& choices,
-                     std::string& target) {
-    flags.add(option, Flags::Count::one, [&target, choices, flag = option.name](const std::string& value) {
-      if (!contains(choices, value)) throw unknown_name("value of " + flag, value, choices);
-      target = value;
-    });
-  }
-
   bool wants_svg() const { return out_.ends_with(".svg"); }
 
   /// A flag that belongs to one view asks for that view, so that it is not ignored.
@@ -100,26 +93,26 @@ class MakePage final : public Command {
   }
 
   static std::string view_suggested_by(const std::vector<Report>& reports) {
-    if (reports.size() == 1 && !survey::is_plain(reports.front())) return "run";
-    return survey::is_of_one_device(reports) ? "history" : "fleet";
+    if (reports.size() == 1 && !reports.front().is_plain()) return "run";
+    return analysis::is_of_one_device(reports) ? "history" : "fleet";
   }
 
-  survey::Collection collect() const {
-    survey::CollectionOptions options{.of_one_kind = true};
+  analysis::Collection collect() const {
+    analysis::CollectionOptions options{.of_one_kind = true};
     if (view_.empty() || view_ == "history") options.read = read_report_or_plain_file;
-    survey::Collection collection = survey::collect_reports(inputs_, options);
+    analysis::Collection collection = analysis::collect_reports(inputs_, options);
     // Where hosts are expected, no report at all is a result: all of them are missing.
     announce_left_out(collection, !fleet_.expected_hosts.empty());
-    if (since_) survey::keep_since(collection, *since_);
-    if (!collection.reports.empty() && survey::is_plain(collection.reports.front())) {
+    if (since_) analysis::keep_since(collection, *since_);
+    if (!collection.reports.empty() && collection.reports.front().is_plain()) {
       if (!primitives_.empty()) throw InputError("plain Google Benchmark files have no primitives");
-      survey::keep_names_apart(collection.reports, survey::suite_of);
+      analysis::keep_names_apart(collection.reports, suite_of);
     }
-    survey::keep_primitives(collection, primitives_);
+    analysis::keep_primitives(collection, primitives_);
     return collection;
   }
 
-  int write_run(const survey::Collection& collection) const {
+  int write_run(const analysis::Collection& collection) const {
     if (collection.reports.size() > 1) {
       throw InputError(fmt::format("{} shows one run, but there are {} reports",
                                    wants_svg() ? "an .svg" : "--view run", collection.reports.size()));
@@ -127,22 +120,22 @@ class MakePage final : public Command {
     const Report& report = collection.reports.front();
     if (!out_.empty())
       save(wants_svg() ? page::row_length_poster(report) : page::run_page(report, collection.left_out));
-    if (format_ == "json") std::cout << survey::as_json(report, collection.left_out);
+    if (format_ == "json") std::cout << analysis::as_json(report, collection.left_out);
     return 0;
   }
 
-  int write_history(const survey::Collection& collection) {
+  int write_history(const analysis::Collection& collection) {
     history_.by_commit = axis_ == "commit";
     history_.threshold_percent = threshold_.value_or(history_.threshold_percent);
-    const survey::History history = trace_history(collection, history_);
+    const analysis::History history = trace_history(collection, history_);
     if (!out_.empty()) save(page::history_page(history, collection.left_out));
     std::cout << (format_ == "json" ? as_json(history, collection.left_out) : describe(history));
     return fail_on_step_ && history.needs_action() ? 1 : 0;
   }
 
-  int write_fleet(const survey::Collection& collection) {
+  int write_fleet(const analysis::Collection& collection) {
     fleet_.threshold_percent = threshold_.value_or(fleet_.threshold_percent);
-    const survey::Fleet fleet = survey_fleet(collection, fleet_);
+    const analysis::Fleet fleet = survey_fleet(collection, fleet_);
     if (!out_.empty()) save(page::fleet_page(fleet, collection.left_out));
     std::cout << (format_ == "json" ? as_json(fleet, collection.left_out) : describe(fleet));
     return fail_on_outlier_ && !fleet.is_healthy() ? 1 : 0;
@@ -155,10 +148,10 @@ class MakePage final : public Command {
 
   std::vector<std::string> inputs_, primitives_;
   std::string out_, view_, axis_, format_;
-  std::optional<survey::Instant> since_;
+  std::optional<Instant> since_;
   std::optional<double> threshold_;
-  survey::HistoryOptions history_;
-  survey::FleetOptions fleet_;
+  analysis::HistoryOptions history_;
+  analysis::FleetOptions fleet_;
   bool fail_on_outlier_ = false, fail_on_step_ = false;
 };
 

@@ -2,15 +2,13 @@
 
 #include <iostream>
 
+#include "bench/cases/kernel_files/kernel_files.hpp"
 #include "bench/cli/command.hpp"
 #include "bench/cli/shared_flags.hpp"
-#include "bench/kernel_files/kernel_files.hpp"
-#include "bench/report/table.hpp"
-#include "bench/report/weak_spots.hpp"
-#include "bench/runner/every_gpu.hpp"
-#include "bench/runner/folder_claim.hpp"
-#include "bench/survey/display_text.hpp"
-#include "bench/survey/origin.hpp"
+#include "bench/render/run_text.hpp"
+#include "bench/report/origin.hpp"
+#include "bench/run/every_gpu.hpp"
+#include "bench/util/text.hpp"
 #include "conformance/model/names.hpp"
 
 namespace rowbench::suite {
@@ -59,7 +57,7 @@ class Run final : public Command {
     options_.seed = session_options_.seed;
     require_writable(options_);
     const FolderClaim claim(out_);
-    return all_devices_ ? run_on_all(cases) : run_on_one(cases);
+    return all_devices_ ? run_on_all(cases, program.platform) : run_on_one(cases);
   }
 
  private:
@@ -98,14 +96,15 @@ class Run final : public Command {
     RunResult result = run_benchmarks(session, options);
     std::cerr << fmt::format("Report: {}\nPage: {}\n", display_text(options.report_file.string()),
                              display_text(options.page_file().string()));
-    std::cout << summary_table(result.report) << (options.suite == "sweep" ? weak_spots(result.report) : "")
+    std::cout << summary_table(result.report)
+              << (suite_named(options.suite).shows_weak_spots ? weak_spots(result.report) : "")
               << display_lines(describe_incidents(result.tally)) << result.verdict.line << std::endl;
     return result;
   }
 
   int run_on_one(const std::vector<Case>& cases) {
     const std::optional<int> gpu = session_options_.device;
-    if (gpu) options_.labels.try_emplace(survey::gpu_label, fmt::to_string(*gpu));
+    if (gpu) options_.labels.try_emplace(gpu_label, fmt::to_string(*gpu));
     supersede_report(options_);
     try {
       return run_once(cases, session_options_, options_).verdict.exit_code;
@@ -115,22 +114,17 @@ class Run final : public Command {
     }
   }
 
-  int run_on_all(const std::vector<Case>& cases) const {
-    clear_machine_files(options_);
-    int count = 1;  // If none can be counted, GPU 0 gets the failed report.
-    std::exception_ptr no_gpu;
-    try {
-      count = count_gpus_in_worker();
-    } catch (const UnusableGpu&) {
-      no_gpu = std::current_exception();
-    }
-    const MachineResult machine = run_on_every_gpu(count, options_, [&](int gpu, const RunOptions& options) {
-      if (no_gpu) std::rethrow_exception(no_gpu);
+  int run_on_all(const std::vector<Case>& cases, const Platform& platform) const {
+    const AllGpus all(
+        options_,
+        [&] { return GpuCensus::take([&] { return platform.uuids(); }, session_options_.supervision); },
+        [](int, const RunOptions& own) { supersede_report(own); });
+    const MachineResult machine = run_in_turn(all, [&](const AllGpus::Gpu& gpu) {
       SessionOptions session_options = session_options_;
-      session_options.device = gpu;
-      return run_once(cases, session_options, options);
+      session_options.device = gpu.number;
+      return run_once(cases, session_options, gpu.files);
     });
-    publish_machine(machine.collection, count, options_);
+    all.publish(machine.collection);
     return machine.exit_code;
   }
 

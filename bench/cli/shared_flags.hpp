@@ -1,9 +1,11 @@
 // Flags that several commands take.
 #pragma once
 
-#include "bench/flags/flags.hpp"
-#include "bench/runner/session.hpp"
-#include "conformance/select/selection.hpp"
+#include "bench/analysis/fleet/fleet.hpp"
+#include "bench/cases/selection.hpp"
+#include "bench/render/comparison.hpp"
+#include "bench/run/session.hpp"
+#include "bench/util/flags.hpp"
 
 namespace rowbench::suite {
 
@@ -24,5 +26,15 @@ void declare_report(Flags& flags, std::string& out, std::map<std::string, std::s
 
 /// `all_devices` is as for `declare_device`.
 void declare_session(Flags& flags, SessionOptions& options, bool* all_devices = nullptr);
+
+using ComparisonFormat = std::string (*)(const gate::Comparison&);
+void declare_comparison_format(Flags& flags, ComparisonFormat& format);
+
+/// Names each file that was left out on standard error. If no report remains and `may_be_empty` is false, it
+/// throws InputError with those causes.
+void announce_left_out(const analysis::Collection& collection, bool may_be_empty);
+
+/// Declares --expect-host, --expect-gpus and --max-age.
+void declare_fleet_expectations(Flags& flags, analysis::FleetOptions& options);
 
 }  // namespace rowbench::suite

@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "bench/report/files.hpp"
 #include "bench/report/json.hpp"
 #include "bench/report/report_files.hpp"
-#include "bench/survey/figures.hpp"
-#include "bench/timing/statistics.hpp"
+#include "bench/util/files.hpp"
+#include "bench/util/json_codec.hpp"
+#include "bench/util/statistics.hpp"
+#include "bench/util/text.hpp"
+#include "conformance/model/errors.hpp"
 
 namespace rowbench::suite {
 
@@ -26,9 +28,18 @@ double tolerance_of(std::string_view figure) {
   return is_ceiling(figure) ? 0.05 : is_transfer(figure) ? 0.25 : 0.10;
 }
 
+KnownCards parse_cards(std::string_view text) {
+  const JsonNode document = JsonNode::parse(text);
+  if (!document.find("cards")) throw InputError("it is not a baseline, as `qualify --save-baseline` writes");
+  require_known_version(document);
+  KnownCards known;
+  decode(document, known);
+  return known;
+}
+
 KnownCards read_cards(const std::filesystem::path& file) {
   KnownCards known;
-  parse_report_file(file, [&](std::string_view text) { known = from_json_text<KnownCards>(text); });
+  parse_report_file(file, [&](std::string_view text) { known = parse_cards(text); });
   return known;
 }
 
@@ -38,7 +49,7 @@ KnownCards cards_or_none(const std::filesystem::path& file) {
 
 }  // namespace
 
-Baselines::Baselines() : known_(from_json_text<KnownCards>(assets::baselines_json)) {}
+Baselines::Baselines() : known_(parse_cards(assets::baselines_json)) {}
 
 Baselines::Baselines(const std::filesystem::path& file) : known_(read_cards(file)), file_(file.string()) {}
 
@@ -60,8 +71,7 @@ Health::Baseline Baselines::for_model(const std::string& model, const Ceilings& 
   } else if (!file_ && ceilings.theoretical) {
     baseline.source = "theoretical";
     for (const char* name : {"copy", "read"})
-      baseline.figures.push_back(
-          {name, *ceilings.theoretical, 0, 1 - survey::healthy_bandwidth_percent / 100});
+      baseline.figures.push_back({name, *ceilings.theoretical, 0, 1 - healthy_bandwidth_percent / 100});
   }
   return baseline;
 }
@@ -83,11 +93,10 @@ std::vector<Health::Finding> judge_speed(const std::vector<Health::Figure>& figu
     const bool is_excused = is_transfer(name) ? is_built_in : is_of_other_code && !is_ceiling(name);
     findings.push_back(
         {is_excused ? "warning" : "slow", "speed",
-         fmt::format("{} runs at {} against {} {} ({}, where {:.0f}% is allowed)", name,
-                     survey::format_rate(rate),
+         fmt::format("{} runs at {} against {} {} ({}, where {:.0f}% is allowed)", name, format_rate(rate),
                      baseline.source == "theoretical" ? "the theoretical" : "the baseline's",
-                     survey::format_rate(expected->bytes_per_second),
-                     survey::format_change(rate / expected->bytes_per_second), 100 * expected->tolerance)});
+                     format_rate(expected->bytes_per_second),
+                     format_change(rate / expected->bytes_per_second), 100 * expected->tolerance)});
   }
   if (baseline.source == "theoretical") {
     findings.push_back(
@@ -120,7 +129,7 @@ void save_card(const Report& report, const std::filesystem::path& file) {
   std::erase_if(known.cards, [&](const KnownCards::Card& card) { return card.uuid == report.device->uuid; });
   known.cards.push_back({report.device->name, report.device->uuid, report.health->figures,
                          report.health->telemetry.pcie.width});
-  write_atomically(file, to_json_text(known));
+  write_atomically(file, text_of(encode(known), 1) + '\n');
 }
 
 }  // namespace rowbench::suite

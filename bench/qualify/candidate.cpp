@@ -5,16 +5,14 @@
 #include <iostream>
 #include <thread>
 
-#include "bench/report/files.hpp"
 #include "bench/report/json.hpp"
-#include "bench/survey/display_text.hpp"
+#include "bench/util/files.hpp"
+#include "bench/util/text.hpp"
 
 namespace rowbench::suite {
 namespace {
 
 using namespace std::chrono_literals;
-using Clock = Monitor::Clock;
-
 std::string progress_of(Candidate& candidate, double seconds) {
   const Health health = *candidate.report().health;
   std::string line = fmt::format("GPU {}: {:.0f} of {} s, {} launches verified", candidate.gpu(),
@@ -81,7 +79,7 @@ void Candidate::poll(double time_limit) {
 void Candidate::take(const Outcome& outcome) {
   heard_ = Clock::now();
   if (outcome.status == Outcome::Status::passed) {
-    examined_ = from_json_text<Report>(outcome.detail);
+    examined_ = parse_report(outcome.detail);
     if (examined_.complete) end(std::nullopt);
   } else if (outcome.spoils_process) {
     end({{"untested", "incomplete", outcome.detail}});

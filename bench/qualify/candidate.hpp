@@ -1,9 +1,9 @@
 #pragma once
 
 #include "bench/qualify/examination.hpp"
+#include "bench/qualify/telemetry/monitor.hpp"
 #include "bench/qualify/verdict.hpp"
-#include "bench/runner/benchmark_run.hpp"
-#include "bench/runner/monitor.hpp"
+#include "bench/run/benchmark_run.hpp"
 
 namespace rowbench::suite {
 
@@ -44,7 +44,7 @@ class Candidate {
   std::optional<Health::Finding> ending_ = {{"untested", "incomplete", "the run has not ended"}};
   std::optional<Monitor> monitor_;
   std::optional<Worker> worker_;
-  Monitor::Clock::time_point heard_, saved_;
+  Clock::time_point heard_, saved_;
 };
 
 /// Qualifies the GPUs at once, showing progress, until all are done. Returns the signal that interrupted it,

@@ -2,18 +2,17 @@
 
 #include <unistd.h>
 
-#include "bench/report/series.hpp"
-#include "bench/runner/monitor.hpp"
-#include "bench/timing/meter.hpp"
-#include "conformance/stress/known_answers.hpp"
+#include "bench/qualify/load/known_answers.hpp"
+#include "bench/qualify/telemetry/monitor.hpp"
+#include "bench/report/telemetry.hpp"
+#include "bench/run/timing/meter.hpp"
 
 namespace rowbench::suite {
 namespace {
 
-using stress::Clock;
-using stress::Evidence;
+using load::Evidence;
 
-Health::Finding finding_of(const stress::Fault& fault) {
+Health::Finding finding_of(const load::Fault& fault) {
   constexpr std::array kinds{"address", "sm", "upset", "recurring"},
       headings{"bad address: ", "bad SM: ", "passing upset: ", "recurring fault: "};
   const auto kind = static_cast<std::size_t>(fault.kind);
@@ -29,7 +28,7 @@ Report with_evidence(Report report, const Evidence& evidence, Clock::time_point 
       static_cast<double>(evidence.bytes_covered) / static_cast<double>(report.device->memory_bytes);
   health.sms_covered = static_cast<double>(evidence.sms_covered) / health.sms;
   health.launches_verified = evidence.launches_verified;
-  for (const stress::Fault& fault : evidence.faults) health.findings.push_back(finding_of(fault));
+  for (const load::Fault& fault : evidence.faults) health.findings.push_back(finding_of(fault));
   for (const Evidence::Phase& phase : evidence.phases)
     health.phases.push_back(
         {phase.name, seconds_between(origin, phase.start), seconds_between(origin, phase.end)});
@@ -55,16 +54,16 @@ Report Examination::run(int gpu, Report report, const std::function<void(const R
   tell(report);
 
   {
-    const std::unique_ptr<Device> workshop = opened.rig->open_workshop();
-    report.ceilings = platform.measure_ceilings(*workshop);
+    const std::unique_ptr<Device> side_device = opened.rig->open_side_device();
+    report.ceilings = platform.measure_ceilings(*side_device);
     const bool has_turn = lockf(turn_file, F_LOCK, 0) == 0;
-    const auto [to_gpu, to_host] = platform.measure_transfers(*workshop);
+    const auto [to_gpu, to_host] = platform.measure_transfers(*side_device);
     if (has_turn && lockf(turn_file, F_ULOCK, 0) != 0) close(turn_file);
     health.figures = {{"copy", report.ceilings.copy.value()},
                       {"read", report.ceilings.read.value()},
                       {"to_gpu", to_gpu},
                       {"to_host", to_host}};
-    const stress::KnownAnswers known = stress::check_known_answers(catalog, *workshop);
+    const load::KnownAnswers known = load::check_known_answers(catalog, *side_device);
     health.known_answers_met = known.met;
     for (const std::string& miss : known.misses) health.findings.push_back({"faulty", "known_answer", miss});
   }
@@ -72,7 +71,7 @@ Report Examination::run(int gpu, Report report, const std::function<void(const R
   Clock::time_point told;
   std::size_t faults_told = 0;
   const Evidence evidence =
-      stress::run_load(*opened.rig, catalog, {deadline, seed}, [&](const Evidence& so_far) {
+      load::run_load(*opened.rig, catalog, {deadline, seed}, [&](const Evidence& so_far) {
         extend_series(health.traffic, {seconds_between(origin), static_cast<double>(so_far.bytes_moved)});
         if (Clock::now() - told < std::chrono::seconds(1) && so_far.faults.size() == faults_told) return;
         tell(with_evidence(report, so_far, origin));

@@ -1,8 +1,8 @@
 // A qualification's work on the GPU, which a worker process does.
 #pragma once
 
+#include "bench/qualify/load/load.hpp"
 #include "bench/qualify/platform.hpp"
-#include "conformance/stress/load.hpp"
 
 namespace rowbench::suite {
 
@@ -11,8 +11,8 @@ struct Examination {
   const Catalog& catalog;
   double seconds = 60;  ///< From when the GPU is open.
   std::uint64_t seed = 1;
-  std::optional<stress::PlantedFault> fault;
-  stress::Clock::time_point origin = stress::Clock::now();  ///< Of the report's times.
+  std::optional<load::HardwareFault> fault;
+  Clock::time_point origin = Clock::now();  ///< Of the report's times.
   int turn_file =
       -1;  ///< GPUs share the way to the host, so each measures transfers while it has this locked.
 

@@ -2,41 +2,25 @@
 
 #include <cstring>
 
-#include "bench/machine/description.hpp"
-#include "bench/machine/gpu_count.hpp"
-#include "bench/timing/ceilings.hpp"
-#include "conformance/errors.hpp"
-#include "conformance/stress/gpu_rig.hpp"
+#include "bench/qualify/load/planted.hpp"
+#include "bench/run/machine/description.hpp"
+#include "bench/run/timing/ceilings.hpp"
+#include "conformance/model/errors.hpp"
 
 namespace rowbench::suite {
 namespace {
 
-GpuError no_cuda() { return GpuError{"this program was built without CUDA"}; }
-
 class CudaPlatform final : public Platform {
  public:
-  std::vector<std::string> uuids() const override {
-    std::vector<std::string> all;
-    if constexpr (ROWBENCH_HAS_CUDA) {
-      for (int gpu = 0, count = count_gpus(); gpu < count; ++gpu) all.push_back(uuid_of_gpu(gpu));
-      return all;
-    }
-    throw no_cuda();
+  std::vector<std::string> uuids() const override { return gpu_uuids(); }
+
+  Gpu open(int index, std::optional<load::HardwareFault> fault) const override {
+    std::unique_ptr<load::Rig> rig = load::open_gpu_rig(index, fault);
+    const OpenedGpu opened = describe_opened_gpu();
+    return {opened.info, opened.sms, std::move(rig)};
   }
 
-  Gpu open([[maybe_unused]] int index,
-           [[maybe_unused]] std::optional<stress::PlantedFault> fault) const override {
-    if constexpr (ROWBENCH_HAS_CUDA) {
-      std::unique_ptr<stress::Rig> rig = stress::open_gpu_rig(index, fault);
-      return {describe_gpu(), count_sms(), std::move(rig)};
-    }
-    throw no_cuda();
-  }
-
-  Ceilings measure_ceilings([[maybe_unused]] Device& gpu) const override {
-    if constexpr (ROWBENCH_HAS_CUDA) return measure_gpu_ceilings(gpu);
-    throw no_cuda();
-  }
+  Ceilings measure_ceilings(Device& gpu) const override { return measure_gpu_ceilings(gpu); }
 
   Transfers measure_transfers(Device& gpu) const override {
     constexpr std::size_t bytes = 64 << 20;

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "bench/qualify/load/planted.hpp"
 #include "bench/report/report.hpp"
-#include "conformance/stress/planted.hpp"
 
 namespace rowbench::suite {
 
@@ -11,7 +11,7 @@ class Platform {
   struct Gpu {
     DeviceInfo info;
     int sms;
-    std::unique_ptr<stress::Rig> rig;
+    std::unique_ptr<load::Rig> rig;
   };
   /// In bytes per second.
   struct Transfers {
@@ -21,7 +21,7 @@ class Platform {
   virtual ~Platform() = default;
   /// In the order of their numbers. It opens none of them, so it works on one whose memory is full.
   virtual std::vector<std::string> uuids() const = 0;
-  virtual Gpu open(int index, std::optional<stress::PlantedFault> fault) const = 0;
+  virtual Gpu open(int index, std::optional<load::HardwareFault> fault) const = 0;
   virtual Ceilings measure_ceilings(Device& gpu) const = 0;
   /// From and to pinned memory. Throws WrongResult if the bytes do not come back as they went.
   virtual Transfers measure_transfers(Device& gpu) const = 0;

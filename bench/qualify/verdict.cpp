@@ -3,11 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "bench/report/text.hpp"
-#include "bench/survey/display_text.hpp"
-#include "bench/survey/figures.hpp"
-#include "bench/survey/health_facts.hpp"
-#include "bench/telemetry/rules.hpp"
+#include "bench/render/health_facts.hpp"
+#include "bench/report/findings.hpp"
+#include "bench/util/text.hpp"
 
 namespace rowbench::suite {
 namespace {
@@ -40,14 +38,13 @@ std::optional<double> steady_rate(const std::vector<Health::Phase>& phases, cons
 std::vector<Finding> judge_coverage(const Health& health) {
   std::vector<Finding> findings;
   if (health.memory_covered < least_memory_covered) {
-    findings.push_back(
-        {"untested", "coverage",
-         fmt::format("only {} of the memory could be covered, and {:.0f}% must be",
-                     survey::format_share(health.memory_covered), 100 * least_memory_covered)});
+    findings.push_back({"untested", "coverage",
+                        fmt::format("only {} of the memory could be covered, and {:.0f}% must be",
+                                    format_share(health.memory_covered), 100 * least_memory_covered)});
   }
   if (health.sms_covered < 1)
-    findings.push_back({"untested", "coverage",
-                        fmt::format("only {} SMs could be tested alone", survey::sms_covered(health))});
+    findings.push_back(
+        {"untested", "coverage", fmt::format("only {} SMs could be tested alone", sms_covered(health))});
   return findings;
 }
 
@@ -60,8 +57,8 @@ std::string line_of(const Report& report) {
                     (grave > 1 ? fmt::format(" (and {} more)", grave - 1) : ""));
   if (report.device) {
     parts.push_back(fmt::format("{}, {} of the memory and {} SMs covered, {} launches verified in {:.0f} s",
-                                report.device->name, survey::format_share(health.memory_covered),
-                                survey::sms_covered(health), health.launches_verified, health.seconds));
+                                report.device->name, format_share(health.memory_covered), sms_covered(health),
+                                health.launches_verified, health.seconds));
     if (health.power_watts) parts.back() += fmt::format(" at {:.0f} W", *health.power_watts);
     if (warnings > 0) parts.push_back(count_of(warnings, "warning"));
     for (const Finding& finding : health.findings) {
@@ -74,10 +71,9 @@ std::string line_of(const Report& report) {
 
 std::string figure_table(const Health& health) {
   if (health.figures.empty()) return "";
-  std::vector<std::vector<std::string>> rows{survey::figure_headings};
-  for (const Health::Figure& figure : health.figures)
-    rows.push_back(survey::figure_cells(figure, health.baseline));
-  return format_columns(rows, "lrrrr") + display_text(survey::describe(health.baseline)) + '\n';
+  std::vector<std::vector<std::string>> rows{figure_headings};
+  for (const Health::Figure& figure : health.figures) rows.push_back(figure_cells(figure, health.baseline));
+  return format_columns(rows, "lrrrr") + display_text(describe(health.baseline)) + '\n';
 }
 
 }  // namespace

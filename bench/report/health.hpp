@@ -20,10 +20,14 @@ struct Health {
     std::optional<std::vector<int>> sms;
 
     bool is_warning() const { return severity == "warning"; }
+
+    ROWBENCH_FIELDS(severity, kind, detail)
+    ROWBENCH_OPTIONAL_FIELDS(offset, bits, sms)
   };
   struct Figure {
     std::string name;
     double bytes_per_second = 0;
+    ROWBENCH_FIELDS(name, bytes_per_second)
   };
   struct Baseline {
     struct Expectation {
@@ -31,6 +35,7 @@ struct Health {
       double bytes_per_second = 0;
       double spread = 0;     ///< Between the cards.
       double tolerance = 0;  ///< The share by which a GPU may fall short.
+      ROWBENCH_FIELDS(name, bytes_per_second, spread, tolerance)
     };
 
     std::string source = "none";  ///< Or "built_in", "theoretical" or "file".
@@ -50,14 +55,19 @@ struct Health {
       return expected != nullptr &&
              figure.bytes_per_second < expected->bytes_per_second * (1 - expected->tolerance);
     }
+
+    ROWBENCH_FIELDS(source, file, cards, figures)
+    ROWBENCH_OPTIONAL_FIELDS(pcie_width)
   };
   struct Phase {
     std::string name;
     double start = 0, end = 0;  ///< In seconds since the run began.
+    ROWBENCH_FIELDS(name, start, end)
   };
   struct Traffic {
     double seconds = 0;
     double bytes = 0;  ///< Moved up to then.
+    ROWBENCH_FIELDS(seconds, bytes)
   };
 
   std::string verdict = "UNTESTED";
@@ -73,6 +83,12 @@ struct Health {
   Telemetry telemetry;
   std::vector<Phase> phases;
   std::vector<Traffic> traffic;
+
+  static constexpr NumberRange number_range = any_figure;
+  ROWBENCH_FIELDS(verdict, findings, seconds, memory_covered, sms_covered, sms, launches_verified,
+                  power_watts, power_limit_watts, gigabytes_per_joule, figures, baseline, telemetry, phases,
+                  traffic)
+  ROWBENCH_OPTIONAL_FIELDS(known_answers_met)
 };
 
 /// The contents of a baseline file.
@@ -81,10 +97,15 @@ struct KnownCards {
     std::string model, uuid;
     std::vector<Health::Figure> figures;
     std::optional<int> pcie_width;
+    ROWBENCH_FIELDS(model, uuid, figures)
+    ROWBENCH_OPTIONAL_FIELDS(pcie_width)
   };
 
   int schema_version = 1;
   std::vector<Card> cards;
+
+  static constexpr NumberRange number_range = positive_figure;
+  ROWBENCH_FIELDS(schema_version, cards)
 };
 
 }  // namespace rowbench::suite

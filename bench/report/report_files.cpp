@@ -8,9 +8,9 @@
 #include <fstream>
 #include <set>
 
-#include "bench/report/files.hpp"
 #include "bench/report/json.hpp"
-#include "conformance/errors.hpp"
+#include "bench/util/files.hpp"
+#include "conformance/model/errors.hpp"
 
 namespace rowbench::suite {
 namespace {
@@ -96,8 +96,25 @@ std::vector<fs::path> find_report_files(const std::vector<std::string>& files_or
 
 Report read_report(const fs::path& path) {
   Report report;
-  parse_report_file(path, [&](std::string_view text) { report = from_json_text<Report>(text); });
+  parse_report_file(path, [&](std::string_view text) { report = parse_report(text); });
   return report;
+}
+
+Report read_report_or_plain_file(const fs::path& path) {
+  Report report;
+  parse_report_file(path, [&](std::string_view text) {
+    const JsonNode document = JsonNode::parse(text);
+    report = document.find("rowbench") ? report_from(document) : report_from_plain_file(document);
+  });
+  report.file = path;
+  return report;
+}
+
+std::vector<Report> read_reports(const std::string& file_or_folder) {
+  std::vector<Report> reports;
+  for (const fs::path& file : find_report_files({file_or_folder}))
+    reports.push_back(read_report_or_plain_file(file));
+  return reports;
 }
 
 void parse_report_file(const fs::path& path, const std::function<void(std::string_view)>& parse) {

@@ -17,6 +17,11 @@ inline constexpr std::size_t report_size_limit_mib = 256;
 std::vector<std::filesystem::path> find_report_files(const std::vector<std::string>& files_or_folders);
 
 Report read_report(const std::filesystem::path& path);
+/// As that, or the file of another Google Benchmark program.
+Report read_report_or_plain_file(const std::filesystem::path& path);
+
+/// The reports or plain files that `find_report_files` gives.
+std::vector<Report> read_reports(const std::string& file_or_folder);
 
 /// Gives `parse` the contents of a file or a pipe, and adds the file's name to any InputError that it throws.
 void parse_report_file(const std::filesystem::path& path, const std::function<void(std::string_view)>& parse);

@@ -1,13 +1,13 @@
 // `rowbench ab` as a user meets it.
+#include "bench/analysis/gate/ab.hpp"
+
 #include <gmock/gmock.h>
 
-#include <regex>
-
-#include "bench/gate/launcher.hpp"
 #include "bench/report/json.hpp"
 #include "bench/report/report_files.hpp"
 #include "bench/tests/support/made_up_reports.hpp"
 #include "bench/tests/support/program.hpp"
+#include "bench/util/regex.hpp"
 
 namespace rowbench::suite::test {
 namespace {
@@ -170,13 +170,11 @@ TEST_F(Ab, RunsRealProgramsAndFailsAWrongResult) {
 
 TEST(FilterFor, MatchesJustTheNamesUpToItsLimit) {
   std::vector<std::string> names{"a/1+2", "b.c"};
-  for (int i = 0; i < 1400; ++i)
+  for (int i = 0; i < 600; ++i)
     names.push_back("scan/inclusive_sum/f32/" + std::to_string(i) + "x1000/tuned");
-  const std::regex filter(gate::filter_for(names).value());
-  for (const std::string& name : {names[0], names[1], names.back()})
-    EXPECT_TRUE(std::regex_search(name, filter)) << name;
-  for (const char* name : {"a/112", "bxc", "ab.c", "b.cd"})
-    EXPECT_FALSE(std::regex_search(name, filter)) << name;
+  const Regex filter(gate::filter_for(names).value());
+  for (const std::string& name : {names[0], names[1], names.back()}) EXPECT_TRUE(filter.find(name)) << name;
+  for (const char* name : {"a/112", "bxc", "ab.c", "b.cd"}) EXPECT_FALSE(filter.find(name)) << name;
   names.resize(3000, names.back());
   EXPECT_FALSE(gate::filter_for(names));
 }

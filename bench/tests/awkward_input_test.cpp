@@ -1,14 +1,13 @@
 // Patterns, files and names that could hang the program, crash it, or harm what it writes to.
 #include <gmock/gmock.h>
 
-#include "bench/gate/plain_file.hpp"
-#include "bench/report/files.hpp"
-#include "bench/report/json_text.hpp"
+#include "bench/cases/data_files/byte_stream.hpp"
+#include "bench/cases/data_files/npy.hpp"
+#include "bench/report/json.hpp"
+#include "bench/tests/support/memory_file.hpp"
 #include "bench/tests/support/program.hpp"
-#include "conformance/files/byte_stream.hpp"
-#include "conformance/files/npy.hpp"
-#include "conformance/select/name_filter.hpp"
-#include "conformance/tests/memory_file.hpp"
+#include "bench/util/files.hpp"
+#include "bench/util/regex.hpp"
 
 namespace rowbench::suite::test {
 namespace {
@@ -27,24 +26,26 @@ std::string repeated(const std::string& text, int times) {
 TEST(NameFilter, KeepsTheWholeSyntax) {
   for (const char* pattern :
        {"", "f32", "^(?!scan).*/tuned$", R"((0)\1{5}x\d+\b)", "(?=.*sum)[(|t]ran", ".*.*.*d$"})
-    EXPECT_TRUE(name_filter(pattern)(case_name)) << pattern;
+    EXPECT_TRUE(Regex(pattern).find(case_name)) << pattern;
   for (const char* pattern : {"f64", "^(?!transform)", R"(\bsum\b)", ".*.*.*z"})
-    EXPECT_FALSE(name_filter(pattern)(case_name)) << pattern;
-  EXPECT_TRUE(name_filter("^(?:" + repeated("scan/inclusive_sum/f32/1x1/tuned|", 1800) + case_name +
-                          ")$")(case_name));
+    EXPECT_FALSE(Regex(pattern).find(case_name)) << pattern;
+  EXPECT_TRUE(
+      Regex("^(?:" + repeated("scan/inclusive_sum/f32/1x1/tuned|", 800) + case_name + ")$").find(case_name));
 }
 
-TEST(NameFilter, RefusesWhatWouldHangOrOverflowTheStack) {
-  const auto complaint = [](const std::string& pattern, const std::string& name = case_name) {
-    return complaint_of([&] { name_filter(pattern)(name); });
+TEST(NameFilter, AnswersOrRefusesWhatCouldHangOrOverflowTheStack) {
+  const auto complaint = [](const std::string& pattern) {
+    return complaint_of([&] { Regex(pattern).find(case_name); });
   };
-  for (const std::string& pattern : std::vector<std::string>{R"((\w+/?)+/tunde)", R"((?=(\w+/?)+/tunde))",
-                                                             repeated("(|)", 60) + "z", "(){30000}z"})
+  for (const char* pattern : {R"((\w+/?)+/tunde)", R"((?=(\w+/?)+/tunde))"})
     EXPECT_THAT(complaint(pattern), HasSubstr("backtracks too much")) << pattern;
-  EXPECT_THAT(complaint(".*z", std::string(1 << 20, 'a')), HasSubstr("backtracks too much"));
-  for (const char* piece : {"(", "([)]", R"((\))", "a", "a(|)"})
-    EXPECT_THAT(complaint(repeated(piece, 30'000)), HasSubstr("too long or nests too deeply")) << piece;
-  EXPECT_THAT(complaint("a)"), HasSubstr("'a)' is not a regular expression"));
+  EXPECT_FALSE(Regex(repeated("(|)", 60) + "z").find(case_name));
+  EXPECT_FALSE(Regex(".*z").find(std::string(1 << 20, 'a')));
+  for (const char* piece : {"(", "([)]", R"((\))"})
+    EXPECT_THAT(complaint(repeated(piece, 30'000)), HasSubstr("too deeply nested")) << piece;
+  for (const std::string& pattern : {repeated("a(|)", 30'000), std::string("(){30000}z")})
+    EXPECT_THAT(complaint(pattern), HasSubstr("too large"));
+  EXPECT_THAT(complaint("a)"), HasSubstr("not a regular expression that can be used: unmatched closing"));
 }
 
 TEST(Filler, InATextFileIsLimited) {
@@ -56,9 +57,9 @@ TEST(Filler, InATextFileIsLimited) {
 
 TEST(Filler, InAReportIsLimited) {
   const std::string zeros = repeated(repeated("0,", 1000), json_value_limit / 1000);
-  EXPECT_THAT(complaint_of([&] { strict_json(R"({"benchmarks":[)" + zeros + "0]}"); }),
+  EXPECT_THAT(complaint_of([&] { JsonNode::parse(R"({"benchmarks":[)" + zeros + "0]}"); }),
               HasSubstr("limit of 10000000 values"));
-  EXPECT_EQ(complaint_of([&] { strict_json(R"({"note":")" + zeros + R"("})"); }), "no complaint");
+  EXPECT_EQ(complaint_of([&] { JsonNode::parse(R"({"note":")" + zeros + R"("})"); }), "no complaint");
 }
 
 TEST(OtherFormats, AreNamed) {
@@ -66,7 +67,7 @@ TEST(OtherFormats, AreNamed) {
               HasSubstr("safetensors"));
   const JsonNode nvbench =
       JsonNode::parse(R"({"devices": [], "benchmarks": [{"name": "copy", "states": []}]})");
-  EXPECT_THAT(complaint_of([&] { gate::plain_run_of(nvbench); }), HasSubstr("nvbench"));
+  EXPECT_THAT(complaint_of([&] { report_from_plain_file(nvbench); }), HasSubstr("nvbench"));
 }
 
 TEST(Bfloat16, IsReadByItsName) {

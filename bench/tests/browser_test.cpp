@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include "bench/page/pages.hpp"
+#include "bench/render/page/pages.hpp"
 #include "bench/tests/support/made_up_reports.hpp"
 #include "bench/tests/support/program.hpp"
 
@@ -22,7 +22,7 @@ Report qualification_with(const std::string& word) {
 
 /// A page of each kind, with failures, steps and outliers. `word` is in every text that a report can hold.
 std::vector<std::string> pages_with(const std::string& word) {
-  survey::Collection history, fleet;
+  analysis::Collection history, fleet;
   for (int day = 1; day <= 8; ++day) {
     Report report = made_up_run(word, day, day < 6 ? 1 : 0.7);
     report.labels[word] = word + fmt::to_string(day);
@@ -172,7 +172,7 @@ TEST_F(InBrowser, ReportsWithNothingToDrawRaiseNoError) {
   empty_rows.benchmarks.clear();
   add_case(empty_rows, "0x5", "tuned", 0);
   for (const Report& report : {Report{}, empty_rows}) {
-    const survey::Collection twice{{report, report}};
+    const analysis::Collection twice{{report, report}};
     for (const std::string& page : {page::run_page(report), page::history_page(trace_history(twice, {})),
                                     page::fleet_page(survey_fleet(twice, {}))}) {
       show(page);

@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
-#include "bench/checking/random_cases.hpp"
+#include "bench/cases/selection.hpp"
+#include "bench/run/checking/random_cases.hpp"
 #include "bench/tests/support/program.hpp"
-#include "conformance/select/selection.hpp"
 
 namespace rowbench::suite::test {
 namespace {

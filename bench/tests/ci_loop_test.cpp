@@ -1,14 +1,14 @@
 // What `run` and `check` leave in a folder, and the flags and variables by which existing CI drives them.
 #include <gmock/gmock.h>
 
-#include "bench/export/formats.hpp"
-#include "bench/page/pages.hpp"
+#include "bench/render/export/formats.hpp"
+#include "bench/render/page/pages.hpp"
+#include "bench/report/origin.hpp"
 #include "bench/report/report_files.hpp"
-#include "bench/runner/every_gpu.hpp"
-#include "bench/runner/folder_claim.hpp"
-#include "bench/survey/origin.hpp"
 #include "bench/tests/support/made_up_reports.hpp"
 #include "bench/tests/support/program.hpp"
+#include "bench/tests/support/stand_in_machine.hpp"
+#include "bench/util/folder_claim.hpp"
 
 namespace rowbench::suite::test {
 namespace {
@@ -43,7 +43,7 @@ TEST_F(CiLoop, AGpuThatCannotBeOpenedGetsAFailedReportAndTheEarlierOneIsKept) {
   EXPECT_EQ(read("results/report.json.previous"), earlier);
   EXPECT_THAT(find_report_files({path("results")}), SizeIs(1));
   EXPECT_EQ(report().verdict, "fail");
-  EXPECT_TRUE(survey::is_of_unusable_gpu(report()));
+  EXPECT_TRUE(is_of_unusable_gpu(report()));
   EXPECT_EQ(report().labels.at("gpu"), "999");
   EXPECT_THAT(read("results/report.html"), HasSubstr("the GPU cannot be used"));
   EXPECT_EQ(read("copy.json"), read("results/report.json"));
@@ -90,8 +90,8 @@ TEST_F(CiLoop, NoOutputReplacesAnInput) {
 
 TEST_F(CiLoop, ALaterPassOnTheDefaultGpuClearsItsFailure) {
   EXPECT_EQ(with("CUDA_VISIBLE_DEVICES=", "run --require-gpu --label node=node1" + scans).exit_code, 2);
-  EXPECT_THAT(survey::latest_of_each_suite({report(), made_up_run("node2")}), SizeIs(2));
-  EXPECT_THAT(survey::latest_of_each_suite({report(), made_up_run("node1")}), SizeIs(1));
+  EXPECT_THAT(analysis::latest_of_each_suite({report(), made_up_run("node2")}), SizeIs(2));
+  EXPECT_THAT(analysis::latest_of_each_suite({report(), made_up_run("node1")}), SizeIs(1));
 }
 
 TEST_F(CiLoop, GpusThatHaveVanishedLoseTheirPassingReports) {
@@ -136,7 +136,7 @@ TEST_F(CiLoop, TwoSelectionsOfASuiteDoNotReplaceEachOther) {
   const std::string flags = "--primitive scan --variant inclusive_sum --type i32 --shape 2x3,4x5 --impl host";
   EXPECT_EQ(both.selection, flags);
   EXPECT_THAT(read("one/report.html"), HasSubstr(flags + " --filter 4x5"));
-  EXPECT_THAT(survey::latest_of_each_suite({both, one, both}), SizeIs(2));
+  EXPECT_THAT(analysis::latest_of_each_suite({both, one, both}), SizeIs(2));
 }
 
 TEST_F(CiLoop, RunTakesGoogleBenchmarksFlags) {

@@ -2,9 +2,9 @@
 #include <gmock/gmock.h>
 
 #include "bench/report/json.hpp"
-#include "bench/report/json_node.hpp"
 #include "bench/tests/support/made_up_reports.hpp"
 #include "bench/tests/support/program.hpp"
+#include "bench/util/json_node.hpp"
 
 namespace rowbench::suite::test {
 namespace {
@@ -157,9 +157,10 @@ TEST_F(Compare, ShowsWhatChangedInTheMachine) {
   candidate.device->runtime = "13.1";
   candidate.ceilings.copy = 2.7e12;
   candidate.benchmarks[0].throttled = true;
-  EXPECT_THAT(compare(0), AllOf(ContainsRegex("driver +580.1 +590.2"), ContainsRegex("toolkit +13.0 +13.1"),
-                                ContainsRegex("copy ceiling +3000 GB/s +2700 GB/s \\(-10.0%\\)"),
-                                HasSubstr("NEW throttled"), EndsWith("; 1 throttled\n")));
+  EXPECT_THAT(compare(0),
+              AllOf(ContainsRegex("Driver +580.1 +590.2"), ContainsRegex("CUDA runtime +13.0 +13.1"),
+                    ContainsRegex("Copy ceiling +3000 GB/s +2700 GB/s \\(-10.0%\\)"),
+                    HasSubstr("NEW throttled"), EndsWith("; 1 throttled\n")));
 }
 
 TEST_F(Compare, SaysThatARunWasDisturbed) {

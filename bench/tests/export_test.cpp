@@ -1,11 +1,11 @@
 // `rowbench export`, and the tools that read what rowbench writes.
 #include <gmock/gmock.h>
 
-#include "bench/export/escape.hpp"
+#include "bench/render/markdown.hpp"
 #include "bench/report/json.hpp"
-#include "bench/report/json_node.hpp"
 #include "bench/tests/support/made_up_reports.hpp"
 #include "bench/tests/support/program.hpp"
+#include "bench/util/json_node.hpp"
 
 namespace rowbench::suite::test {
 namespace {

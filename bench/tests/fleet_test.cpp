@@ -1,19 +1,19 @@
-#include "bench/survey/fleet.hpp"
+#include "bench/analysis/fleet/fleet.hpp"
 
 #include <gmock/gmock.h>
 
 #include <csignal>
 
 #include "bench/report/report_files.hpp"
-#include "bench/runner/every_gpu.hpp"
 #include "bench/tests/support/made_up_reports.hpp"
 #include "bench/tests/support/program.hpp"
-#include "conformance/errors.hpp"
+#include "bench/tests/support/stand_in_machine.hpp"
+#include "conformance/model/errors.hpp"
 
 namespace rowbench::suite::test {
 namespace {
 
-using namespace survey;
+using namespace analysis;
 using Lines = std::vector<std::string>;
 
 /// Hosts n0, n1 and so on, with one GPU each.
@@ -27,7 +27,7 @@ Collection fleet_at(const std::vector<double>& speeds) {
 
 Lines findings_in(const Collection& collection, const FleetOptions& options = {}) {
   Lines lines;
-  for (const Finding& finding : survey_fleet(collection, options).findings) {
+  for (const FleetFinding& finding : survey_fleet(collection, options).findings) {
     lines.push_back(finding.word() + ' ' + finding.host);
   }
   return lines;
@@ -230,7 +230,7 @@ TEST_F(EveryGpu, ThatCannotBeUsedFailsInTheFleetUntilItIsMended) {
 TEST_F(EveryGpu, AfterAnInterruptionIsLeftAloneAndCountedAsMissing) {
   const MachineResult machine = run({0, 130, 0});
   EXPECT_EQ(machine.exit_code, 130);
-  EXPECT_FALSE(std::filesystem::exists(path("gpu2")));
+  EXPECT_FALSE(read_report(path("gpu2/report.json")).complete);
   EXPECT_EQ(findings_in(machine.collection, {.gpus_per_host = 3}), Lines{"MISSING n0"});
 }
 

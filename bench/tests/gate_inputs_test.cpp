@@ -2,9 +2,9 @@
 #include <gmock/gmock.h>
 
 #include "bench/report/json.hpp"
-#include "bench/report/json_node.hpp"
 #include "bench/tests/support/made_up_reports.hpp"
 #include "bench/tests/support/program.hpp"
+#include "bench/util/json_node.hpp"
 
 namespace rowbench::suite::test {
 namespace {

@@ -3,32 +3,33 @@
 
 #include <cmath>
 
-#include "bench/gate/rounds.hpp"
-#include "bench/timing/statistics.hpp"
+#include "bench/analysis/gate/ab.hpp"
+#include "bench/util/statistics.hpp"
 #include "conformance/model/random.hpp"
 
 namespace rowbench::suite::gate {
 namespace {
 
-Reading reading_of(const std::string& name, const std::vector<double>& samples) {
-  return {.name = name,
-          .nanoseconds = median(samples),
-          .sampling_error = sampling_error(spread(samples), samples.size()),
-          .samples = samples};
+Report run_of(std::vector<Measurement> benchmarks) {
+  return {.benchmarks = std::move(benchmarks), .complete = true, .suite = plain_suite};
+}
+
+Measurement reading_of(const std::string& name, const std::vector<double>& samples) {
+  return {.name = name, .real_time = median(samples), .samples_ns = samples, .spread = spread(samples)};
 }
 
 /// One run for each time.
 Side side_of(const std::vector<double>& times) {
   Side side;
-  for (const double time : times) side.push_back({.readings = {reading_of("a", {time})}});
+  for (const double time : times) side.push_back(run_of({reading_of("a", {time})}));
   return side;
 }
 
 Comparison replay_rounds(const Side& base, const Side& candidate, Policy policy) {
   policy.most_pairs = base.size();
   const auto launch = [&](const Launch& request) {
-    Run run = (request.build == Build::old_one ? base : candidate).at(request.round - 1);
-    std::erase_if(run.readings, [&](const Reading& reading) {
+    Report run = (request.build == Build::old_one ? base : candidate).at(request.round - 1);
+    std::erase_if(run.benchmarks, [&](const Measurement& reading) {
       return request.round > 1 && std::count(request.cases.begin(), request.cases.end(), reading.name) == 0;
     });
     return run;
@@ -48,15 +49,15 @@ class Trial {
   }
 
   void slow_down() {
-    std::vector<Reading>& readings = candidate[below(candidate.size())].readings;
-    Reading& reading = readings[below(readings.size())];
+    std::vector<Measurement>& benchmarks = candidate[below(candidate.size())].benchmarks;
+    Measurement& reading = benchmarks[below(benchmarks.size())];
     const double factor = 1 + std::pow(10, 3 * unit() - 2.5);
     if (below(3) == 0) {
-      reading.samples[below(reading.samples.size())] *= factor;
+      reading.samples_ns[below(reading.samples_ns.size())] *= factor;
     } else {
-      for (double& sample : reading.samples) sample *= factor;
+      for (double& sample : reading.samples_ns) sample *= factor;
     }
-    reading = reading_of(reading.name, reading.samples);
+    reading = reading_of(reading.name, reading.samples_ns);
   }
 
   Side base, candidate;
@@ -68,12 +69,12 @@ class Trial {
 
   Side side(std::size_t runs, std::size_t cases, std::size_t samples, double time) {
     const double between = 0.2 * std::pow(unit(), 3), within = 0.2 * std::pow(unit(), 3);
-    Side result(runs);
-    for (Run& run : result) {
+    Side result(runs, run_of({}));
+    for (Report& run : result) {
       for (std::size_t i = 0; i < cases; ++i) {
         std::vector<double> times(samples, time * std::exp(between * (unit() - 0.5)));
         for (double& sample : times) sample *= std::exp(within * (unit() - 0.5));
-        run.readings.push_back(reading_of(std::to_string(i), times));
+        run.benchmarks.push_back(reading_of(std::to_string(i), times));
       }
     }
     return result;
@@ -83,14 +84,14 @@ class Trial {
   std::uint64_t draws_ = 0;
 };
 
-std::map<std::string, Finding> by_name(const Comparison& comparison) {
-  std::map<std::string, Finding> findings;
-  for (const Finding& finding : comparison.findings) findings[finding.name] = finding;
-  return findings;
+std::map<std::string, ComparedCase> by_name(const Comparison& comparison) {
+  std::map<std::string, ComparedCase> cases;
+  for (const ComparedCase& compared : comparison.cases) cases[compared.name] = compared;
+  return cases;
 }
 
 TEST(Monotonicity, NeitherEndOfAnIntervalFallsWhenARunOrSampleGetsSlower) {
-  std::map<Verdict, int> seen;
+  std::map<Status, int> seen;
   for (std::uint64_t seed = 0; seed < 400; ++seed) {
     const bool paired = seed % 2 == 1;
     Trial trial(seed, paired);
@@ -102,15 +103,15 @@ TEST(Monotonicity, NeitherEndOfAnIntervalFallsWhenARunOrSampleGetsSlower) {
         const Interval was = before[name].interval.value(), is = after.interval.value();
         ASSERT_GE(is.low, was.low * (1 - 1e-9)) << "seed " << seed;
         ASSERT_GE(is.high, was.high * (1 - 1e-9)) << "seed " << seed;
-        ASSERT_TRUE(before[name].verdict == Verdict::faster ||
-                    (after.verdict <= before[name].verdict && after.verdict != Verdict::faster))
+        ASSERT_TRUE(before[name].status == Status::faster ||
+                    (after.status <= before[name].status && after.status != Status::faster))
             << "seed " << seed;
-        ++seen[after.verdict];
+        ++seen[after.status];
         before[name] = after;
       }
     }
   }
-  for (const Verdict verdict : {Verdict::slower, Verdict::inconclusive, Verdict::faster, Verdict::same})
+  for (const Status verdict : {Status::slower, Status::inconclusive, Status::faster, Status::same})
     EXPECT_GT(seen[verdict], 100) << name_of(verdict);
 }
 
@@ -139,10 +140,10 @@ TEST(Monotonicity, AVerySlowRunDoesNotExcuseFourSlowOnes) {
 }
 
 TEST(Monotonicity, AVerySlowSampleDoesNotExcuseTwoSlowOnes) {
-  const Comparison comparison = compare({{.readings = {reading_of("a", {100, 100, 100})}}},
-                                        {{.readings = {reading_of("a", {300, 310, 1500})}}}, {});
+  const Comparison comparison = compare({run_of({reading_of("a", {100, 100, 100})})},
+                                        {run_of({reading_of("a", {300, 310, 1500})})}, {});
   EXPECT_EQ(comparison.outcome(), "fail");
-  EXPECT_NEAR(comparison.findings[0].interval.value().low, 3, 1e-9);
+  EXPECT_NEAR(comparison.cases[0].interval.value().low, 3, 1e-9);
 }
 
 TEST(Monotonicity, OneWildRunNeitherFailsNorPasses) {

@@ -4,12 +4,16 @@
 #include <cmath>
 #include <numbers>
 
-#include "bench/gate/rounds.hpp"
-#include "bench/timing/statistics.hpp"
+#include "bench/analysis/gate/ab.hpp"
+#include "bench/util/statistics.hpp"
 #include "conformance/model/random.hpp"
 
 namespace rowbench::suite::gate {
 namespace {
+
+Report run_of(std::vector<Measurement> benchmarks) {
+  return {.benchmarks = std::move(benchmarks), .complete = true, .suite = plain_suite};
+}
 
 /// Processes whose medians scatter by `between`, and whose samples scatter about those by 1%.
 class Simulator {
@@ -18,16 +22,16 @@ class Simulator {
       : random_(seed), cases_(cases), between_(between) {}
 
   /// The first case takes `first_factor` times its usual time, and the others `other_factor` times theirs.
-  Run run(double first_factor = 1, double other_factor = 1) {
-    Run result;
+  Report run(double first_factor = 1, double other_factor = 1) {
+    Report result = run_of({});
     for (std::size_t i = 0; i < cases_; ++i) {
       const double centre = 1e6 * (i == 0 ? first_factor : other_factor) * std::exp(between_ * normal());
       std::vector<double> samples(5);
       for (double& sample : samples) sample = centre * std::exp(0.01 * normal());
-      result.readings.push_back({.name = std::to_string(i),
-                                 .nanoseconds = median(samples),
-                                 .sampling_error = sampling_error(spread(samples), samples.size()),
-                                 .samples = samples});
+      result.benchmarks.push_back({.name = std::to_string(i),
+                                   .real_time = median(samples),
+                                   .samples_ns = samples,
+                                   .spread = spread(samples)});
     }
     return result;
   }
@@ -59,9 +63,8 @@ int occurrences(const std::string& what, int trials, const std::function<bool()>
 }
 
 bool blames_only_the_first(const Comparison& comparison) {
-  const std::vector<Finding>& findings = comparison.findings;
-  return findings[0].name == "0" && findings[0].verdict == Verdict::slower &&
-         findings[1].verdict != Verdict::slower;
+  const std::vector<ComparedCase>& cases = comparison.cases;
+  return cases[0].name == "0" && cases[0].status == Status::slower && cases[1].status != Status::slower;
 }
 
 TEST(Student, GivesTheTabulatedValues) {
@@ -102,12 +105,12 @@ TEST(Estimator, NeverAssumesLessThanTheStatedNoise) {
 }
 
 TEST(Judge, GoesByTheWholeInterval) {
-  EXPECT_EQ(judge({1.08, 1.051, 1.11}, 5), Verdict::slower);
-  EXPECT_EQ(judge({1.08, 1.049, 1.11}, 5), Verdict::inconclusive);
-  EXPECT_EQ(judge({1.03, 1.02, 1.04}, 5), Verdict::same);
-  EXPECT_EQ(judge({1.03, 1.02, 1.04}, 1), Verdict::slower);
-  EXPECT_EQ(judge({0.95, 0.93, 0.97}, 5), Verdict::faster);
-  EXPECT_EQ(judge({0.95, 0.89, 1.01}, 5), Verdict::same);  // Or a slower NEW would be surer to pass.
+  EXPECT_EQ(judge({1.08, 1.051, 1.11}, 5), Status::slower);
+  EXPECT_EQ(judge({1.08, 1.049, 1.11}, 5), Status::inconclusive);
+  EXPECT_EQ(judge({1.03, 1.02, 1.04}, 5), Status::same);
+  EXPECT_EQ(judge({1.03, 1.02, 1.04}, 1), Status::slower);
+  EXPECT_EQ(judge({0.95, 0.93, 0.97}, 5), Status::faster);
+  EXPECT_EQ(judge({0.95, 0.89, 1.01}, 5), Status::same);  // Or a slower NEW would be surer to pass.
 }
 
 TEST(SimulatedCompare, PassesIdenticalBuilds) {
@@ -174,8 +177,8 @@ TEST(SimulatedCompare, CatchesWithTwoRunsASideWhatItCatchesWithOne) {
 
 Comparison simulate_ab(Simulator& machine, double first_factor, double other_factor, double noise_percent) {
   const auto launch = [&](const Launch& request) {
-    Run run = request.build == Build::old_one ? machine.run() : machine.run(first_factor, other_factor);
-    std::erase_if(run.readings, [&](const Reading& reading) {
+    Report run = request.build == Build::old_one ? machine.run() : machine.run(first_factor, other_factor);
+    std::erase_if(run.benchmarks, [&](const Measurement& reading) {
       return request.round > 1 &&
              std::find(request.cases.begin(), request.cases.end(), reading.name) == request.cases.end();
     });
@@ -201,11 +204,12 @@ TEST(SimulatedAb, PassesIdenticalBuildsAndCatchesOneSlowerCase) {
 
 TEST(SimulatedAb, PairingCancelsADriftThatBothBuildsShare) {
   const auto launch = [](const Launch& request) {
-    return gate::Run{
-        .readings = {{"a", std::pow(1.5, request.round) * (request.build == Build::new_one ? 1.1 : 1)}}};
+    return run_of({{.name = "a",
+                    .real_time = std::pow(1.5, request.round) * (request.build == Build::new_one ? 1.1 : 1),
+                    .standard_error = 0}});
   };
   const Comparison comparison = run_rounds(launch, {.noise_percent = 1, .most_pairs = default_rounds}, 0);
-  EXPECT_EQ(comparison.findings[0].verdict, Verdict::slower);
+  EXPECT_EQ(comparison.cases[0].status, Status::slower);
   EXPECT_EQ(comparison.base_runs, fewest_pairs);
 }
 
@@ -215,7 +219,8 @@ TEST(SimulatedAb, OrdersThePairsAtRandomButEvenly) {
     std::string order;
     const auto undecidable = [&](const Launch& request) {
       order += request.build == Build::old_one ? 'o' : 'n';
-      return gate::Run{.readings = {{"a", request.build == Build::old_one ? 1 : 1.05}}};
+      return run_of(
+          {{.name = "a", .real_time = request.build == Build::old_one ? 1 : 1.05, .standard_error = 0}});
     };
     run_rounds(undecidable, {.most_pairs = 4}, seed);
     ++orders[order];

@@ -32,7 +32,7 @@ TEST_F(OnGpu, EveryPlantedFaultIsCaught) {
 TEST_F(OnGpu, ARunDescribesTheDeviceAndItsCeilings) {
   const Finished run = rowbench("run --require-gpu --primitive scan --shape 1000x1000");
   ASSERT_EQ(run.exit_code, 0) << run.out << run.err;
-  const auto report = from_json_text<Report>(read("results/report.json"));
+  const auto report = parse_report(read("results/report.json"));
   EXPECT_EQ(report.verdict, "pass");
   ASSERT_TRUE(report.device && report.ceilings.copy && report.ceilings.read);
   EXPECT_THAT(report.device->uuid, testing::StartsWith("GPU-"));
@@ -49,7 +49,7 @@ TEST_F(OnGpu, TimesWhatTheGpuMakesInEachPlacement) {
       "run --require-gpu --shape "
       "99x1001:gpu,99x1001:gpu_shifted,99x1001:gpu_in_place,mostly_empty@99999:gpu_shifted_input");
   ASSERT_EQ(run.exit_code, 0) << run.out << run.err;
-  for (const Measurement& m : from_json_text<Report>(read("results/report.json")).benchmarks) {
+  for (const Measurement& m : parse_report(read("results/report.json")).benchmarks) {
     EXPECT_GT(m.enqueue_ns.value_or(0), 0) << m.name;
   }
 }
@@ -74,7 +74,7 @@ TEST_F(OnGpu, SkipsCusparseWhereItCannotBeLoaded) {
 
 TEST_F(OnGpu, TimesMiddleSizesBesideACopy) {
   ASSERT_EQ(rowbench("run --suite middle --primitive scan --impl tuned").exit_code, 0);
-  for (const Measurement& m : from_json_text<Report>(read("results/report.json")).benchmarks)
+  for (const Measurement& m : parse_report(read("results/report.json")).benchmarks)
     EXPECT_GT(m.percent_of_copy.value_or(0), 0) << m.name;
 }
 

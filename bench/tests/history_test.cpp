@@ -1,4 +1,4 @@
-#include "bench/survey/history.hpp"
+#include "bench/analysis/history/history.hpp"
 
 #include <gtest/gtest.h>
 
@@ -6,12 +6,12 @@
 #include <random>
 
 #include "bench/tests/support/made_up_reports.hpp"
-#include "conformance/errors.hpp"
+#include "conformance/model/errors.hpp"
 
 namespace rowbench::suite::test {
 namespace {
 
-using namespace survey;
+using namespace analysis;
 using Positions = std::vector<std::size_t>;
 
 Positions steps_in(const std::vector<double>& values, double threshold_percent = 5) {
@@ -162,7 +162,7 @@ TEST(History, KeepsItsPlaceAcrossRunsThatLackACase) {
   failed.failed.push_back({failed.benchmarks.front().name, "wrong"});
   failed.benchmarks.erase(failed.benchmarks.begin());
 
-  const Trend trend = trace_history(collection, {}).cases.front();
+  const Timeline trend = trace_history(collection, {}).cases.front();
   EXPECT_EQ(trend.failures, Positions{2});
   ASSERT_EQ(trend.steps.size(), 1);
   EXPECT_EQ(trend.moment_of(trend.steps.front()), 7);

@@ -1,16 +1,16 @@
 // What a history says of its runs. history_test.cpp tests how it finds their changes.
 #include <gmock/gmock.h>
 
-#include "bench/survey/history.hpp"
+#include "bench/analysis/history/history.hpp"
 #include "bench/tests/support/made_up_reports.hpp"
 
 namespace rowbench::suite::test {
 namespace {
 
-using namespace survey;
+using namespace analysis;
 using testing::AllOf;
 using testing::HasSubstr;
-using Verdict = History::Verdict;
+using State = History::State;
 
 Collection days_at(const std::vector<double>& speeds) {
   Collection collection;
@@ -22,21 +22,21 @@ Collection days_at(const std::vector<double>& speeds) {
   return collection;
 }
 
-Verdict verdict_of(const Collection& collection) { return trace_history(collection, {}).verdict(); }
+State verdict_of(const Collection& collection) { return trace_history(collection, {}).verdict(); }
 
 TEST(History, HasAWordForWhereItsSpeedStands) {
-  EXPECT_EQ(verdict_of(days_at({1, 1, 1, 1, 1})), Verdict::too_few_runs);
-  EXPECT_EQ(verdict_of(days_at({1, 1, 1, 1, 0.5, 1})), Verdict::steady);
-  EXPECT_EQ(verdict_of(days_at({1, 1, 1, 1, 1, 0.5})), Verdict::suspect);
-  EXPECT_EQ(verdict_of(days_at({1, 1, 1, 1, 0.5, 0.5})), Verdict::suspect);
-  EXPECT_EQ(verdict_of(days_at({1, 1, 1, 1, 1, 1, 1, 1, 0.5, 0.5})), Verdict::suspect);
-  EXPECT_EQ(verdict_of(days_at({1, 1, 1, 0.5, 0.5, 0.5})), Verdict::slower);
-  EXPECT_EQ(verdict_of(days_at({1, 1, 1, 2, 2, 2})), Verdict::faster);
-  EXPECT_EQ(verdict_of(days_at({1, 1, 1, 2, 2, 2, 1.5, 1.5, 1.5})), Verdict::slower);
-  EXPECT_EQ(verdict_of(days_at({1, 1, 1, 0.5, 0.5, 0.5, 1, 1, 1})), Verdict::recovered);
+  EXPECT_EQ(verdict_of(days_at({1, 1, 1, 1, 1})), State::too_few_runs);
+  EXPECT_EQ(verdict_of(days_at({1, 1, 1, 1, 0.5, 1})), State::steady);
+  EXPECT_EQ(verdict_of(days_at({1, 1, 1, 1, 1, 0.5})), State::suspect);
+  EXPECT_EQ(verdict_of(days_at({1, 1, 1, 1, 0.5, 0.5})), State::suspect);
+  EXPECT_EQ(verdict_of(days_at({1, 1, 1, 1, 1, 1, 1, 1, 0.5, 0.5})), State::suspect);
+  EXPECT_EQ(verdict_of(days_at({1, 1, 1, 0.5, 0.5, 0.5})), State::slower);
+  EXPECT_EQ(verdict_of(days_at({1, 1, 1, 2, 2, 2})), State::faster);
+  EXPECT_EQ(verdict_of(days_at({1, 1, 1, 2, 2, 2, 1.5, 1.5, 1.5})), State::slower);
+  EXPECT_EQ(verdict_of(days_at({1, 1, 1, 0.5, 0.5, 0.5, 1, 1, 1})), State::recovered);
 
   const Collection drift = days_at({1, 0.99, 0.98, 0.97, 0.96, 0.95, 0.94, 0.93, 0.92, 0.91, 0.9});
-  EXPECT_EQ(verdict_of(drift), Verdict::slower);
+  EXPECT_EQ(verdict_of(drift), State::slower);
   EXPECT_THAT(describe(trace_history(drift, {})),
               AllOf(testing::StartsWith("DRIFT\n  Copy ceiling"),
                     HasSubstr("from 2026-01-01 03:00 to 2026-01-11 03:00"),
@@ -48,7 +48,7 @@ TEST(History, IsNotSteadyOnCasesThatAreNoLongerMeasured) {
   Report& other = collection.reports.emplace_back(made_up_run("node1", 26));
   other.suite = "quick";
   for (Measurement& m : other.benchmarks) m.name += "_new";
-  EXPECT_EQ(verdict_of(collection), Verdict::too_few_runs);
+  EXPECT_EQ(verdict_of(collection), State::too_few_runs);
 }
 
 TEST(History, TakesAnUntestedGpuAsIncomplete) {
@@ -56,11 +56,11 @@ TEST(History, TakesAnUntestedGpuAsIncomplete) {
   Report& latest = collection.reports.back();
   latest.health = {.verdict = "UNTESTED"};
   latest.verdict = "fail";
-  EXPECT_EQ(verdict_of(collection), Verdict::incomplete);
+  EXPECT_EQ(verdict_of(collection), State::incomplete);
 }
 
 TEST(History, IsNotSteadyUnlessItsLatestRunWasWhole) {
-  const auto expect = [](Verdict verdict, const std::string& detail, void (*spoil)(Report&)) {
+  const auto expect = [](State verdict, const std::string& detail, void (*spoil)(Report&)) {
     Collection collection = days_at(std::vector<double>(8, 1));
     spoil(collection.reports.back());
     const History history = trace_history(collection, {});
@@ -73,15 +73,15 @@ TEST(History, IsNotSteadyUnlessItsLatestRunWasWhole) {
     collection.reports.emplace_back(made_up_run("node1", 9)).suite = "quick";
     EXPECT_EQ(verdict_of(collection), verdict) << detail;
     collection.reports.push_back(made_up_run("node1", 10));
-    EXPECT_EQ(verdict_of(collection), Verdict::steady) << detail;
+    EXPECT_EQ(verdict_of(collection), State::steady) << detail;
     EXPECT_THAT(summarise(trace_history(collection, {})), HasSubstr("; 1 earlier run ")) << detail;
   };
-  expect(Verdict::failing, "a/case: wrong", [](Report& r) { r.failed = {{"a/case", "wrong"}}; });
-  expect(Verdict::failing, "no case ran", [](Report& r) { r.benchmarks.clear(), r.verdict = "fail"; });
-  expect(Verdict::incomplete, "the run stopped after 24 cases", [](Report& r) { r.complete = false; });
-  expect(Verdict::incomplete, "no GPU code ran", [](Report& r) { r.device.reset(), r.verdict = "cpu_only"; });
-  expect(Verdict::incomplete, "it measured only 1 of 24 cases", [](Report& r) { r.benchmarks.resize(1); });
-  expect(Verdict::incomplete, "it skipped 1 case", [](Report& r) {
+  expect(State::failing, "a/case: wrong", [](Report& r) { r.failed = {{"a/case", "wrong"}}; });
+  expect(State::failing, "no case ran", [](Report& r) { r.benchmarks.clear(), r.verdict = "fail"; });
+  expect(State::incomplete, "the run stopped after 24 cases", [](Report& r) { r.complete = false; });
+  expect(State::incomplete, "no GPU code ran", [](Report& r) { r.device.reset(), r.verdict = "cpu_only"; });
+  expect(State::incomplete, "it measured only 1 of 24 cases", [](Report& r) { r.benchmarks.resize(1); });
+  expect(State::incomplete, "it skipped 1 case", [](Report& r) {
     r.skipped = {{r.benchmarks.back().name, "no memory"}};
     r.benchmarks.pop_back();
   });
@@ -125,7 +125,7 @@ TEST(History, OfOneGpuMayHoldARunWithoutIt) {
   for (const char* host : {"node1", "laptop"}) {
     cpu_only.context.host_name = host;
     EXPECT_TRUE(is_of_one_device(collection.reports));
-    EXPECT_EQ(verdict_of(collection), Verdict::steady);
+    EXPECT_EQ(verdict_of(collection), State::steady);
   }
   EXPECT_FALSE(is_of_one_device({collection.reports[0], cpu_only}));
 }

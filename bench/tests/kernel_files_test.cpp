@@ -2,10 +2,10 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "bench/cases/data_files/npy.hpp"
 #include "bench/report/json.hpp"
+#include "bench/tests/support/memory_file.hpp"
 #include "bench/tests/support/program.hpp"
-#include "conformance/files/npy.hpp"
-#include "conformance/tests/memory_file.hpp"
 
 namespace rowbench::suite::test {
 namespace {
@@ -57,7 +57,7 @@ TEST_F(KernelFile, IsTimedBesideItsRivals) {
   const Finished run = with("run --cpu-only --kernel mine.c --shape 100x100");
   ASSERT_EQ(run.exit_code, 0) << run.out << run.err;
   EXPECT_THAT(run.out, AllOf(HasSubstr("vs host"), ContainsRegex("max/i32/100x100 +mine")));
-  const auto report = from_json_text<Report>(read("results/report.json"));
+  const auto report = parse_report(read("results/report.json"));
   EXPECT_THAT(report.roles,
               testing::IsSupersetOf({testing::Pair("mine", "user"), testing::Pair("host", "host")}));
   EXPECT_EQ(report.benchmarks.size(), 2);
@@ -74,7 +74,7 @@ TEST_F(KernelFile, KeepsItsThreadCountToItself) {
   const Finished run = with("run --cpu-only --kernel mine.c --shape 10x10,20x20", "OMP_NUM_THREADS=3");
   ASSERT_EQ(run.exit_code, 0) << run.out << run.err;
   std::vector<int> of_host;
-  const auto report = from_json_text<Report>(read("results/report.json"));
+  const auto report = parse_report(read("results/report.json"));
   for (const Measurement& m : report.benchmarks) {
     if (m.impl == "host") of_host.push_back(m.threads);
   }

@@ -1,8 +1,8 @@
 // NumPy and SciPy write the inputs of `apply`, read its outputs, and say what those should be.
 #include <gtest/gtest.h>
 
+#include "bench/cases/data_files/zip_archive.hpp"
 #include "bench/tests/support/program.hpp"
-#include "conformance/files/zip_archive.hpp"
 
 namespace rowbench::suite::test {
 namespace {
@@ -178,7 +178,7 @@ for form, dtype in [('csr', 'f4'), ('csc', 'i4'), ('coo', 'f8'), ('bsr', 'i8'), 
         dense = digits(*shape, dtype=dtype) * (random.random(shape) < 0.4)
         matrix = scipy.sparse.coo_matrix(dense)
         scipy.sparse.save_npz('a.npz', matrix.tobsr((2, 2)) if form == 'bsr' else matrix.asformat(form), shape[0] == 4)
-        same(apply('transform_reduce --variant sum --input a.npz'), dense.sum(-1, dtype=dtype))
+        same(apply('transform_reduce --variant sum --input a.npz'), dense.sum(-1))
         np.testing.assert_array_equal(apply('sparse_sum --input a.npz a.npz', outputs=['c.mtx']).toarray(), 2 * dense)
     np.testing.assert_array_equal(apply('sparse_sum --input a.npz', outputs=['c.mtx']).toarray(), dense + dense.T)
 

@@ -3,11 +3,11 @@
 
 #include <numeric>
 
+#include "bench/cases/data_files/npy.hpp"
 #include "bench/report/json.hpp"
+#include "bench/tests/support/memory_file.hpp"
 #include "bench/tests/support/program.hpp"
 #include "conformance/device/hardware.hpp"
-#include "conformance/files/npy.hpp"
-#include "conformance/tests/memory_file.hpp"
 
 namespace rowbench::suite::test {
 namespace {
@@ -168,7 +168,7 @@ TEST_F(OwnFiles, RunTimesAFileUnderItsName) {
   const Finished run =
       rowbench("run --cpu-only --variant sum --impl host --type f32 --input 'my data/row 1.npy'");
   ASSERT_EQ(run.exit_code, 0) << run.err;
-  const Report report = from_json_text<Report>(read("results/report.json"));
+  const Report report = parse_report(read("results/report.json"));
   ASSERT_EQ(report.benchmarks.size(), 1);
   EXPECT_EQ(report.benchmarks[0].name, "transform_reduce/sum/f32/row_1.npy@300000/host");
 }

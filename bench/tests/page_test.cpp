@@ -3,11 +3,11 @@
 
 #include <set>
 
-#include "bench/page/pages.hpp"
-#include "bench/page/run_charts.hpp"
+#include "bench/cases/selection.hpp"
+#include "bench/render/page/pages.hpp"
+#include "bench/render/page/run_charts.hpp"
 #include "bench/tests/support/made_up_reports.hpp"
-#include "conformance/errors.hpp"
-#include "conformance/select/selection.hpp"
+#include "conformance/model/errors.hpp"
 
 namespace rowbench::suite::test {
 namespace {
@@ -147,7 +147,7 @@ TEST(Certificate, CountsItsWarningsInItsHeadline) {
 }
 
 TEST(FleetPage, GivesNoPassToAHostOnWhichNoGpuCodeRan) {
-  survey::Collection collection{{made_up_run()}};
+  analysis::Collection collection{{made_up_run()}};
   EXPECT_HOLDS(fleet_page(survey_fleet(collection, {})), ">PASS<");
   collection.reports[0].device.reset();
   collection.reports[0].verdict = "cpu_only";
@@ -171,7 +171,7 @@ TEST(Pages, OfAThousandReportsOfTwoHundredCasesStayUnderTwentyMegabytes) {
   Report report = made_up_run();
   while (report.benchmarks.size() < 200)
     add_case(report, fmt::format("{}x7", report.benchmarks.size()), "tuned", 900);
-  survey::Collection collection;
+  analysis::Collection collection;
   for (int i = 0; i < 1000; ++i)
     collection.reports.emplace_back(report).device->uuid = fmt::format("GPU-{:036}", i);
   for (const std::string& page :

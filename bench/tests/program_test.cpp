@@ -21,7 +21,7 @@ const std::string small_scan = " --cpu-only --primitive scan --variant inclusive
 
 class Program : public testing::Test, public Sandbox {
  protected:
-  Report report() const { return from_json_text<Report>(read("results/report.json")); }
+  Report report() const { return parse_report(read("results/report.json")); }
 };
 
 auto incident(const std::string& implementation, const std::string& reason) {

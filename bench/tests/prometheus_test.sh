@@ -11,7 +11,7 @@ fi
 
 program=$1
 root=$(realpath "$(dirname "$0")/../..")
-monitoring=$root/bench/export/monitoring
+monitoring=$root/bench/render/export/monitoring
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"

@@ -2,10 +2,10 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "bench/cases/data_files/npy.hpp"
 #include "bench/report/json.hpp"
+#include "bench/tests/support/memory_file.hpp"
 #include "bench/tests/support/program.hpp"
-#include "conformance/files/npy.hpp"
-#include "conformance/tests/memory_file.hpp"
 
 namespace rowbench::suite::test {
 namespace {
@@ -145,7 +145,7 @@ TEST_F(PythonFile, IsTimedBesideItsRivalsWithoutItsFirstCall) {
   const Finished run = with("run --cpu-only --kernel mine.py --shape 100x100");
   ASSERT_EQ(run.exit_code, 0) << run.out << run.err;
   EXPECT_THAT(run.out + run.err, AllOf(HasSubstr("vs host"), HasSubstr("compiling")));
-  const auto report = from_json_text<Report>(read("results/report.json"));
+  const auto report = parse_report(read("results/report.json"));
   EXPECT_THAT(report.roles, testing::Contains(testing::Pair("own", "user")));
   EXPECT_EQ(report.selection, "--kernel own --shape 100x100");
 }

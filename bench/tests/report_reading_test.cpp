@@ -2,12 +2,12 @@
 #include <gmock/gmock.h>
 #include <sys/stat.h>
 
-#include "bench/gate/run.hpp"
+#include "bench/analysis/gate/conditions.hpp"
 #include "bench/report/json.hpp"
 #include "bench/report/report_files.hpp"
 #include "bench/tests/support/made_up_reports.hpp"
 #include "bench/tests/support/program.hpp"
-#include "conformance/errors.hpp"
+#include "conformance/model/errors.hpp"
 
 namespace rowbench::suite::test {
 namespace {
@@ -38,18 +38,18 @@ class Reading : public testing::Test, public Sandbox {
  protected:
   void expect_unreadable(const std::string& contents, const std::string& cause) const {
     write("bad.json", contents);
-    EXPECT_THAT([&] { gate::read_run(path("bad.json")); },
+    EXPECT_THAT([&] { read_report_or_plain_file(path("bad.json")); },
                 ThrowsMessage<InputError>(AllOf(HasSubstr("bad.json: "), HasSubstr(cause))));
   }
 
-  gate::Run plain(const std::string& rows) const {
+  Report plain(const std::string& rows) const {
     write("plain.json", R"({"context": {}, "benchmarks": [)" + rows + "]}");
-    return gate::read_run(path("plain.json"));
+    return read_report_or_plain_file(path("plain.json"));
   }
 
   std::map<std::string, double> times(const std::string& rows) const {
     std::map<std::string, double> result;
-    for (const gate::Reading& reading : plain(rows).readings) result[reading.name] = reading.nanoseconds;
+    for (const Measurement& reading : plain(rows).benchmarks) result[reading.name] = reading.real_time;
     return result;
   }
 
@@ -58,7 +58,7 @@ class Reading : public testing::Test, public Sandbox {
 };
 
 TEST_F(Reading, TakesWhatWindowsWritesInUtf8AndNamesThatEncodingForTheRest) {
-  const auto again = [](const std::string& text) { return to_json_text(from_json_text<Report>(text)); };
+  const auto again = [](const std::string& text) { return to_json_text(parse_report(text)); };
   EXPECT_EQ(again("\xEF\xBB\xBF" + replaced(good, "\n", "\r\n")), good);
   const std::u16string wide = u"\uFEFF" + std::u16string(good.begin(), good.end());
   for (const bool big_endian : {false, true}) {
@@ -69,7 +69,7 @@ TEST_F(Reading, TakesWhatWindowsWritesInUtf8AndNamesThatEncodingForTheRest) {
 
 TEST_F(Reading, CallsEveryTruncationWhatItIs) {
   for (std::size_t length = 1; length < good.rfind('}'); ++length) {
-    EXPECT_THAT([&] { from_json_text<Report>(good.substr(0, length)); },
+    EXPECT_THAT([&] { parse_report(good.substr(0, length)); },
                 ThrowsMessage<InputError>(HasSubstr("truncated")))
         << length;
   }
@@ -189,14 +189,14 @@ TEST_F(Reading, TellsAggregatesByTheirSuffixFromBenchmarksNamedLikeThem) {
 }
 
 TEST_F(Reading, SetsAsideComplexityErrorAndSkippedRows) {
-  const gate::Run run = plain(R"(
+  const Report run = plain(R"(
       {"name": "sort_BigO", "real_coefficient": 6.4, "big_o": "N"}, {"name": "sort_RMS", "rms": 0.01},
       {"name": "old_BigO", "iterations": 0, "real_time": 3},
       {"name": "flaky", "real_time": 5},
       {"name": "flaky", "error_occurred": true, "error_message": "no device", "real_time": 0},
       {"name": "avx", "skipped": true, "skip_message": "no AVX", "real_time": 0},
       {"name": "empty", "real_time": 0})");
-  EXPECT_TRUE(run.readings.empty());
+  EXPECT_TRUE(run.benchmarks.empty());
   EXPECT_THAT(run.failed, ElementsAre(Field(&Incident::reason, "no device")));
   EXPECT_THAT(run.skipped, ElementsAre(Field(&Incident::reason, "no AVX"), Field(&Incident::name, "empty")));
 }

@@ -3,14 +3,14 @@
 
 #include <sstream>
 
-#include "bench/runner/benchmark_run.hpp"
-#include "bench/runner/progress.hpp"
+#include "bench/cases/selection.hpp"
+#include "bench/run/benchmark_run.hpp"
+#include "bench/run/progress.hpp"
+#include "bench/run/timing/meter.hpp"
+#include "bench/run/timing/sampler.hpp"
 #include "bench/tests/support/program.hpp"
-#include "bench/timing/meter.hpp"
-#include "bench/timing/sampler.hpp"
-#include "bench/timing/statistics.hpp"
-#include "conformance/errors.hpp"
-#include "conformance/select/selection.hpp"
+#include "bench/util/statistics.hpp"
+#include "conformance/model/errors.hpp"
 
 namespace rowbench::suite {
 namespace {
@@ -95,7 +95,7 @@ TEST(Meter, ExtrapolatesTheReferenceOnlyWhereItRanAPart) {
   Checker checker({});
   EXPECT_FALSE(measure(cases[0], checker, {.cpu_copy = 1e9}).extrapolated);
   EXPECT_TRUE(measure(cases[1], checker, {.cpu_copy = 1e9}).extrapolated);
-  EXPECT_EQ(checker.trials_of(cases[1]).scale_for(*cases[1].implementation, Pattern::random), 2);
+  EXPECT_EQ(checker.trials_of(cases[1]).scale_for(*cases[1].implementation), 2);
 }
 
 TEST(Verdict, PassesOnlyWhereGpuCodeRanAndNothingFailed) {

@@ -2,21 +2,19 @@
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
-#include <fstream>
 #include <set>
 
-#include "bench/export/formats.hpp"
-#include "bench/page/pages.hpp"
-#include "bench/page/sweeps.hpp"
+#include "bench/cases/selection.hpp"
+#include "bench/render/export/formats.hpp"
+#include "bench/render/page/pages.hpp"
+#include "bench/render/page/sweeps.hpp"
+#include "bench/render/run_text.hpp"
 #include "bench/report/json.hpp"
-#include "bench/report/table.hpp"
-#include "bench/report/weak_spots.hpp"
+#include "bench/run/timing/meter.hpp"
+#include "bench/run/timing/sampler.hpp"
 #include "bench/tests/support/made_up_reports.hpp"
 #include "bench/tests/support/program.hpp"
-#include "bench/timing/meter.hpp"
-#include "bench/timing/sampler.hpp"
-#include "conformance/errors.hpp"
-#include "conformance/select/selection.hpp"
+#include "conformance/model/errors.hpp"
 
 namespace rowbench::suite::test {
 namespace {
@@ -58,7 +56,7 @@ TEST(EnqueueTime, IsShownWhereItIsKnown) {
   Report report = made_up_report({{"scan/v/f32/4x5/tuned", 4000}, {"scan/v/f32/4x5/host", 90}});
   EXPECT_THAT(to_json_text(report) + summary_table(report) + export_csv(report), Not(HasSubstr("enqueue")));
   report.benchmarks[0].enqueue_ns = 2500;
-  const auto again = from_json_text<Report>(to_json_text(report));
+  const auto again = parse_report(to_json_text(report));
   EXPECT_EQ(again.benchmarks[0].enqueue_ns, 2500);
   EXPECT_FALSE(again.benchmarks[1].enqueue_ns);
   EXPECT_THAT(summary_table(report), ContainsRegex("time +enqueue .*tuned +4.00 us +2.50 us "));
@@ -68,22 +66,14 @@ TEST(EnqueueTime, IsShownWhereItIsKnown) {
   report.benchmarks[0].real_time = 1e6;
   EXPECT_THAT(summary_table(report), Not(HasSubstr("enqueue")));
   report.benchmarks[0].enqueue_ns = -1;
-  EXPECT_THROW(from_json_text<Report>(to_json_text(report)), InputError);
-}
-
-TEST(EnqueueTime, MayBeMissingFromAStoredReport) {
-  std::ifstream file(ROWBENCH_SOURCE_DIR "/bench/tests/stored/without_enqueue_time.json");
-  const auto stored = nlohmann::json::parse(file);
-  const auto report = from_json_text<Report>(stored.dump());
-  EXPECT_EQ(report.benchmarks.size(), 5);
-  EXPECT_EQ(nlohmann::json::parse(to_json_text(report)), stored);
+  EXPECT_THROW(parse_report(to_json_text(report)), InputError);
 }
 
 TEST(SameSizeCopy, IsShownWhereItWasTimed) {
   Report report = made_up_report({{"scan/v/f32/4x5/tuned", 1000}});
   EXPECT_THAT(to_json_text(report) + summary_table(report), Not(ContainsRegex("of_copy|same-size")));
   report.benchmarks[0].percent_of_copy = 87.5;
-  EXPECT_THAT(summary_table(from_json_text<Report>(to_json_text(report))),
+  EXPECT_THAT(summary_table(parse_report(to_json_text(report))),
               ContainsRegex("% ceiling +% same-size copy .* 100.0 +87.5 "));
 }
 

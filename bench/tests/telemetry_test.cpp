@@ -1,11 +1,12 @@
+#include "bench/report/telemetry.hpp"
+
 #include <dlfcn.h>
 #include <gmock/gmock.h>
 
-#include "bench/report/series.hpp"
-#include "bench/runner/monitor.hpp"
-#include "bench/survey/health_facts.hpp"
-#include "bench/telemetry/history.hpp"
-#include "bench/telemetry/rules.hpp"
+#include "bench/qualify/telemetry/looks.hpp"
+#include "bench/qualify/telemetry/monitor.hpp"
+#include "bench/render/health_facts.hpp"
+#include "bench/report/findings.hpp"
 
 namespace rowbench::suite {
 namespace {
@@ -19,7 +20,7 @@ using testing::IsEmpty;
 Telemetry watch(const std::string& scenario) {
   EXPECT_NE(dlopen(ROWBENCH_STAND_IN_NVML "/libnvidia-ml.so.1", RTLD_NOW), nullptr);
   setenv("STAND_IN_NVML", scenario.c_str(), 1);
-  Monitor monitor("GPU-1", Monitor::Clock::now(), std::chrono::milliseconds(2));
+  Monitor monitor("GPU-1", Clock::now(), std::chrono::milliseconds(2));
   while (monitor.await_look().readings_taken < 6 && !monitor.telemetry().unavailable) {
   }
   return monitor.telemetry();
@@ -90,11 +91,11 @@ TEST(Telemetry, ShowsWhatIsNotSupportedAsUnknown) {
   const std::string scenario = "ecc_uncorrected=- events=- processes=- reasons=-";
   EXPECT_THAT(findings(scenario),
               ElementsAre("warning unknown: not known: ECC errors, Xids, slowdowns, other processes"));
-  const std::vector<survey::Fact> facts = survey::condition_in(watch(scenario));
+  const std::vector<Fact> facts = condition_in(watch(scenario));
   for (const char* name : {"Uncorrectable ECC errors", "Xids", "Other processes", "Clock held down by",
                            "Peak memory temperature"})
-    EXPECT_THAT(facts, Contains(survey::Fact{name, "unknown"}));
-  EXPECT_THAT(facts, Contains(survey::Fact{"Peak power", "600 W, limit 700"}));
+    EXPECT_THAT(facts, Contains(Fact{name, "unknown"}));
+  EXPECT_THAT(facts, Contains(Fact{"Peak power", "600 W, limit 700"}));
 }
 
 TEST(Telemetry, TellsOurProcessFromOneThatCameJustBeforeIt) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cfenv>
+
 #include "conformance/model/implementation.hpp"
 
 namespace rowbench::suite {
@@ -16,7 +18,12 @@ class ArithmeticGuard {
   ~ArithmeticGuard() { restore(); }
 
   /// It wakes every thread, and so belongs outside any timed region.
-  void restore() const;
+  void restore() const {
+    if (!is_needed_) return;
+    std::fesetenv(FE_DFL_ENV);  // LLVM's OpenMP ends a region by giving the caller its earlier mode back.
+#pragma omp parallel
+    std::fesetenv(FE_DFL_ENV);
+  }
 
  private:
   bool is_needed_;

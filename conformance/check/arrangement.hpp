@@ -1,6 +1,8 @@
 #pragma once
 
 #include "conformance/check/guarded_buffer.hpp"
+#include "conformance/model/layout.hpp"
+#include "conformance/model/row_layout.hpp"
 #include "conformance/verify/strides.hpp"
 
 namespace rowbench::suite {
@@ -27,5 +29,9 @@ class Arrangement {
   Device& device_;
   std::optional<Strides> strides_;
 };
+
+/// The bytes of a flag or a key for each item, filled out to whole words. An empty row leaves no trace. Keys
+/// recur, are not sorted, and differ from their neighbours in a single bit, which may be any.
+Array marks_of(const Layout& layout, const RowLayout& rows);
 
 }  // namespace rowbench::suite

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "conformance/errors.hpp"
+#include "conformance/model/errors.hpp"
 
 namespace rowbench::suite {
 

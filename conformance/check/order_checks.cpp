@@ -1,13 +1,12 @@
-#include "conformance/check/order_checks.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>
 #include <numeric>
+#include <utility>
 
-#include "conformance/check/staged_call.hpp"
-#include "conformance/errors.hpp"
+#include "conformance/check/checks.hpp"
 #include "conformance/verify/view.hpp"
 
 namespace rowbench::suite {
@@ -92,31 +91,11 @@ Array non_negative_values(Type type, std::int64_t count, Random random) {
   return values;
 }
 
-}  // namespace
-
-std::vector<Array> results_of(const Case& subject, const Problem& problem, Device& device) {
-  StagedCall call(subject, exam_of({problem}, device), device);
-  call.launch();
-  call.finish();
-  return call.results();
-}
-
-std::vector<Trial> OrderChecks::canonical_trials(TrialCache& trials,
-                                                 std::span<const Pattern> patterns) const {
-  const Workload& workload = subject_.workload;
-  std::vector<Trial> solved(patterns.size());
-  on_all_cores(std::ssize(patterns), 1, [&](std::int64_t i, std::int64_t) {
-    solved[i] = solve_by(workload.variant->canonical.at(workload.type), workload, trials.inputs(patterns[i]));
-  });
-  return solved;
-}
-
-void OrderChecks::require_canonical(const Trial& trial) const {
-  const Workload& workload = subject_.workload;
+void require_canonical(CaseRunner& runner, const Trial& trial) {
   const Problem& problem = trial.problem;
-  const std::vector<Array> found = results_of(subject_, problem, device_);
+  const std::vector<Array> found = results_of(runner.subject, problem, runner.device());
   for (std::size_t i = 0; i < found.size(); ++i) {
-    const Output& output = workload.variant->outputs[i];
+    const Output& output = runner.variant.outputs[i];
     const std::int64_t wrong = first_difference(trial.expected[i], found[i]);
     if (wrong == found[i].count()) continue;
     throw WrongResult(fmt::format("{}: expected {}, got {}",
@@ -125,42 +104,71 @@ void OrderChecks::require_canonical(const Trial& trial) const {
   }
 }
 
-bool OrderChecks::require_batch_invariant(const Problem& problem) const {
+/// Returns false if the implementation takes none of the other batches.
+bool require_batch_invariant(CaseRunner& runner, const Problem& problem) {
   const RowLayout& rows = problem.operands.front().rows;
   if (rows.count() == 0) return true;
-  const std::vector<Array> first = results_of(subject_, problem, device_);
+  const std::vector<Array> first = results_of(runner.subject, problem, runner.device());
   bool is_checked = false;
   for (const Batch& batch : other_batches(rows)) {
     Operand operand{batch.layout(rows)};
-    Case moved = subject_;
+    Case moved = runner.subject;
     moved.workload.shape = operand.rows.outline();
     if (!offers(*moved.implementation, moved.workload)) continue;
     for (const Array& input : problem.operands.front().arrays)
       operand.arrays.push_back(batch.pick(input, rows));
-    const std::vector<Array> found = results_of(moved, {{operand}}, device_);
+    const std::vector<Array> found = results_of(moved, {{operand}}, runner.device());
     for (std::size_t i = 0; i < found.size(); ++i) {
-      const Output& output = subject_.workload.variant->outputs[i];
+      const Output& output = runner.variant.outputs[i];
       if (output.extent == Output::Extent::padding_flag) continue;
       const Array expected = batch.pick(
           first[i], output.extent == Output::Extent::rows ? RowLayout(rows.count(), 1) : rows, output.fields);
       const std::int64_t wrong = first_difference(expected, found[i]);
       if (wrong == expected.count()) continue;
-      throw WrongResult(fmt::format("{}: {} in its own batch, but {} {}",
-                                    position_of(output, operand.rows, wrong / output.fields, batch.rows),
-                                    text_of(expected, wrong), text_of(found[i], wrong), batch.name));
+      throw LacksProperty(fmt::format("{}: {} in its own batch, but {} {}",
+                                      position_of(output, operand.rows, wrong / output.fields, batch.rows),
+                                      text_of(expected, wrong), text_of(found[i], wrong), batch.name));
     }
     is_checked = true;
   }
   return is_checked;
 }
 
-void OrderChecks::require_monotone(const RowLayout& rows, Random random) const {
-  const Variant& variant = *subject_.workload.variant;
+}  // namespace
+
+void check_canonical_order(CaseRunner& runner) {
+  const auto solve = runner.variant.canonical.find(runner.workload.type);
+  if (solve == runner.variant.canonical.end())
+    return runner.note("was not checked for the canonical order, which this variant lacks in this type");
+  const std::vector<Pattern> patterns = patterns_of(runner.workload);
+  std::vector<Trial> trials(runner.trials.can_make_several() ? patterns.size() : 1);
+  for (std::size_t first = 0; first < patterns.size(); first += trials.size()) {
+    on_all_cores(std::ssize(trials), 1, [&](std::int64_t i, std::int64_t) {
+      trials[i] = solve_by(solve->second, runner.workload, runner.trials.inputs(patterns[first + i]));
+    });
+    for (std::size_t i = 0; i < trials.size(); ++i)
+      named(info_of(patterns[first + i]).name,
+            [&] { require_canonical(runner, std::exchange(trials[i], {})); });
+  }
+}
+
+void check_batch_invariance(CaseRunner& runner) {
+  const Primitive& primitive = *runner.workload.primitive;
+  const bool is_checked = primitive.operand_count == 1 && primitive.independent_rows &&
+                          require_batch_invariant(runner, runner.trials.inputs(Pattern::random));
+  if (!is_checked && runner.promises.batch_invariant) runner.note("was not checked in another batch");
+}
+
+void check_monotone_sums(CaseRunner& runner) {
+  const Variant& variant = runner.variant;
+  if (!variant.running_sums) return;
+  const RowLayout& rows = runner.trials.rows().front();
+  const Random random = Random(runner.options.seed).fork("monotone");
   Operand operand{rows};
   while (operand.arrays.size() < variant.inputs.size())
     operand.arrays.push_back(
-        non_negative_values(subject_.workload.type, rows.items(), random.fork(operand.arrays.size())));
-  const std::vector<Array> results = results_of(subject_, {{operand}}, device_);
+        non_negative_values(runner.workload.type, rows.items(), random.fork(operand.arrays.size())));
+  const std::vector<Array> results = results_of(runner.subject, {{operand}}, runner.device());
 
   const std::int64_t step = variant.from_row_end ? -1 : 1,
                      lag = variant.running_sums == reference::Scan::exclusive ? step : 0;
@@ -170,8 +178,8 @@ void OrderChecks::require_monotone(const RowLayout& rows, Random random) const {
         const std::int64_t i = variant.from_row_end ? right - 1 : right;
         const double item = items.real(i - lag), before = sums.real(i - step), after = sums.real(i);
         if (item == 0 ? after == before : after >= before) continue;
-        throw WrongResult(fmt::format("{}: adding {} took the sum from {} to {}",
-                                      position_of(output, rows, i), item, before, after));
+        throw LacksProperty(fmt::format("{}: adding {} took the sum from {} to {}",
+                                        position_of(output, rows, i), item, before, after));
       }
     }
   };

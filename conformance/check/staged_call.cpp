@@ -5,8 +5,9 @@
 #include <thread>
 #include <utility>
 
-#include "conformance/check/row_marks.hpp"
+#include "conformance/check/arrangement.hpp"
 #include "conformance/model/names.hpp"
+#include "conformance/verify/trial_cache.hpp"
 
 namespace rowbench::suite {
 namespace {
@@ -36,21 +37,21 @@ void expect_unchanged(Comparisons& comparisons, const GuardedBuffer& input, cons
 
 }  // namespace
 
-StagedCall::StagedCall(const Case& subject, Exam exam, Device& device, Placement placement,
+StagedCall::StagedCall(const Case& subject, TestData data, Device& device, Placement placement,
                        bool prepares_afresh)
     : workload_(subject.workload),
       implementation_(*subject.implementation),
-      exam_(std::move(exam)),
+      data_(std::move(data)),
       device_(device),
       placement_(placement),
       prepares_afresh_(prepares_afresh) {
   std::int64_t items = 0;
-  for (const RowLayout& rows : exam_.rows) {
+  for (const RowLayout& rows : data_.rows) {
     add_operand(rows);
     items += rows.items();
   }
   for (const Output& output : workload_.variant->outputs) {
-    const std::int64_t count = arrangement_of(output).extent(output.count(exam_.rows.front().count(), items));
+    const std::int64_t count = arrangement_of(output).extent(output.count(data_.rows.front().count(), items));
     outputs_.push_back(placement.in_place ? inputs_[outputs_.size()]
                                           : &add_buffer(fmt::format("output '{}'", output.name),
                                                         size_of(type_of_output(outputs_.size())), count,
@@ -160,12 +161,12 @@ void StagedCall::add_marks(const RowLayout& rows) {
 }
 
 Arrangement StagedCall::arrangement_of_inputs() const {
-  return {device_, workload_.shape.layout, exam_.rows.front()};
+  return {device_, workload_.shape.layout, data_.rows.front()};
 }
 
 Arrangement StagedCall::arrangement_of(const Output& output) const {
   if (output.extent != Extent::items) return Arrangement(device_);
-  return {device_, workload_.shape.layout, exam_.rows.front(), output.fields};
+  return {device_, workload_.shape.layout, data_.rows.front(), output.fields};
 }
 
 void StagedCall::write_inputs(bool all) const {
@@ -175,7 +176,7 @@ void StagedCall::write_inputs(bool all) const {
   for (const GuardedBuffer* input : inputs_) {
     if (arrangement.has_gaps() && is_written(input)) device_.fill(input->contents(), placement_.poison);
   }
-  exam_.for_each_chunk(Exam::Needs::inputs, [&](const Trial& chunk) {
+  data_.for_each_chunk(TestData::Needs::inputs, [&](const Trial& chunk) {
     for_each_input(chunk, [&](std::size_t index, const Array& array) {
       if (is_written(inputs_[index])) arrangement.write(array, *inputs_[index]);
     });
@@ -198,14 +199,19 @@ void StagedCall::finish() {
   device_.synchronize_all();
 }
 
+void StagedCall::run() {
+  launch();
+  finish();
+}
+
 void StagedCall::rewind() const {
   poison_outputs();
   write_inputs(false);
   device_.synchronize();
 }
 
-void StagedCall::load(Exam exam, std::byte poison) {
-  exam_ = std::move(exam);
+void StagedCall::load(TestData data, std::byte poison) {
+  data_ = std::move(data);
   placement_.poison = poison;
   poison_outputs();
   write_inputs(true);
@@ -269,7 +275,7 @@ std::vector<Array> StagedCall::outputs() const {
 }
 
 std::vector<Array> StagedCall::results() const {
-  const RowLayout& rows = exam_.rows.front();
+  const RowLayout& rows = data_.rows.front();
   std::vector<Array> arrays;
   for (const Output& output : workload_.variant->outputs) {
     const Array all(type_of_output(arrays.size()), output.count(rows.count(), rows.items()), nullptr);
@@ -287,15 +293,15 @@ std::vector<Array> StagedCall::digests() const {
   return arrays;
 }
 
-void StagedCall::verify() const try { verify(exam_); } catch (const WrongValues&) {
-  if (!exam_.with_bounds) throw;
-  verify(exam_.with_bounds());
+void StagedCall::verify() const try { verify(data_); } catch (const WrongValues&) {
+  if (!data_.with_bounds) throw;
+  verify(data_.with_bounds());
 }
 
-void StagedCall::verify(const Exam& exam) const {
+void StagedCall::verify(const TestData& data) const {
   arithmetic_.restore();
   bool is_first = true;
-  exam.for_each_chunk(Exam::Needs::answers, [&](const Trial& chunk) {
+  data.for_each_chunk(TestData::Needs::answers, [&](const Trial& chunk) {
     Comparisons comparisons(device_);
     if (std::exchange(is_first, false)) expect_surroundings(comparisons);
     for_each_input(chunk, [&](std::size_t index, const Array& array) {
@@ -346,7 +352,7 @@ std::string StagedCall::position_of(const Output& output, std::int64_t index) co
   const std::int64_t element = index / output.fields;
   if (output.extent == Extent::rows || output.extent == Extent::offsets)
     return fmt::format("row {}", element);
-  RowLayout rows = exam_.rows.front();
+  RowLayout rows = data_.rows.front();
   for (std::size_t i = 0; i < outputs_.size(); ++i) {
     if (workload_.variant->outputs[i].extent != Extent::offsets) continue;
     const Array offsets = device_.fetch(Type::i32, outputs_[i]->contents());
@@ -356,6 +362,12 @@ std::string StagedCall::position_of(const Output& output, std::int64_t index) co
   const std::int64_t row = std::max<std::int64_t>(rows.row_of(element), 0);
   const std::string field = output.fields > 1 ? fmt::format(", field {}", index % output.fields) : "";
   return fmt::format("row {}, column {}{}", row, element - rows.begin(row), field);
+}
+
+std::vector<Array> results_of(const Case& subject, const Problem& problem, Device& device) {
+  StagedCall call(subject, test_data_of({problem}, device), device);
+  call.run();
+  return call.results();
 }
 
 }  // namespace rowbench::suite

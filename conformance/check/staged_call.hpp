@@ -6,9 +6,13 @@
 #include "conformance/check/arithmetic_guard.hpp"
 #include "conformance/check/arrangement.hpp"
 #include "conformance/check/watch.hpp"
-#include "conformance/verify/exam.hpp"
+#include "conformance/verify/test_data.hpp"
 
 namespace rowbench::suite {
+
+/// NaN in every float type, and -1 in every integer type. Other launches have the default poison, so no
+/// value that a result may rightly have can hide an element that was never written.
+inline constexpr std::byte all_ones{0xff};
 
 /// How a call's buffers lie in memory.
 struct Placement {
@@ -21,16 +25,17 @@ struct Placement {
   bool pooled_scratch = false;  ///< As in Arguments.
 };
 
-/// An exam's inputs in guarded buffers on a device, with an implementation prepared to run on them.
+/// A trial's inputs in guarded buffers on a device, with an implementation prepared to run on them.
 class StagedCall {
  public:
   /// If it `prepares_afresh`, the first launch after each `load` prepares again.
-  StagedCall(const Case& subject, Exam exam, Device& device, Placement placement = {},
+  StagedCall(const Case& subject, TestData data, Device& device, Placement placement = {},
              bool prepares_afresh = false);
   StagedCall(const StagedCall&) = delete;
   StagedCall& operator=(const StagedCall&) = delete;
 
   const Arguments& arguments() const { return arguments_; }
+  Device& device() const { return device_; }
 
   bool has_preparation() const { return !call_.is_direct; }
   bool prepares_afresh() const { return prepares_afresh_; }
@@ -42,11 +47,13 @@ class StagedCall {
   void finish_unawaited();
   /// As that, and waits for every stream.
   void finish();
+  /// Launches and finishes.
+  void run();
   /// Poisons the outputs again and brings back the inputs that they replaced. The scratch stays as it was
   /// left.
   void rewind() const;
-  /// As that, with the values of another exam on the same rows.
-  void load(Exam exam, std::byte poison = Placement{}.poison);
+  /// As that, with the values of another trial on the same rows.
+  void load(TestData data, std::byte poison = Placement{}.poison);
   Watch watch() const;
   /// Runs `checks`. If they fail while the outputs are still changing, it waits for that to end, and throws
   /// StrayWork.
@@ -71,7 +78,7 @@ class StagedCall {
   void add_marks(const RowLayout& rows);
   Arrangement arrangement_of_inputs() const;
   Arrangement arrangement_of(const Output& output) const;
-  void verify(const Exam& exam) const;
+  void verify(const TestData& data) const;
   void prepare();
   void* add_scratch(std::size_t bytes);
   void blaming_host_memory(const std::function<void()>& work) const;
@@ -86,7 +93,7 @@ class StagedCall {
   const Workload& workload_;
   const Implementation& implementation_;
   ArithmeticGuard arithmetic_{implementation_};
-  Exam exam_;
+  TestData data_;
   Device& device_;
   Placement placement_;
   bool prepares_afresh_, is_prepared_ = false;
@@ -99,5 +106,8 @@ class StagedCall {
   Arguments arguments_;
   Call call_;
 };
+
+/// Of one launch, unverified. The problem and the results are in host memory.
+std::vector<Array> results_of(const Case& subject, const Problem& problem, Device& device);
 
 }  // namespace rowbench::suite

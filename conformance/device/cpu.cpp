@@ -4,7 +4,7 @@
 
 #include "conformance/device/device.hpp"
 #include "conformance/device/host_memory.hpp"
-#include "conformance/errors.hpp"
+#include "conformance/model/errors.hpp"
 #include "reference/host/parallel.hpp"
 
 namespace rowbench::suite {

@@ -8,7 +8,7 @@
 #include <memory>
 #include <string>
 
-#include "conformance/errors.hpp"
+#include "conformance/model/errors.hpp"
 #include "conformance/model/type.hpp"
 
 namespace rowbench::suite {

@@ -20,7 +20,25 @@ bool suits_modifiers(const Implementation& implementation, const Shape& shape) {
 
 }  // namespace
 
-void Catalog::add(Primitive primitive) {
+std::int64_t Output::count(std::int64_t rows, std::int64_t items) const {
+  if (extent == Extent::rows) return rows * fields;
+  if (extent == Extent::padding_flag) return 1;
+  if (extent == Extent::offsets) return rows + 1;
+  return items * fields;
+}
+
+const Variant& Primitive::variant(std::string_view variant_name) const {
+  return find_named(variants, variant_name, "variant");
+}
+
+Implementation& Primitive::implement(Implementation implementation) {
+  if (contains(names_of(implementations), implementation.name)) {
+    throw InputError(fmt::format("{} already has an implementation named '{}'", name, implementation.name));
+  }
+  return implementations.emplace_back(std::move(implementation));
+}
+
+Primitive& Catalog::add(Primitive primitive) {
   Implementation& naive = primitive.implement({.name = "reference",
                                                .role = Role::reference,
                                                .processor = Processor::cpu,
@@ -29,7 +47,7 @@ void Catalog::add(Primitive primitive) {
     for (const auto& [type, solve] : variant.reference)
       naive.calls[{variant.name, type}] = on_any_layout(solve, variant, type, Threads::one);
   }
-  primitives_.push_back(std::move(primitive));
+  return primitives_.emplace_back(std::move(primitive));
 }
 
 Primitive& Catalog::primitive(std::string_view name) { return find_named(primitives_, name, "primitive"); }

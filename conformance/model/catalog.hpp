@@ -16,7 +16,7 @@ class Catalog {
   static Catalog built_in();
 
   /// Adds a primitive, and makes its specification available as the implementation `reference`.
-  void add(Primitive primitive);
+  Primitive& add(Primitive primitive);
 
   const std::deque<Primitive>& primitives() const { return primitives_; }
   /// These throw InputError if there is no such primitive.

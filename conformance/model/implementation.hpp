@@ -85,8 +85,8 @@ struct Promises {
   bool canonical = false;  ///< Its results have the bits of the canonical order.
 };
 
-/// But for the three about the order of operations.
-inline constexpr Promises every_promise{true, true, true, true, true, true, true, true, true};
+/// All promises except batch_invariant, monotone and canonical.
+inline constexpr Promises usual_promises{true, true, true, true, true, true, true, true, true};
 
 struct Implementation {
   std::string name;

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "conformance/errors.hpp"
+#include "conformance/model/errors.hpp"
 
 namespace rowbench::suite {
 

@@ -46,6 +46,7 @@ constexpr PatternInfo info_of(Pattern pattern) {
 /// One set of values. Each round of a pattern has others.
 struct Draw {
   Draw(Pattern of = Pattern::whole, std::uint64_t number = 0) : pattern(of), round(number) {}
+  bool operator==(const Draw&) const = default;
 
   Pattern pattern;
   std::uint64_t round;

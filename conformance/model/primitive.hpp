@@ -37,16 +37,27 @@ struct Example {
   std::vector<std::vector<double>> outputs;
 };
 
-/// Makes the arrays of operands whose rows are already drawn.
+/// What a trial's inputs are drawn from.
 struct Recipe {
   Type type;
   Pattern pattern;
   Random random;
   std::string modifier;
-  Random structure =
-      random;  ///< For what an implementation may prepare on: the same in all of a case's trials.
+  Random structure = random;  ///< For what may be prepared on: the same in all of a case's trials.
 };
-using Fill = std::function<void(Problem&, const Recipe&)>;
+
+class Oracle;
+
+/// A variant's functions that work on a chunk of a trial, on either processor.
+struct OracleSteps {
+  using Step = void (*)(Oracle&);
+  /// Without an `answer` only the reference gives one.
+  Step draw = nullptr, answer = nullptr, bound = nullptr;
+};
+
+/// What the canonical order combines: one input, the products of the first and the last, pairs of inputs, or
+/// the steps of a recurrence.
+enum class CanonicalTerms { items, products, pairs, steps };
 
 /// Computes part of the rows, on the CPU.
 using RowFunction = std::function<void(const Arguments&, reference::Rows)>;
@@ -56,22 +67,27 @@ struct Variant {
   /// The type of each array of one operand; the workload's, unless given.
   std::vector<std::optional<Type>> inputs{std::nullopt};
   std::vector<Output> outputs;
-  Fill fill;
+  OracleSteps oracle;
   std::optional<Example> example;
   bool in_place = false;           ///< Output n may be input n.
   bool exact_on_whole = true;      ///< Whole numbers give exact results in any grouping.
   bool has_special_values = true;  ///< Any NaNs and infinities give the same results in any grouping.
   /// The specification, for each of the variant's types.
   std::map<Type, RowFunction> reference;
-  /// Writes, in place of each float output, the bound on its error. Without one, results must be equal.
+  /// Writes, in place of each float output, the bound on its error, unless the oracle does.
   std::map<Type, RowFunction> error_bound;
-  std::vector<Pattern> more_patterns;           ///< The others that its `fill` knows.
+  std::vector<Pattern> more_patterns;           ///< The others that its `draw` knows.
   bool reads_every_item = false;                ///< No right implementation can leave an input unread.
   bool from_row_end = false;                    ///< A result depends on the items after it.
   std::optional<reference::Scan> running_sums;  ///< If each output, or field, is such a sum of one input.
   bool widens_integers = false;  ///< Whether `apply` takes a file's narrow integers as 64-bit ones.
-  std::map<Type, RowFunction>
-      canonical;  ///< The results in the canonical order, for the types that have one.
+  std::optional<CanonicalTerms> canonical_terms;  ///< If it has a canonical order.
+  std::map<Type, RowFunction> canonical;          ///< The results in that order.
+
+  /// Without one, results must be equal.
+  bool has_bound(Type type) const {
+    return error_bound.contains(type) || (oracle.bound != nullptr && is_float(type));
+  }
 
   /// Of one item of an operand, over all its arrays.
   std::int64_t input_bytes(Type type) const {
@@ -79,40 +95,7 @@ struct Variant {
     for (const std::optional<Type>& input : inputs) bytes += size_of(input.value_or(type));
     return bytes;
   }
-
-  /// Declares the variant's types, with `solve(Tag<T>{}, arguments, rows)` as their reference.
-  template <class TypeList, class Solve>
-  void specify(TypeList types, Solve solve) {
-    types.for_each([&](auto tag) { reference[type_of(tag)] = std::bind_front(solve, tag); });
-  }
-
-  /// Declares `bound(Tag<T>{}, arguments, rows)` for the float types; it writes `Accumulated<T>`.
-  template <class Bound>
-  void bound_errors(Bound bound) {
-    Types<float, double, reference::Half, reference::BFloat16>::for_each(
-        [&](auto tag) { error_bound[type_of(tag)] = std::bind_front(bound, tag); });
-  }
 };
-
-/// For a primitive without an oracle that works in chunks: the headline variant on f32 in huge regular
-/// shapes, with inputs and outputs by formula.
-struct ClosedForm {
-  static constexpr std::string_view modifier = huge_modifier;
-
-  std::vector<std::string> shapes;  ///< Of the full suite, without the modifier.
-  /// Writes input array `index`, of rows that have `columns` items.
-  std::function<void(void* array, Type, std::int64_t count, int index, std::int64_t columns, Stream)> fill;
-  /// Throws WrongResult unless output array `index` is right.
-  std::function<void(const void* array, Type, std::int64_t count, int index, std::int64_t columns, Stream)>
-      verify;
-  /// How much of an `entries` output each row uses.
-  std::function<std::int64_t(std::int64_t columns)> entries_per_row;
-};
-
-class Oracle;
-
-/// For each variant that has one: draws its inputs and works out its answers and bounds, on either processor.
-using Oracles = std::map<std::string, std::function<void(Oracle&)>>;
 
 /// Which row lengths the sweep gives a primitive.
 enum class SweptLengths { all, some, none };
@@ -140,8 +123,6 @@ struct Primitive {
   std::vector<std::string> more_timed_shapes;    ///< For the standard suite.
   std::vector<std::string> more_checked_shapes;  ///< Beyond those that every primitive is checked on.
 
-  std::optional<ClosedForm> closed_form;
-  Oracles oracles;
   SweptLengths swept_lengths = SweptLengths::all;
   std::vector<std::string> huge_shapes;  ///< For the full suite, without the modifier.
   /// Those that its shapes may have. They suit one operand with independent rows; flags and keys suit only
@@ -154,9 +135,6 @@ struct Primitive {
   const Variant& variant(std::string_view variant_name) const;
   /// Adds an implementation, to which variants are then provided. Throws InputError if its name is taken.
   Implementation& implement(Implementation implementation);
-  void add_closed_form(ClosedForm form) { closed_form = std::move(form); }
-  /// Adds the implementation `host`.
-  Implementation& implement_host();
 };
 
 }  // namespace rowbench::suite

@@ -1,7 +1,9 @@
 // The element types, as run-time values and as C++ types.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -22,21 +24,10 @@ constexpr bool is_float(Type type) { return type >= Type::f32; }
 template <class T>
 struct Tag {};
 
-/// Found by overloading, so that CUDA code can add its own 16-bit floats.
-constexpr Type type_of(Tag<std::int16_t>) { return Type::i16; }
-constexpr Type type_of(Tag<std::uint16_t>) { return Type::u16; }
-constexpr Type type_of(Tag<std::int32_t>) { return Type::i32; }
-constexpr Type type_of(Tag<std::uint32_t>) { return Type::u32; }
-constexpr Type type_of(Tag<std::int64_t>) { return Type::i64; }
-constexpr Type type_of(Tag<std::uint64_t>) { return Type::u64; }
-constexpr Type type_of(Tag<float>) { return Type::f32; }
-constexpr Type type_of(Tag<double>) { return Type::f64; }
-constexpr Type type_of(Tag<reference::Half>) { return Type::f16; }
-constexpr Type type_of(Tag<reference::BFloat16>) { return Type::bf16; }
-
 template <class... Ts>
 struct Types {
   static constexpr int count = sizeof...(Ts);
+  static constexpr std::array<std::int64_t, count> sizes{sizeof(Ts)...};
   template <class... More>
   using With = Types<Ts..., More...>;
 
@@ -47,10 +38,26 @@ struct Types {
   }
 };
 
+/// The list's length, if it lacks T.
+template <class T, class... Ts>
+constexpr int index_in(Types<Ts...>) {
+  const std::array<bool, sizeof...(Ts)> is_it{std::same_as<T, Ts>...};
+  return static_cast<int>(std::find(is_it.begin(), is_it.end(), true) - is_it.begin());
+}
+
+/// In the order of Type.
+using AllTypes = Types<std::int16_t, std::uint16_t, std::int32_t, std::uint32_t, std::int64_t, std::uint64_t,
+                       float, double, reference::Half, reference::BFloat16>;
 using CommonTypes = Types<std::int32_t, float, double>;
 using CommonFloats = Types<float, double, reference::BFloat16>;
 using EightTypes = CommonTypes::With<std::int16_t, std::uint16_t, std::uint32_t, std::int64_t, std::uint64_t>;
-using AllTypes = EightTypes::With<reference::Half, reference::BFloat16>;
+
+/// CUDA code overloads it for its own 16-bit floats.
+template <class T>
+constexpr Type type_of(Tag<T>) {
+  static_assert(index_in<T>(AllTypes{}) < AllTypes::count, "this is no element type");
+  return static_cast<Type>(index_in<T>(AllTypes{}));
+}
 
 /// Calls `visit(Tag<T>{})` for the C++ type that `type` stands for.
 template <class Visit>
@@ -60,10 +67,7 @@ void visit_type(Type type, Visit visit) {
   });
 }
 
-constexpr std::int64_t size_of(Type type) {
-  constexpr std::array<std::int64_t, type_names.size()> sizes{2, 2, 4, 4, 8, 8, 4, 8, 2, 2};
-  return sizes[static_cast<std::size_t>(type)];
-}
+constexpr std::int64_t size_of(Type type) { return AllTypes::sizes[static_cast<std::size_t>(type)]; }
 
 /// The bits of an integer type's lowest value. Those of its highest are their complement.
 constexpr std::uint64_t lowest_integer(Type type) {

@@ -5,7 +5,6 @@
 
 #include "conformance/model/any_layout.hpp"
 #include "conformance/model/catalog.hpp"
-#include "conformance/model/names.hpp"
 #include "conformance/verify/error_bound.hpp"
 #include "reference/arithmetic.hpp"
 #include "reference/host/parallel.hpp"
@@ -116,56 +115,42 @@ void by_library(Gives gives, bool from_row_end, const Arguments& call, reference
   });
 }
 
-/// To the primitive's latest implementation.
 template <template <class> class Form>
-void add_order(Primitive& primitive, std::string_view name, Gives gives) {
-  Variant& variant = find_named(primitive.variants, name, "variant");
+void add_order(Variant& variant, Implementation& on_host) {
+  const Gives gives = variant.outputs.front().extent == Output::Extent::rows ? Gives::totals
+                      : variant.running_sums == reference::Scan::exclusive   ? Gives::exclusive
+                                                                             : Gives::inclusive;
   CommonFloats::With<reference::Half>::for_each([&]<class T>(Tag<T> tag) {
     const Type type = type_of(tag);
     if (!variant.reference.contains(type)) return;
     variant.canonical[type] = std::bind_front(by_definition<Form<T>>, gives, variant.from_row_end);
-    primitive.implementations.back().calls[{variant.name, type}] = on_any_layout(
+    on_host.calls[{variant.name, type}] = on_any_layout(
         std::bind_front(by_library<Form<T>>, gives, variant.from_row_end), variant, type, Threads::all);
   });
 }
 
-Primitive& with_host_canonical(Primitive& primitive) {
-  primitive.implement({.name = "host_canonical",
-                       .role = Role::host,
-                       .processor = Processor::cpu,
-                       .promises = {.reproducible = true,
-                                    .in_place = true,
-                                    .subnormals = true,
-                                    .reusable = true,
-                                    .batch_invariant = true,
-                                    .monotone = true,
-                                    .canonical = true},
-                       .layouts = primitive.layouts,
-                       .is_timed_only_if_named = true});
-  return primitive;
-}
-
 }  // namespace
 
-void add_canonical_orders(Catalog& catalog) {
-  Primitive& scan = with_host_canonical(catalog.primitive("scan"));
-  for (const std::string direction : {"", "reverse_"}) {
-    add_order<Terms>(scan, direction + "inclusive_sum", Gives::inclusive);
-    add_order<Terms>(scan, direction + "exclusive_sum", Gives::exclusive);
+void add_canonical_orders(Primitive& primitive) {
+  Implementation on_host{.name = "host_canonical",
+                         .role = Role::host,
+                         .processor = Processor::cpu,
+                         .promises = {.reproducible = true,
+                                      .in_place = true,
+                                      .subnormals = true,
+                                      .reusable = true,
+                                      .batch_invariant = true,
+                                      .monotone = true,
+                                      .canonical = true},
+                         .layouts = primitive.layouts,
+                         .is_timed_only_if_named = true};
+  for (Variant& variant : primitive.variants) {
+    if (variant.canonical_terms == CanonicalTerms::items) add_order<Terms>(variant, on_host);
+    if (variant.canonical_terms == CanonicalTerms::products) add_order<Products>(variant, on_host);
+    if (variant.canonical_terms == CanonicalTerms::pairs) add_order<Pairs>(variant, on_host);
+    if (variant.canonical_terms == CanonicalTerms::steps) add_order<Steps>(variant, on_host);
   }
-
-  Primitive& tuple_scan = with_host_canonical(catalog.primitive("tuple_scan"));
-  for (const std::string layout : {"soa", "aos"}) {
-    add_order<Pairs>(tuple_scan, "inclusive_sum_" + layout, Gives::inclusive);
-    add_order<Pairs>(tuple_scan, "exclusive_sum_" + layout, Gives::exclusive);
-  }
-  add_order<Steps>(tuple_scan, "inclusive_affine_soa", Gives::inclusive);
-  add_order<Steps>(tuple_scan, "reverse_affine_soa", Gives::inclusive);
-
-  Primitive& reduction = with_host_canonical(catalog.primitive("transform_reduce"));
-  add_order<Terms>(reduction, "sum", Gives::totals);
-  add_order<Products>(reduction, "sum_squares", Gives::totals);
-  add_order<Products>(reduction, "dot", Gives::totals);
+  if (!on_host.calls.empty()) primitive.implement(std::move(on_host));
 }
 
 }  // namespace rowbench::suite

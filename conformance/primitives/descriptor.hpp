@@ -19,7 +19,8 @@ namespace rowbench::suite {
 ///     reads_every_item                                           whether no implementation can skip an input
 ///     running_sums                                               their kind, if `monotone` applies
 ///     widens_integers                                            whether `apply` does, as NumPy's sums do
-///     answer(oracle)                                             lets the GPU check its own results
+///     canonical_terms                                            what its canonical order combines, if it
+///     has one answer(oracle)                                             lets the GPU check its own results
 ///     host<T>(rows, inputs..., outputs...)                       the implementation `host`
 template <class V>
 concept Descriptor = requires(Oracle& oracle) {
@@ -35,15 +36,13 @@ concept HasOracleBound = requires(Oracle& oracle) {
   V::bound(oracle);
 };
 
+template <class V>
+concept HasCanonicalOrder = requires {
+  V::canonical_terms;
+};
+
 /// The base of a built-in descriptor whose peers are compiled for `f32` alone.
 struct FloatPeers {};
-
-/// The list's length, if it lacks T.
-template <class T, class... Ts>
-constexpr int index_in(Types<Ts...>) {
-  const std::array<bool, sizeof...(Ts)> is_it{std::same_as<T, Ts>...};
-  return static_cast<int>(std::find(is_it.begin(), is_it.end(), true) - is_it.begin());
-}
 
 /// Whether a list holds T, or the host's twin of it.
 template <class T, class... Ts>
@@ -51,10 +50,12 @@ constexpr bool has_type(Types<Ts...>) {
   return ((type_of(Tag<Ts>{}) == type_of(Tag<T>{})) || ...);
 }
 
+template <class T, class List>
+inline constexpr bool is_in = index_in<T>(List{}) < List::count;
+
 /// A primitive is a struct with a `name` and a list of `Variants`.
 template <class V, class P>
-concept VariantOf = Descriptor<V> && index_in<V>(typename P::Variants{})
-< P::Variants::count;
+concept VariantOf = Descriptor<V> && is_in<V, typename P::Variants>;
 
 /// The pointers that a function of a descriptor takes.
 template <class Function>
@@ -107,14 +108,17 @@ Binding<P> implement(Catalog& catalog, Implementation implementation) {
   return {catalog.primitive(P::name).implement(std::move(implementation))};
 }
 
+/// The variant has the type T, and `Function` takes `First...` and then the variant's buffers.
+template <class Function, class V, class T, class... First>
+concept TakesBuffersOf =
+    has_type<T>(typename V::ValueTypes{}) && BuffersOf<V, T>::template suit<Function, First...>;
+
 /// Offers V for each of `Ts`, through `prepare(arguments, inputs..., outputs...)`, which returns a Call.
 template <class V, class P, class... Ts, class PrepareTyped>
 requires VariantOf<V, P> &&
-    ((has_type<Ts>(typename V::ValueTypes{}) &&
-      BuffersOf<V, Ts>::template suit<PrepareTyped, const Arguments&>)&&...) void provide(Binding<P> binding,
-                                                                                          Types<Ts...> types,
-                                                                                          PrepareTyped
-                                                                                              prepare) {
+    (TakesBuffersOf<PrepareTyped, V, Ts, const Arguments&>&&...) void provide(Binding<P> binding,
+                                                                              Types<Ts...> types,
+                                                                              PrepareTyped prepare) {
   binding.implementation.provide(std::string(V::name), types, [=]<class T>(Tag<T>, const Arguments& a) {
     return BuffersOf<V, T>::pass(prepare, a, a);
   });
@@ -123,10 +127,9 @@ requires VariantOf<V, P> &&
 /// As `provide`, for a function `run(arguments, stream, inputs..., outputs...)` that needs no preparation.
 template <class V, class P, class... Ts, class Run>
 requires VariantOf<V, P> &&
-    ((has_type<Ts>(typename V::ValueTypes{}) &&
-      BuffersOf<V, Ts>::template suit<Run, const Arguments&,
-                                      Stream>)&&...) void provide_direct(Binding<P> binding,
-                                                                         Types<Ts...> types, Run run) {
+    (TakesBuffersOf<Run, V, Ts, const Arguments&, Stream>&&...) void provide_direct(Binding<P> binding,
+                                                                                    Types<Ts...> types,
+                                                                                    Run run) {
   binding.implementation.provide_direct(
       std::string(V::name), types,
       [=]<class T>(Tag<T>, const Arguments& a, Stream stream) { BuffersOf<V, T>::pass(run, a, a, stream); });
@@ -153,7 +156,7 @@ TypedFunctions functions_of() {
 
 /// `buffers` has the type of each input and output, unless that follows the workload's.
 void add_variant(Primitive& primitive, Variant variant, const std::vector<std::optional<Type>>& buffers,
-                 OracleSteps steps, const std::vector<TypedFunctions>& functions);
+                 const std::vector<TypedFunctions>& functions);
 
 template <Descriptor V, class... Ts>
 void add_variant(Primitive& primitive, Types<Ts...>) {
@@ -170,11 +173,12 @@ void add_variant(Primitive& primitive, Types<Ts...>) {
   if constexpr (requires { V::reads_every_item; }) variant.reads_every_item = V::reads_every_item;
   if constexpr (requires { V::running_sums; }) variant.running_sums = V::running_sums;
   if constexpr (requires { V::widens_integers; }) variant.widens_integers = V::widens_integers;
-  OracleSteps steps{[](Oracle& oracle) { V::draw(oracle); }};
+  if constexpr (HasCanonicalOrder<V>) variant.canonical_terms = V::canonical_terms;
+  variant.oracle.draw = [](Oracle& oracle) { V::draw(oracle); };
   if constexpr (requires(Oracle & oracle) { V::answer(oracle); })
-    steps.answer = [](Oracle& oracle) { V::answer(oracle); };
-  if constexpr (HasOracleBound<V>) steps.bound = [](Oracle& oracle) { V::bound(oracle); };
-  add_variant(primitive, std::move(variant), buffers, steps, {functions_of<V, Ts>()...});
+    variant.oracle.answer = [](Oracle& oracle) { V::answer(oracle); };
+  if constexpr (HasOracleBound<V>) variant.oracle.bound = [](Oracle& oracle) { V::bound(oracle); };
+  add_variant(primitive, std::move(variant), buffers, {functions_of<V, Ts>()...});
 }
 
 /// Completes a primitive with the name and the variants of P.

@@ -84,11 +84,12 @@ inline Call library_call(const Arguments& arguments,
 }
 
 inline Implementation tuned_implementation() {
-  return {.name = "tuned", .role = Role::tuned, .promises = every_promise};
+  return {.name = "tuned", .role = Role::tuned, .promises = usual_promises};
 }
 
 inline Implementation canonical_implementation() {
-  Implementation canonical{.name = "canonical", .promises = every_promise, .is_timed_only_if_named = true};
+  Implementation canonical{
+      .name = "canonical", .role = Role::tuned, .promises = usual_promises, .is_timed_only_if_named = true};
   canonical.promises.batch_invariant = canonical.promises.monotone = canonical.promises.canonical = true;
   return canonical;
 }

@@ -43,17 +43,14 @@ struct Offers {
     return bound;
   }
 
-  /// By the variant's `run_tuned(variant, rows, execution, buffers...)`.
+  /// By the variant's `run_tuned(variant, rows, execution, buffers...)`; and where it has a canonical
+  /// order, by `run_canonical`.
   template <Reach Most = Reach::adjacent>
   void tuned() const {
     library<Most>(tuned_implementation(), [](const auto& rows, const Execution& on, auto*... buffers) {
       return run_tuned(V{}, rows, on, buffers...);
     });
-  }
-
-  /// The same by `run_canonical`, for floats.
-  void canonical() const {
-    if constexpr (is_float(type_of(Tag<T>{}))) {
+    if constexpr (is_float(type_of(Tag<T>{})) && HasCanonicalOrder<V>) {
       library<Reach::strided>(canonical_implementation(),
                               [](const auto& rows, const Execution& on, auto*... buffers) {
                                 return run_canonical(V{}, rows, on, buffers...);

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "conformance/errors.hpp"
-#include "conformance/select/selection.hpp"
+#include "bench/cases/selection.hpp"
+#include "conformance/model/errors.hpp"
 #include "conformance/verify/trial.hpp"
 
 namespace rowbench::suite {

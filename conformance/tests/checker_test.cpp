@@ -6,11 +6,10 @@
 #include <cmath>
 #include <numeric>
 
-#include "bench/compat/oracle.hpp"
-#include "bench/compat/values.hpp"
 #include "conformance/check/outcome.hpp"
 #include "conformance/primitives/scan/variants.hpp"
 #include "conformance/primitives/transform_reduce/variants.hpp"
+#include "conformance/tests/mismatch.hpp"
 
 namespace rowbench::suite {
 namespace {
@@ -46,7 +45,7 @@ void scan_losing(const Arguments& a, std::int64_t lost) {
 void right_scan(const Arguments& a) { scan_losing(a, -1); }
 
 TEST(Checker, PassesHonestRounding) {
-  EXPECT_EQ(complaint_about("2x1000000", right_scan, every_promise), "");
+  EXPECT_EQ(complaint_about("2x1000000", right_scan, usual_promises), "");
 }
 
 TEST(Checker, CatchesOneItemLostInAMillion) {
@@ -117,7 +116,7 @@ TEST(Checker, HoldsAnImplementationOnlyToItsPromises) {
 TEST(Checker, HoldsASerialSumToThePromisesOfOrder) {
   EXPECT_EQ(complaint_about("3x100", right_scan, {.batch_invariant = true, .monotone = true}), "");
   EXPECT_EQ(complaint_about("3x33", right_scan, {.canonical = true}), "");
-  EXPECT_THAT(complaint_about("3x100", right_scan, {.canonical = true}), StartsWith("canonical order, on "));
+  EXPECT_THAT(complaint_about("3x100", right_scan, {.canonical = true}), StartsWith("canonical order: "));
 }
 
 TEST(Checker, ReportsThePromisesOfOrderThatAPeerLacks) {
@@ -221,8 +220,8 @@ TEST(Descriptor, RefusesAMismatchAtCompileTime) {
 TEST(Compare, NeverLetsAnUnexpectedNanOrInfinityPass) {
   const Array bounds(Type::f32, std::vector<double>{INFINITY});
   const auto passes = [&](double expected, double actual) {
-    return !find_mismatch(Array(Type::f32, std::vector{expected}), bounds,
-                          Array(Type::f32, std::vector{actual}).bytes());
+    return !test::find_mismatch(Array(Type::f32, std::vector{expected}), bounds,
+                                Array(Type::f32, std::vector{actual}));
   };
   EXPECT_TRUE(passes(1, 2));
   EXPECT_TRUE(passes(NAN, -NAN));
@@ -234,9 +233,9 @@ TEST(Compare, NeverLetsAnUnexpectedNanOrInfinityPass) {
 
 TEST(Values, AreThinnedUntilEveryGroupingIsExact) {
   constexpr std::int64_t length = 12'000'000;
-  const Array values = whole_values(Type::f32, length, Random(1), length, 2);
+  const WholeValues values(Type::f32, Random(1), length, 2);
   double squares = 0;
-  for (const float value : std::span(values.data<float>(), length)) squares += value * value;
+  for (std::int64_t i = 0; i < length; ++i) squares += values.real(i) * values.real(i);
   EXPECT_LE(squares, 1 << 24);
   EXPECT_GE(squares, 1 << 21);
 }

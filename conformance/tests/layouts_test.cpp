@@ -3,9 +3,9 @@
 
 #include <numeric>
 
+#include "bench/cases/selection.hpp"
+#include "conformance/check/arrangement.hpp"
 #include "conformance/check/checker.hpp"
-#include "conformance/check/row_marks.hpp"
-#include "conformance/select/selection.hpp"
 
 namespace rowbench::suite {
 namespace {
@@ -30,7 +30,7 @@ class InLayouts : public testing::Test {
     const RowLayout rows = draw_rows(subject.workload, 1).front();
     const Array counting(Type::i32, rows.items());
     std::iota(counting.data<int>(), counting.data<int>() + rows.items(), 1);
-    StagedCall call(subject, Exam::of({{{{rows, {counting}}}}}), the_cpu(), {.poison = std::byte{0}});
+    StagedCall call(subject, TestData::of({{{{rows, {counting}}}}}), the_cpu(), {.poison = std::byte{0}});
     call.launch();
     const std::int64_t extent = call.outputs().front().count();
     const int *in = call.arguments().input<int>(), *out = call.arguments().output<int>();
@@ -89,7 +89,7 @@ TEST_F(InLayouts, APrimitiveKeepsAModifierThatIsSpeltAsOne) {
 
 TEST_F(InLayouts, EveryCheckCanBeMadeInChunksAndInPlace) {
   Implementation& host = catalog.primitive("tuple_scan").implementations.front();
-  host.promises = every_promise;
+  host.promises = usual_promises;
   Checker checker({.chunk_items = 70});
   const Selection selection{.primitives = {"tuple_scan"},
                             .types = {"f32"},

@@ -3,13 +3,13 @@
 
 #include <gmock/gmock.h>
 
-#include "bench/compat/oracle.hpp"
-#include "bench/compat/values.hpp"
+#include "bench/cases/selection.hpp"
 #include "conformance/check/checker.hpp"
 #include "conformance/device/hardware.hpp"
-#include "conformance/select/selection.hpp"
+#include "conformance/tests/mismatch.hpp"
+#include "conformance/verify/compare.hpp"
+#include "conformance/verify/error_bound.hpp"
 #include "conformance/verify/numbers.hpp"
-#include "conformance/verify/tolerance.hpp"
 
 namespace rowbench::suite {
 namespace {
@@ -34,7 +34,7 @@ class OracleOn : public testing::TestWithParam<std::string> {
     SCOPED_TRACE(workload.name() + " on pattern " + std::to_string(static_cast<int>(pattern)));
     const std::vector<RowLayout> rows = draw_rows(workload, 5);
     const Trial want = solve(workload, draw_problem(workload, rows, pattern, 5), pattern);
-    const Trial got = Oracle::make_trial(workload, rows, pattern, 5, *device);
+    const Trial got = solve_on(*device, workload, rows, pattern, 5);
     ASSERT_EQ(bytes_moved(workload, got), bytes_moved(workload, want));
     for (std::size_t side = 0; side < rows.size(); ++side) {
       for (std::size_t i = 0; i < workload.variant->inputs.size(); ++i) {
@@ -43,7 +43,7 @@ class OracleOn : public testing::TestWithParam<std::string> {
         if (pattern == Pattern::special) {  // A NaN's sign and payload are the processor's own.
           expect_near(wanted, {}, made);
         } else {
-          EXPECT_FALSE(find_difference(wanted.bytes(), fetch(made).bytes()));
+          EXPECT_TRUE(std::ranges::equal(wanted.bytes(), fetch(made).bytes()));
         }
       }
     }
@@ -59,13 +59,13 @@ class OracleOn : public testing::TestWithParam<std::string> {
   }
 
   void expect_near(const Array& want, const Array& bounds, const Array& on_device) const {
-    const std::optional<Mismatch> mismatch = find_mismatch(want, bounds, fetch(on_device).bytes());
-    EXPECT_FALSE(mismatch) << "element " << mismatch->index << ": " << mismatch->description;
+    EXPECT_EQ(test::find_mismatch(want, bounds, fetch(on_device)), std::nullopt);
   }
 
   static Array scaled(const Array& bounds, double factor) {
-    return tabulate(bounds.type(), bounds.count(),
-                    [&](auto, std::int64_t i) { return oracle::View::of(bounds).real(i) * factor; });
+    std::vector<double> values(bounds.count());
+    for (std::int64_t i = 0; i < bounds.count(); ++i) values[i] = oracle::View::of(bounds).real(i) * factor;
+    return {bounds.type(), values};
   }
 
   std::vector<Case> cases_of(Selection selection) const {
@@ -125,8 +125,7 @@ TEST_P(OracleOn, ThinsAndCarriesThroughALongRow) {
 
 TEST_P(OracleOn, AllowsTheBoundAndOneUnitInTheLastPlace) {
   const auto passes = [&](Type type, double want, const std::vector<double>& bound, double got) {
-    return !oracle::find_mismatch(*device, put(type, {want}), put(accumulated(type), bound),
-                                  put(type, {got}).bytes());
+    return !test::find_mismatch(put(type, {want}), put(accumulated(type), bound), put(type, {got}), *device);
   };
   for (const Type type : {Type::f16, Type::bf16, Type::f32, Type::f64}) {
     const double unit = spacing_of(type).relative;
@@ -144,10 +143,7 @@ TEST_P(OracleOn, FindsTheFirstWrongElementOfEveryType) {
   wrong[1234] = wrong[1235] = wrong[2999] = 9;
   for (const std::string_view name : type_names) {
     const Array expected = put(type_named(name), right), actual = put(type_named(name), wrong);
-    const std::optional<Mismatch> mismatch = oracle::find_mismatch(*device, expected, {}, actual.bytes());
-    ASSERT_TRUE(mismatch) << name;
-    EXPECT_EQ(mismatch->index, 1234);
-    EXPECT_EQ(mismatch->description, "expected 7, got 9");
+    EXPECT_EQ(test::find_mismatch(expected, {}, actual, *device), "element 1234: expected 7, got 9") << name;
     Comparisons comparisons(*device);
     comparisons.expect_bits(expected, expected.bytes().data(), nullptr);
     comparisons.expect_bits(expected, actual.bytes().data(),

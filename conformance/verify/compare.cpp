@@ -4,7 +4,6 @@
 #include <cstring>
 
 #include "conformance/verify/grid.hpp"
-#include "conformance/verify/tolerance.hpp"
 
 namespace rowbench::suite {
 namespace {

@@ -3,6 +3,7 @@
 
 #include "conformance/verify/fold.hpp"
 #include "conformance/verify/formulas.hpp"
+#include "conformance/verify/oracle.hpp"
 
 namespace rowbench::suite::oracle {
 
@@ -32,5 +33,9 @@ void bound_running_logsumexps(Oracle& oracle);
 
 /// Gives the rows that a fold never visits their result.
 void fill_empty_rows(Oracle& oracle, Target target, Constant value = {});
+
+/// The mean and the variance of each row, as two outputs.
+void answer_moments(Oracle& oracle);
+void bound_moments(Oracle& oracle);
 
 }  // namespace rowbench::suite::oracle

@@ -2,7 +2,7 @@
 
 #include <cfloat>
 
-#include "conformance/verify/tolerance.hpp"
+#include "conformance/verify/compare.hpp"
 
 namespace rowbench::suite::oracle {
 namespace {

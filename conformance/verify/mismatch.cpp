@@ -2,7 +2,6 @@
 
 #include "conformance/verify/compare.hpp"
 #include "conformance/verify/error_bound.hpp"
-#include "conformance/verify/tolerance.hpp"
 #include "conformance/verify/view.hpp"
 
 namespace rowbench::suite {

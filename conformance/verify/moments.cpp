@@ -1,5 +1,3 @@
-#include "conformance/verify/moments.hpp"
-
 #include "conformance/verify/error_bound.hpp"
 #include "conformance/verify/folds.hpp"
 #include "conformance/verify/numbers.hpp"

@@ -41,20 +41,21 @@ void Oracle::choose_chunk(std::int64_t first, std::int64_t last) {
   first_entry_ = last_entry_;
 }
 
-void Oracle::allocate_inputs(const std::vector<std::optional<Type>>& types) {
+void Oracle::draw(const Variant& variant) {
   inputs_.clear();
   for (std::size_t side = 0; side < rows_.size(); ++side) {
     std::vector<Array>& arrays = trial_.problem.operands[side].arrays;
     arrays.clear();
-    for (const std::optional<Type>& type : types) {
+    for (const std::optional<Type>& type : variant.inputs) {
       const std::int64_t first = rows_[side].first_item, count = rows_[side].last_item - first;
       arrays.push_back(device_.allocate_array(type.value_or(recipe_.type), count).placed_at(first));
       inputs_.push_back(View::of(arrays.back()));
     }
   }
+  variant.oracle.draw(*this);
 }
 
-void Oracle::allocate_outputs(const Variant& variant) {
+void Oracle::solve(const Variant& variant) {
   const oracle::DeviceRows& chunk = rows();
   const bool is_whole = chunk.last_item - chunk.first_item == chunk.items;
   outputs_ = variant.outputs;
@@ -73,6 +74,18 @@ void Oracle::allocate_outputs(const Variant& variant) {
         is_bounded ? device_.allocate_array(accumulated(type), count).placed_at(first) : Array());
   }
   view_outputs();
+  variant.oracle.answer(*this);
+  if (bounded_) variant.oracle.bound(*this);
+}
+
+void Oracle::bound(const Variant& variant, const Trial& trial) {
+  trial_ = trial;
+  outputs_ = variant.outputs;
+  for (const Operand& operand : trial.problem.operands) {
+    for (const Array& array : operand.arrays) inputs_.push_back(View::of(array));
+  }
+  view_outputs();
+  variant.oracle.bound(*this);
 }
 
 std::int64_t Oracle::use_entries(std::int64_t count) {
@@ -101,20 +114,9 @@ void Oracle::view_outputs() {
   }
 }
 
-void OracleSteps::solve(Oracle& oracle) const {
-  answer(oracle);
-  if (bound != nullptr && oracle.is_bounded()) bound(oracle);
-}
-
-const OracleSteps* steps_of(const Workload& workload) {
-  const auto found = workload.primitive->oracles.find(workload.variant->name);
-  return found == workload.primitive->oracles.end() ? nullptr : found->second.target<OracleSteps>();
-}
-
 Trial solve_whole(const Workload& workload, Oracle oracle) {
-  oracle.allocate_inputs(workload.variant->inputs);
-  oracle.allocate_outputs(*workload.variant);
-  workload.primitive->oracles.at(workload.variant->name)(oracle);
+  oracle.draw(*workload.variant);
+  oracle.solve(*workload.variant);
   Trial trial = oracle.trial();
   keep_used_entries(*workload.variant, trial, [&](const Array& offsets) {
     return *oracle.device().fetch(Type::i32, offsets.bytes().last(sizeof(std::int32_t))).data<std::int32_t>();
@@ -122,8 +124,8 @@ Trial solve_whole(const Workload& workload, Oracle oracle) {
   return trial;
 }
 
-Trial Oracle::make_trial(const Workload& workload, const std::vector<RowLayout>& rows, Pattern pattern,
-                         std::uint64_t seed, Device& device) {
+Trial solve_on(Device& device, const Workload& workload, const std::vector<RowLayout>& rows, Pattern pattern,
+               std::uint64_t seed) {
   return solve_whole(workload, {device, recipe_of(workload, pattern, seed), rows, put_offsets(device, rows)});
 }
 
@@ -133,54 +135,6 @@ std::vector<Array> put_offsets(Device& device, const std::vector<RowLayout>& row
   for (const RowLayout& layout : rows)
     offsets.push_back(layout.ragged() ? device.put(layout.offsets(Type::i64)) : Array());
   return offsets;
-}
-
-Fill fill_by(std::function<void(Oracle&)> draw, std::vector<std::optional<Type>> inputs) {
-  return [draw = std::move(draw), inputs = std::move(inputs)](Problem& problem, const Recipe& recipe) {
-    Oracle oracle(the_cpu(), recipe, problem.layouts());
-    oracle.allocate_inputs(inputs);
-    draw(oracle);
-    problem = oracle.trial().problem;
-  };
-}
-
-void Oracle::adopt(const Variant& variant, const Arguments& arguments, reference::Rows part) {
-  for (const void* input : arguments.inputs) {
-    const Type type = variant.inputs[inputs_.size() % variant.inputs.size()].value_or(recipe_.type);
-    const std::int64_t items = rows(inputs_.size() / variant.inputs.size()).items;
-    inputs_.push_back({const_cast<void*>(input), type, 1, 0, items});
-  }
-  const Type type = accumulated(recipe_.type);
-  for (std::size_t i = 0; i < variant.outputs.size(); ++i) {
-    const Output& output = variant.outputs[i];
-    const bool per_row = output.extent == Extent::rows, per_entry = output.extent == Extent::entries;
-    const std::int64_t first = per_row ? part.first : part.begin(part.first);
-    const std::int64_t last = per_row     ? part.last
-                              : per_entry ? trial_.problem.items()
-                                          : part.begin(part.last);
-    auto* start = static_cast<std::byte*>(arguments.outputs[i]);
-    for (int field = 0; field < output.fields; ++field) {
-      bounds_.push_back({start == nullptr ? nullptr : start + (first * output.fields + field) * size_of(type),
-                         type, output.fields, first, last});
-    }
-  }
-  oracle::DeviceRows& rows = rows_.front();
-  rows.first_row = part.first;
-  rows.last_row = part.last;
-  rows.first_item = part.begin(part.first);
-  rows.last_item = part.begin(part.last);
-}
-
-RowFunction error_bound_by(OracleSteps::Step bound, const Variant& variant, Type type) {
-  return [=, buffers = Variant{.inputs = variant.inputs, .outputs = variant.outputs}](
-             const Arguments& arguments, reference::Rows part) {
-    std::vector<RowLayout> layouts;
-    layouts.reserve(arguments.operands.size());
-    for (const RowsArgument& operand : arguments.operands) layouts.push_back(operand.layout);
-    Oracle oracle(the_cpu(), {type, Pattern::random, Random(0), arguments.modifier}, layouts);
-    oracle.adopt(buffers, arguments, part);
-    bound(oracle);
-  };
 }
 
 }  // namespace rowbench::suite

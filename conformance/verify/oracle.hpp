@@ -11,10 +11,6 @@ namespace rowbench::suite {
 /// One chunk of a trial in the making, with all its arrays in a device's memory.
 class Oracle {
  public:
-  /// What `solve` gives for `draw_problem`, by the variant's entry of `Primitive::oracles`.
-  static Trial make_trial(const Workload& workload, const std::vector<RowLayout>& rows, Pattern pattern,
-                          std::uint64_t seed, Device& device);
-
   /// With no arrays as yet, and all the rows as its chunk. `offsets` has those of each operand, as `i64`.
   Oracle(Device& device, Recipe recipe, std::vector<RowLayout> layouts,
          const std::vector<Array>& offsets = {});
@@ -30,7 +26,6 @@ class Oracle {
   oracle::View expected(int output = 0) const { return expected_[output]; }
   /// It does not exist where results must be equal.
   oracle::View bounds(int output = 0) const { return bounds_[output]; }
-  bool is_bounded() const { return bounded_; }
   double roundoff() const;
 
   /// Numbers the rows and the items from the batch's end, or from its start again. It suits one operand with
@@ -44,11 +39,12 @@ class Oracle {
 
   /// Moves on to the first operand's items from `first` up to `last`.
   void choose_chunk(std::int64_t first, std::int64_t last);
-  /// Allocates the chunk's inputs, or its outputs and the bounds that they need.
-  void allocate_inputs(const std::vector<std::optional<Type>>& types);
-  void allocate_outputs(const Variant& variant);
-  /// Works on whole rows of a call's own buffers, taking its outputs for the bounds.
-  void adopt(const Variant& variant, const Arguments& arguments, reference::Rows part);
+  /// Makes the chunk's inputs.
+  void draw(const Variant& variant);
+  /// Makes the chunk's answers, and the bounds that they need.
+  void solve(const Variant& variant);
+  /// Writes the bounds of a whole trial that was made elsewhere.
+  void bound(const Variant& variant, const Trial& trial);
   const Trial& trial() const { return trial_; }
 
  private:
@@ -67,30 +63,13 @@ class Oracle {
   std::int64_t first_entry_ = 0, last_entry_ = 0;
 };
 
-/// An entry of `Primitive::oracles` that knows every pattern, and can work a chunk at a time.
-struct OracleSteps {
-  using Step = void (*)(Oracle&);
-  /// `answer` is null without an oracle, and `bound` where results must be equal.
-  Step draw, answer, bound;
-
-  void solve(Oracle& oracle) const;
-  void operator()(Oracle& oracle) const {
-    draw(oracle);
-    solve(oracle);
-  }
-};
-
-/// Null if the variant has no oracle, or one of another kind.
-const OracleSteps* steps_of(const Workload& workload);
-
-/// Runs the variant's entry of `Primitive::oracles` on all the rows.
+/// Draws the inputs and solves them, on all the rows.
 Trial solve_whole(const Workload& workload, Oracle oracle);
+/// What `solve` gives for `draw_problem`, made by the oracle on a device.
+Trial solve_on(Device& device, const Workload& workload, const std::vector<RowLayout>& rows, Pattern pattern,
+               std::uint64_t seed);
 
 /// The rows' offsets as an Oracle on that device takes them.
 std::vector<Array> put_offsets(Device& device, const std::vector<RowLayout>& rows);
-
-/// These give a variant its `fill` and its `error_bound`, which run the same steps on the CPU.
-Fill fill_by(std::function<void(Oracle&)> draw, std::vector<std::optional<Type>> inputs);
-RowFunction error_bound_by(OracleSteps::Step bound, const Variant& variant, Type type);
 
 }  // namespace rowbench::suite

@@ -1,8 +1,8 @@
 #include "conformance/verify/trial.hpp"
 
-#include "conformance/device/device.hpp"
-#include "conformance/errors.hpp"
+#include "conformance/model/errors.hpp"
 #include "conformance/verify/error_bound.hpp"
+#include "conformance/verify/oracle.hpp"
 #include "reference/host/parallel.hpp"
 
 namespace rowbench::suite {
@@ -78,15 +78,14 @@ std::vector<Pattern> patterns_of(const Workload& workload) {
 }
 
 bool rounds(const Variant& variant, Type type, Pattern pattern) {
-  return variant.error_bound.contains(type) && (!info_of(pattern).is_exact || !variant.exact_on_whole);
+  return variant.has_bound(type) && (!info_of(pattern).is_exact || !variant.exact_on_whole);
 }
 
 Problem draw_problem(const Workload& workload, const std::vector<RowLayout>& rows, Draw draw,
                      std::uint64_t seed) {
-  Problem problem;
-  for (const RowLayout& layout : rows) problem.operands.push_back({layout});
-  workload.variant->fill(problem, recipe_of(workload, draw, seed));
-  return problem;
+  Oracle oracle(the_cpu(), recipe_of(workload, draw, seed), rows);
+  oracle.draw(*workload.variant);
+  return oracle.trial().problem;
 }
 
 void keep_used_entries(const Variant& variant, Trial& trial,
@@ -125,7 +124,11 @@ Trial with_bounds(const Workload& workload, Trial trial, Pattern pattern) {
       trial.error_bounds[i] =
           Array(accumulated(type), variant.outputs[i].count(trial.problem.rows(), trial.problem.items()));
   }
-  compute(variant.error_bound.at(workload.type), workload, trial.problem, trial.error_bounds);
+  if (variant.oracle.bound != nullptr) {
+    Oracle(the_cpu(), recipe_of(workload, pattern, 0), trial.problem.layouts()).bound(variant, trial);
+  } else {
+    compute(variant.error_bound.at(workload.type), workload, trial.problem, trial.error_bounds);
+  }
   return trial;
 }
 

@@ -46,14 +46,12 @@ Trial changed(Trial trial, const std::function<Array(const Array&)>& change) {
 
 /// The oracle makes each chunk anew whenever it is wanted. Where rows are not independent, any input may bear
 /// on any output, so only the outputs come in chunks.
-Exam in_chunks(const Workload& workload, const Oracle& start, const std::vector<RowLayout>& rows,
-               std::int64_t length) {
-  return {rows, [=](Exam::Needs needs, const Exam::Visit& visit) {
-            const OracleSteps& steps = *steps_of(workload);
+TestData in_chunks(const Workload& workload, const Oracle& start, const std::vector<RowLayout>& rows,
+                   std::int64_t length) {
+  return {rows, [=](TestData::Needs needs, const TestData::Visit& visit) {
             Oracle oracle = start;
             const auto draw = [&] {
-              oracle.allocate_inputs(workload.variant->inputs);
-              steps.draw(oracle);
+              oracle.draw(*workload.variant);
               visit({oracle.trial().problem});
             };
             if (!workload.primitive->independent_rows) draw();
@@ -63,9 +61,8 @@ Exam in_chunks(const Workload& workload, const Oracle& start, const std::vector<
               const std::int64_t first = length * (workload.variant->from_row_end ? chunks - 1 - turn : turn);
               oracle.choose_chunk(first, std::min(first + length, items));
               if (workload.primitive->independent_rows) draw();
-              if (needs == Exam::Needs::inputs) continue;
-              oracle.allocate_outputs(*workload.variant);
-              steps.solve(oracle);
+              if (needs == TestData::Needs::inputs) continue;
+              oracle.solve(*workload.variant);
               visit({{}, oracle.trial().expected, oracle.trial().error_bounds});
             }
           }};
@@ -73,9 +70,9 @@ Exam in_chunks(const Workload& workload, const Oracle& start, const std::vector<
 
 }  // namespace
 
-Exam exam_of(const Trial& trial, Device& device, std::int64_t length) {
-  return {trial.problem.layouts(), [=, &device](Exam::Needs needs, const Exam::Visit& visit) {
-            const Trial wanted = needs == Exam::Needs::answers ? trial : Trial{trial.problem};
+TestData test_data_of(const Trial& trial, Device& device, std::int64_t length) {
+  return {trial.problem.layouts(), [=, &device](TestData::Needs needs, const TestData::Visit& visit) {
+            const Trial wanted = needs == TestData::Needs::answers ? trial : Trial{trial.problem};
             bool goes_on = true;
             for (std::int64_t first = 0; std::exchange(goes_on, false); first += length) {
               visit(changed(wanted, [&](const Array& array) {
@@ -101,7 +98,7 @@ Role TrialCache::part_of(const Implementation& implementation) {
   return is_whole || workload_.shape.on_gpu ? Role::user : implementation.role;
 }
 
-double TrialCache::scale_for(const Implementation& implementation, Pattern) {
+double TrialCache::scale_for(const Implementation& implementation) {
   const Role role = part_of(implementation);
   if (role == Role::user) return 1;
   const Problem all = without_values(rows()), part = without_values(parts_[role]);
@@ -120,7 +117,7 @@ Trial TrialCache::from_shelf(Role part, Draw draw, bool bounded, const Device& d
   lock.lock();
   std::int64_t bytes = 0;
   changed(trial, [&](const Array& array) { return bytes += std::ssize(array.bytes()), array; });
-  // Three staged calls and the exams in use need the rest.
+  // Three staged calls and the data in use need the rest.
   const std::int64_t room = device.capacity() / 4 * (device.is_gpu() ? 3 : 2) - 6 * footprint(workload_);
   if (shelf.bytes + bytes <= room || (draw.pattern == Pattern::whole && !device.is_gpu())) {
     shelf.bytes += bytes;
@@ -141,9 +138,8 @@ Trial TrialCache::by_reference(Role part, Draw draw, bool bounded) {
   });
 }
 
-/// Only a descriptor's functions are known to be safe on several threads at once.
 bool TrialCache::can_make_several() const {
-  return steps_of(workload_) != nullptr && is_generated() && workload_.shape.items >= 1000 &&
+  return workload_.variant->oracle.answer != nullptr && is_generated() && workload_.shape.items >= 1000 &&
          100 * footprint(workload_) <= the_cpu().capacity();
 }
 
@@ -160,18 +156,18 @@ void TrialCache::expect(const Implementation& implementation, const std::vector<
   });
 }
 
-/// Whole, an exam with its bounds takes up to twice what a staged call does, and three of each may be in use.
+/// Whole, a trial with its bounds takes up to twice what a staged call does, and three of each may be in use.
 std::int64_t TrialCache::chunk_items_for(const Device& device) const {
   if (chunk_items_ > 0) return chunk_items_;
   return device.is_gpu() && 10 * footprint(workload_) > device.capacity() ? 1 << 26 : 0;
 }
 
 std::int64_t TrialCache::room_for(const Device& device, std::int64_t calls) const {
-  const std::int64_t staged = footprint(workload_), exams = 3 * staged,
+  const std::int64_t staged = footprint(workload_), trials = 3 * staged,
                      chunk =
                          (std::int64_t{4} << 30) + (workload_.primitive->independent_rows ? 0 : staged / 2);
-  const bool has_chunks = workload_.shape.on_gpu ? steps_of(workload_) != nullptr : device.is_gpu();
-  return calls * staged + (has_chunks && chunk_items_for(device) > 0 ? std::min(exams, chunk) : exams);
+  const bool has_chunks = workload_.shape.on_gpu || device.is_gpu();
+  return calls * staged + (has_chunks && chunk_items_for(device) > 0 ? std::min(trials, chunk) : trials);
 }
 
 void TrialCache::require_room(const Device& device) const {
@@ -182,17 +178,17 @@ void TrialCache::require_room(const Device& device) const {
 /// Unless its shape says otherwise, a case meets the reference at least on whole numbers.
 bool TrialCache::is_for_oracle(Role part, Draw draw, const Device& device) const {
   constexpr std::int64_t quick_on_host = 1 << 16;
-  if (steps_of(workload_) == nullptr) return workload_.shape.on_gpu && draw.pattern <= Pattern::random;
+  if (workload_.variant->oracle.answer == nullptr) return false;
   return workload_.shape.on_gpu ||
          (device.is_gpu() && !workload_.given && draw.pattern != Pattern::whole &&
           (part == Role::user ? workload_.shape.items : parts_.at(part)[0].items()) > quick_on_host);
 }
 
-Exam TrialCache::exam(const Implementation& implementation, Draw draw, Device& device) {
-  return exam(part_of(implementation), draw, device);
+TestData TrialCache::data(const Implementation& implementation, Draw draw, Device& device) {
+  return data(part_of(implementation), draw, device);
 }
 
-Exam TrialCache::exam(Role part, Draw draw, Device& device) {
+TestData TrialCache::data(Role part, Draw draw, Device& device) {
   const std::int64_t length = chunk_items_for(device);
   std::function<Trial()> make = [&] {
     return changed(by_reference(part, draw), [&](const Array& array) { return device.put(array); });
@@ -202,16 +198,16 @@ Exam TrialCache::exam(Role part, Draw draw, Device& device) {
     if (offsets_.empty())
       offsets_ = put_offsets(device, rows());  // Those of a leading part are the first of these.
     const Oracle oracle(device, recipe_of(workload_, draw, seed_), layouts, offsets_);
-    if (steps_of(workload_) != nullptr && length > 0) return in_chunks(workload_, oracle, layouts, length);
+    if (length > 0) return in_chunks(workload_, oracle, layouts, length);
     make = [this, oracle] { return solve_whole(workload_, oracle); };
   } else if (length > 0) {
-    return exam_of(by_reference(part, draw), device, length);
+    return test_data_of(by_reference(part, draw), device, length);
   } else if (!device.is_gpu()) {
-    Exam exam = Exam::of(by_reference(part, draw, false));
-    exam.with_bounds = [=, this] { return Exam::of(by_reference(part, draw)); };
-    return exam;
+    TestData unbounded = TestData::of(by_reference(part, draw, false));
+    unbounded.with_bounds = [=, this] { return TestData::of(by_reference(part, draw)); };
+    return unbounded;
   }
-  return Exam::of(from_shelf(part, draw, true, device, [&] {
+  return TestData::of(from_shelf(part, draw, true, device, [&] {
     Trial trial = make();
     device.synchronize();  // Other streams may use it.
     return trial;
@@ -221,7 +217,7 @@ Exam TrialCache::exam(Role part, Draw draw, Device& device) {
 std::int64_t TrialCache::bytes_written(Device& device) {
   if (bytes_written_) return *bytes_written_;
   std::int64_t bytes = 0;
-  exam(Role::user, Pattern::whole, device).for_each_chunk(Exam::Needs::answers, [&](const Trial& chunk) {
+  data(Role::user, Pattern::whole, device).for_each_chunk(TestData::Needs::answers, [&](const Trial& chunk) {
     for (const Array& array : chunk.expected) bytes += std::ssize(array.bytes());
   });
   return *(bytes_written_ = bytes);

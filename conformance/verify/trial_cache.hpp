@@ -4,25 +4,25 @@
 #include <mutex>
 
 #include "conformance/device/device.hpp"
-#include "conformance/verify/exam.hpp"
+#include "conformance/verify/test_data.hpp"
 
 namespace rowbench::suite {
 
 /// A trial in host memory, taken to the device `length` elements of each array at a time.
-Exam exam_of(const Trial& trial, Device& device, std::int64_t length = 1 << 26);
+TestData test_data_of(const Trial& trial, Device& device, std::int64_t length = 1 << 26);
 
-/// Serves the exams of one workload, by the reference on the CPU or by the oracle where the case runs, and
-/// keeps them for the workload's other implementations. The devices that it is given must outlive it.
+/// Serves the test data of one workload, by the reference on the CPU or by the oracle where the case runs,
+/// and keeps it for the workload's other implementations. The devices that it is given must outlive it.
 class TrialCache {
  public:
-  /// Given `chunk_items`, it serves every exam in chunks of that size, as it does those that would not fit.
+  /// Given `chunk_items`, it serves all data in chunks of that size, as it does what would not fit.
   TrialCache(Workload workload, std::uint64_t seed, std::int64_t chunk_items = 0)
       : workload_(std::move(workload)), seed_(seed), chunk_items_(chunk_items) {}
 
   const Workload& workload() const { return workload_; }
 
   /// On the rows that an implementation is run on: all, or for the two slow baselines a leading part.
-  Exam exam(const Implementation& implementation, Draw draw, Device& device);
+  TestData data(const Implementation& implementation, Draw draw, Device& device);
   /// Whether trials are safe and worthwhile to make on several threads at once.
   bool can_make_several() const;
   /// Makes those of several patterns side by side, where one alone would leave most cores idle.
@@ -30,8 +30,8 @@ class TrialCache {
               const Device& device);
   bool runs_on_a_part(const Implementation& implementation) { return part_of(implementation) != Role::user; }
   /// The factor that takes a time on those rows to that on all.
-  double scale_for(const Implementation& implementation, Pattern pattern = Pattern::random);
-  /// Whether there is memory for so many staged calls, and for their exams.
+  double scale_for(const Implementation& implementation);
+  /// Whether there is memory for so many staged calls, and for their data.
   bool has_room(const Device& device, std::int64_t calls) const {
     return room_for(device, calls) <= device.capacity();
   }
@@ -40,9 +40,7 @@ class TrialCache {
 
   /// All the rows, of each operand.
   const std::vector<RowLayout>& rows();
-  /// The reference's trial on them.
-  Trial whole(Pattern pattern) { return by_reference(Role::user, pattern); }
-  /// Its inputs alone.
+  /// The inputs on them, in host memory.
   Problem inputs(Pattern pattern) { return by_reference(Role::user, pattern, false).problem; }
   /// The used part of the outputs on them.
   std::int64_t bytes_written(Device& device);
@@ -50,7 +48,7 @@ class TrialCache {
  private:
   /// The role, if it is one that runs on a part of these rows, and otherwise `user`.
   Role part_of(const Implementation& implementation);
-  Exam exam(Role part, Draw draw, Device& device);
+  TestData data(Role part, Draw draw, Device& device);
   bool is_for_oracle(Role part, Draw draw, const Device& device) const;
   std::int64_t room_for(const Device& device, std::int64_t calls) const;
   std::int64_t chunk_items_for(const Device& device) const;

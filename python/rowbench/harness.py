@@ -1,4 +1,4 @@
-"""What the program's workers call: see bench/kernel_files/python. Text goes both ways as JSON."""
+"""What the program's workers call: see bench/cases/kernel_files/python. Text goes both ways as JSON."""
 
 import functools
 import inspect

@@ -2,6 +2,7 @@
 # Sets ROWBENCH_FETCHED to those that were fetched.
 
 include(FetchContent)
+include(ImportLibrary)
 set(ROWBENCH_FETCHED "")
 
 macro(rowbench_fetch package repository tag)
@@ -38,11 +39,22 @@ if(NOT ZLIB_FOUND)
   add_library(ZLIB::ZLIB ALIAS zlibstatic)
 endif()
 
+rowbench_import_library(PCRE2::8BIT pcre2-8 pcre2.h)
+if(NOT TARGET PCRE2::8BIT)
+  set(PCRE2_BUILD_PCRE2GREP OFF CACHE BOOL "Build pcre2grep")
+  set(PCRE2_BUILD_TESTS OFF CACHE BOOL "Build PCRE2's tests")
+  set(CMAKE_SKIP_INSTALL_RULES ON)
+  rowbench_fetch(PCRE2 PCRE2Project/pcre2 pcre2-10.44)
+  unset(CMAKE_SKIP_INSTALL_RULES)
+  file(TOUCH ${pcre2_BINARY_DIR}/cmake_install.cmake)
+  add_library(PCRE2::8BIT ALIAS pcre2-8-static)
+endif()
+
 # Only .npz files need libzip, so it is never fetched, and a machine with no network builds without it.
 option(ROWBENCH_NPZ "Read .npz files, where libzip is installed" ON)
 set(ROWBENCH_HAS_LIBZIP OFF)
 if(ROWBENCH_NPZ)
-  include(${CMAKE_CURRENT_LIST_DIR}/LibZip.cmake)
+  rowbench_import_library(libzip::zip zip zipconf.h)
   if(TARGET libzip::zip)
     set(ROWBENCH_HAS_LIBZIP ON)
   else()
@@ -52,7 +64,7 @@ endif()
 
 # For a target, of the current folder, that compiles zip_archive.cpp.
 function(rowbench_use_libzip target)
-  set_source_files_properties(${PROJECT_SOURCE_DIR}/conformance/files/zip_archive.cpp PROPERTIES
+  set_source_files_properties(${PROJECT_SOURCE_DIR}/bench/cases/data_files/zip_archive.cpp PROPERTIES
     COMPILE_DEFINITIONS ROWBENCH_HAS_LIBZIP=$<BOOL:${ROWBENCH_HAS_LIBZIP}>)
   if(ROWBENCH_HAS_LIBZIP)
     target_link_libraries(${target} PRIVATE libzip::zip)

@@ -25,6 +25,11 @@ function(rowbench_precompile_headers target)
   target_precompile_headers(${target} PRIVATE ${headers})
 endfunction()
 
+# For sources of a target that is built with -O1, as its precompiled header is.
+function(rowbench_optimise)
+  set_source_files_properties(${ARGN} PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+endfunction()
+
 # The folders of the current one, but for its tests.
 function(rowbench_find_folders result)
   file(GLOB folders LIST_DIRECTORIES ON CONFIGURE_DEPENDS *)
@@ -44,10 +49,9 @@ function(rowbench_find_sources result)
 endfunction()
 
 # nvcc takes several seconds over any source, so small ones are compiled together. In the list named `list`, this
-# replaces those that match `pattern` with `name`.cu, which includes them, and sets `name` to that file.
-function(rowbench_compile_together list name pattern)
-  set(members ${${list}})
-  list(FILTER members INCLUDE REGEX ${pattern})
+# replaces the sources that follow with `name`.cu, which includes them, and sets `name` to that file.
+function(rowbench_compile_together list name)
+  list(TRANSFORM ARGN PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/ OUTPUT_VARIABLE members)
   list(REMOVE_ITEM ${list} ${members})
   list(TRANSFORM members REPLACE ".+" "#include \"\\0\"\n")
   list(JOIN members "" includes)

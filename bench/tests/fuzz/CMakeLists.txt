@@ -4,10 +4,10 @@ if(NOT CMAKE_CXX_COMPILER_ID MATCHES Clang)
   message(FATAL_ERROR "ROWBENCH_FUZZ needs Clang: use cmake --preset fuzz")
 endif()
 
-file(GLOB readers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/conformance/files/*.cpp
+file(GLOB readers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/bench/cases/data_files/*.cpp
      ${PROJECT_SOURCE_DIR}/conformance/model/*.cpp ${PROJECT_SOURCE_DIR}/conformance/device/*.cpp
-     ${PROJECT_SOURCE_DIR}/bench/report/json*.cpp)
-list(FILTER readers EXCLUDE REGEX "/(dataset|results|catalog|primitive)\\.cpp$")
+     ${PROJECT_SOURCE_DIR}/bench/report/json.cpp ${PROJECT_SOURCE_DIR}/bench/util/json_node.cpp)
+list(FILTER readers EXCLUDE REGEX "/(dataset|results|catalog)\\.cpp$")
 add_library(fuzzed_readers STATIC ${readers})
 target_include_directories(fuzzed_readers PUBLIC ${PROJECT_SOURCE_DIR}/kernels)
 target_compile_definitions(fuzzed_readers PUBLIC ROWBENCH_HAS_CUDA=0)

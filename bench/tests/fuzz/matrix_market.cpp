@@ -1,5 +1,5 @@
+#include "bench/cases/data_files/sparse.hpp"
 #include "bench/tests/fuzz/round_trip.hpp"
-#include "conformance/files/sparse.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming): the name is libFuzzer's.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {

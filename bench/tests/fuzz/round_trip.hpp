@@ -4,8 +4,8 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "conformance/files/convert.hpp"
-#include "conformance/tests/memory_file.hpp"
+#include "bench/cases/data_files/convert.hpp"
+#include "bench/tests/support/memory_file.hpp"
 
 namespace rowbench::suite::test {
 

@@ -4,7 +4,7 @@
 
 #include "bench/cli/main.hpp"
 #include "bench/tests/support/stand_in_gpus.hpp"
-#include "conformance/errors.hpp"
+#include "conformance/model/errors.hpp"
 #include "reference/scan.hpp"
 
 namespace {

@@ -20,6 +20,7 @@ inline Measurement made_up_case(const std::string& name, double nanoseconds) {
   std::istringstream parts(name);
   for (std::string* part : {&m.primitive, &m.variant, &m.type, &m.shape, &m.impl})
     std::getline(parts, *part, '/');
+  m.processor = m.impl == "host" ? "cpu" : "gpu";
   return m;
 }
 

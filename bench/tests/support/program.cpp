@@ -7,7 +7,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "bench/report/files.hpp"
+#include "bench/util/files.hpp"
 
 namespace rowbench::suite::test {
 

@@ -6,8 +6,8 @@
 #include <sstream>
 
 #include "bench/qualify/platform.hpp"
-#include "conformance/errors.hpp"
-#include "conformance/tests/cpu_rig.hpp"
+#include "bench/tests/support/cpu_rig.hpp"
+#include "conformance/model/errors.hpp"
 
 namespace rowbench::suite::test {
 
@@ -27,11 +27,11 @@ class StandInGpus final : public Platform {
     return all;
   }
 
-  Gpu open(int index, std::optional<stress::PlantedFault> fault) const override {
+  Gpu open(int index, std::optional<load::HardwareFault> fault) const override {
     opened_ = natures_.at(index);
     if (opened_ == "closed") throw GpuError("opening the GPU failed: it is in exclusive use");
-    std::unique_ptr<stress::Rig> rig = std::make_unique<Moody>(opened_);
-    if (fault) rig = std::make_unique<stress::Planted<Moody>>(*fault, opened_);
+    std::unique_ptr<load::Rig> rig = std::make_unique<Moody>(opened_);
+    if (fault) rig = std::make_unique<load::Planted<Moody>>(*fault, opened_);
     return {{.name = "Stand-in",
              .uuid = uuids()[index],
              .memory_bytes = rig->total_bytes(),
@@ -52,7 +52,7 @@ class StandInGpus final : public Platform {
     explicit Moody(const std::string& kind)
         : CpuRig((kind == "crowded" ? 32 : 63) * mebibyte), nature(kind) {}
 
-    void launch(const Call& call, stress::Memory result) override {
+    void launch(const Call& call, load::Memory result) override {
       CpuRig::launch(call, result);
       if (++launches != 300) return;
       if (nature == "faults") throw GpuError("work on the GPU failed: an illegal instruction");

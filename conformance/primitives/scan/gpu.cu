@@ -48,7 +48,6 @@ cudaError_t run_canonical(V, const auto& rows, const Execution& on, auto*... buf
 template <class V, class T>
 void provide_on_gpu(Catalog& catalog, V, Types<T>) {
   provide_scans<Scan, V, T>(catalog);
-  if constexpr (requires { V::running_sums; }) Offers<Scan, V, T>{catalog}.canonical();
 #if ROWBENCH_HAS_CUB_REPRODUCIBLE
   if constexpr (std::floating_point<T> && (std::same_as<V, InclusiveSum> || std::same_as<V, ExclusiveSum>)) {
     Implementation reproducible = baseline_named("cub_reproducible");

@@ -37,6 +37,7 @@ struct PrefixSums : ScanBy<Which, reference::Sum> {
   static constexpr auto patterns = oracle::term_patterns;
   static constexpr bool reads_every_item = Which == Kind::inclusive;
   static constexpr Kind running_sums = Which;
+  static constexpr auto canonical_terms = CanonicalTerms::items;
   static constexpr bool widens_integers = true;
   static void draw(Oracle& oracle) { oracle::draw_summands(oracle, 1, oracle::Summands{}); }
   static void answer(Oracle& oracle) { oracle::answer_sums(oracle, {oracle.input()}, keeps_of(Which)); }
@@ -87,6 +88,7 @@ struct FromRowEnd : FloatPeers {
 template <Kind Which, class Forward>
 struct SuffixSums : FromRowEnd<Forward> {
   static constexpr Kind running_sums = Which;
+  static constexpr auto canonical_terms = CanonicalTerms::items;
   static constexpr bool widens_integers = true;
   using ValueTypes = CommonTypes::With<std::int64_t, reference::BFloat16>;
 

@@ -3,7 +3,7 @@
 #include <rowbench/detail/core/failure.cuh>
 #include <rowbench/sparse_sum.cuh>
 
-#include "conformance/errors.hpp"
+#include "conformance/model/errors.hpp"
 #include "conformance/primitives/parts.cuh"
 #include "conformance/primitives/sparse_sum/variants.hpp"
 

@@ -134,7 +134,6 @@ void provide_on_gpu(Catalog& catalog, V, Types<T>) {
   using Offer = Offers<TransformReduce, V, T>;
   const Offer offer{catalog};
   offer.template tuned<Reach::strided>();
-  if constexpr (index_in<V>(Types<Sum, SumSquares, Dot>{}) < 3) offer.canonical();
   offer.peer("thrust", [](auto& a, auto task) { return thrust_reduce_by_key(a, task); });
   offer.peer("cub_by_key", [](auto& a, auto task) { return cub_reduce_by_key(a, task); });
   if constexpr (!std::same_as<V, Ranges>) {  // Only the reductions by key keep the order.

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "conformance/primitives/ranges.hpp"
+#include "conformance/verify/folds.hpp"
 #include "conformance/verify/inputs.hpp"
-#include "conformance/verify/moments.hpp"
 #include "reference/host/transform_reduce.hpp"
 #include "reference/transform_reduce.hpp"
 
@@ -31,6 +31,7 @@ struct ReduceBy {
 
 struct Sum : ReduceBy<reference::Sum> {
   static constexpr std::string_view name = "sum";
+  static constexpr auto canonical_terms = CanonicalTerms::items;
   static constexpr auto patterns = oracle::term_patterns;
   static constexpr bool widens_integers = true;
   static constexpr bool reads_every_item = true;
@@ -45,6 +46,7 @@ template <int Inputs>
 struct SumOfProducts {
   using ValueTypes = EightTypes::With<reference::BFloat16>;  // A long row's products overflow f16.
 
+  static constexpr auto canonical_terms = CanonicalTerms::products;
   static constexpr auto patterns = oracle::term_patterns;
   static constexpr bool widens_integers = true;
   static constexpr bool reads_every_item = true;

@@ -34,15 +34,14 @@ cudaError_t run_tuned(V, const auto& rows, const Execution& on, auto*... buffers
 
 template <class V>
 cudaError_t run_canonical(V, const auto& rows, const Execution& on, auto*... buffers) {
-  using Op = std::conditional_t<std::same_as<V, InclusiveAffineSoa> || ScansFromEnd<V>, canonical::Affine,
-                                Fieldwise<Plus>>;
+  using Op =
+      std::conditional_t<V::canonical_terms == CanonicalTerms::steps, canonical::Affine, Fieldwise<Plus>>;
   return run_canonical_scan<V>(task_of(V{}, buffers...), Op{}, rows, on);
 }
 
 template <class V, class T>
 void provide_on_gpu(Catalog& catalog, V, Types<T>) {
   provide_scans<TupleScan, V, T>(catalog);
-  Offers<TupleScan, V, T>{catalog}.canonical();
 }
 
 }  // namespace rowbench::suite::tuple_scan

@@ -43,6 +43,7 @@ struct PairSums : Layout<Which, reference::PairSum> {
   static constexpr auto patterns = oracle::term_patterns;
   static constexpr bool reads_every_item = Which == Kind::inclusive;
   static constexpr Kind running_sums = Which;
+  static constexpr auto canonical_terms = CanonicalTerms::pairs;
   static constexpr bool widens_integers = true;
   static void draw(Oracle& oracle) { oracle::draw_summands(oracle, 2, oracle::Summands{}); }
   static void answer(Oracle& oracle) {
@@ -86,6 +87,7 @@ struct ExclusiveSumAos : PairSums<Kind::exclusive, Aos> {
 /// h = a h + b
 struct InclusiveAffineSoa : Soa<Kind::inclusive, reference::Affine> {
   static constexpr std::string_view name = "inclusive_affine_soa";
+  static constexpr auto canonical_terms = CanonicalTerms::steps;
   static constexpr auto patterns = oracle::recurrence_patterns;
   static constexpr bool reads_every_item = true;
   static Variant describe() {
@@ -160,6 +162,7 @@ struct InclusiveAffineSoa : Soa<Kind::inclusive, reference::Affine> {
 /// h[i] = a[i] h[i + 1] + b[i], as in discounted returns.
 struct ReverseAffineSoa : scan::FromRowEnd<InclusiveAffineSoa> {
   static constexpr std::string_view name = "reverse_affine_soa";
+  static constexpr auto canonical_terms = CanonicalTerms::steps;
   using ValueTypes = CommonTypes::With<std::int64_t>;
   static Variant describe() { return with_answer({{6, 3, 1, 20, 4, 2}, {21, 10, 2, 13, 2, 1}}); }
 

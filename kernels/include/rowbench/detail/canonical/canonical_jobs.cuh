@@ -4,9 +4,9 @@
 #include <rowbench/detail/canonical/canonical_columns.cuh>
 #include <rowbench/detail/canonical/canonical_fold.cuh>
 #include <rowbench/detail/core/reductions.cuh>
+#include <rowbench/detail/core/rounded.hpp>
 #include <rowbench/detail/core/scan_types.cuh>
 #include <rowbench/detail/memory/scan_images.cuh>
-#include <rowbench/rounded.hpp>
 
 namespace rowbench::detail {
 

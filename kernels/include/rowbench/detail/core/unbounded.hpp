@@ -12,7 +12,7 @@
 #include <limits>
 #include <type_traits>
 
-#include <rowbench/rounded.hpp>
+#include <rowbench/detail/core/rounded.hpp>
 
 namespace rowbench {
 struct Times;

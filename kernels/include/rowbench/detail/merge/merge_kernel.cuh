@@ -46,7 +46,7 @@ struct WindowPair {
 };
 
 /// Where a tile's entries go in the result.
-struct Placement {
+struct OutputPlace {
   std::int64_t tile_begin;
   int slice_begin;  ///< Of this thread's entries, within the tile's.
   int count;
@@ -72,7 +72,7 @@ concept MergeWriter = TiledJob<W> &&
   { writer.capacity() } -> std::same_as<std::int64_t>;
   {
     writer.write(shared, tree, tile, slice, merged, columns, writer.load_values(memory, tile, ahead, loads))
-    } -> std::same_as<Placement>;
+    } -> std::same_as<OutputPlace>;
 };
 
 template <MergeWriter Writer>
@@ -88,7 +88,7 @@ struct OffsetWriter {
   unsigned heads[Threads];
 
   __device__ void write(Offsets<void> offsets, const MergeTile& tile, const RowStart* rows,
-                        const MergeSlice& slice, Placement placement) {
+                        const MergeSlice& slice, OutputPlace placement) {
     if (threadIdx.x == 0 && tile.link.index == 0) offsets.set(0, 0);
     if (tile.ended_rows == 0) return;
     slice_begin[threadIdx.x] = placement.slice_begin;
@@ -141,7 +141,7 @@ __global__ __launch_bounds__(Job::shape.threads, Job::shape.blocks_per_sm) void 
   const MergeSlice slice = walk_merge<shape.items_per_thread, Job::order>(
       windows, tile, threadIdx.x * shape.items_per_thread, [&](int j, Index column) { merged[j] = column; });
   order_check.note(tile, slice);
-  const Placement placement = job.write(shared, tiling.tree, tile, slice, merged, columns, values);
+  const OutputPlace placement = job.write(shared, tiling.tree, tile, slice, merged, columns, values);
 
   if (job.result_offsets.offsets)
     offset_writer.write(job.result_offsets.offsets, tile, rows, slice, placement);

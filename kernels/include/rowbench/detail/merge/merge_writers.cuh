@@ -37,7 +37,7 @@ class HeadCounter {
 
   __device__ int slice_begin() const { return placement_.slice_begin; }
 
-  __device__ Placement place() const {
+  __device__ OutputPlace place() const {
     const Partial<std::int64_t> carry = tree_.take(shared_.tree, link_, placement_.count, true, Plus{});
     return {carry.present ? carry.value : 0, placement_.slice_begin, placement_.count};
   }
@@ -46,7 +46,7 @@ class HeadCounter {
   Shared& shared_;
   const CountTree& tree_;
   TileLink link_;
-  Placement placement_{};
+  OutputPlace placement_{};
 };
 
 /// Reads no values and writes no entries.
@@ -67,8 +67,9 @@ struct CountingWriter {
   __host__ __device__ std::int64_t capacity() const { return INT64_MAX; }
   __device__ NoValues load_values(std::byte*, const MergeTile&, Fingers<int>, Loads&) const { return {}; }
 
-  __device__ Placement write(Shared& shared, const Tree& tree, const MergeTile& tile, const MergeSlice& slice,
-                             const Index*, const WindowPair<Index>&, NoValues) const {
+  __device__ OutputPlace write(Shared& shared, const Tree& tree, const MergeTile& tile,
+                               const MergeSlice& slice, const Index*, const WindowPair<Index>&,
+                               NoValues) const {
     return Counter(shared, tree, tile, slice).place();
   }
 };
@@ -137,9 +138,9 @@ struct PairWriter : EntryWriter<Index, Value, Op, Functions, Kind> {
   static constexpr Columns order = Columns::increasing;
   static constexpr int length = Base::shape.items_per_thread;
 
-  __device__ Placement write(Shared& shared, const Tree& tree, const MergeTile& tile, const MergeSlice& slice,
-                             const Index* merged, const WindowPair<Index>& columns,
-                             const WindowPair<Value>& values) const {
+  __device__ OutputPlace write(Shared& shared, const Tree& tree, const MergeTile& tile,
+                               const MergeSlice& slice, const Index* merged, const WindowPair<Index>& columns,
+                               const WindowPair<Value>& values) const {
     const Counter counter(shared, tree, tile, slice);
     const Index* const own_columns =
         pack<Index>(slice, counter, columns.memory, [&](int j) { return merged[j]; });
@@ -148,7 +149,7 @@ struct PairWriter : EntryWriter<Index, Value, Op, Functions, Kind> {
     __syncthreads();
     const Value* const own_values =
         pack<Value>(slice, counter, values.memory, [&](int j) { return sums[j].value(); });
-    const Placement placement = counter.place();
+    const OutputPlace placement = counter.place();
     if (!tile.link.takes_carry()) __syncthreads();  // Waiting for a carry is a barrier too.
     store(own_columns, own_values, placement);
     return placement;
@@ -199,7 +200,7 @@ struct PairWriter : EntryWriter<Index, Value, Op, Functions, Kind> {
   }
 
   /// Each warp writes to whole lines of columns, wherever the tile's begin.
-  __device__ void store(const Index* columns, const Value* values, const Placement& placement) const {
+  __device__ void store(const Index* columns, const Value* values, const OutputPlace& placement) const {
     constexpr int threads = Base::shape.threads;
     const std::int64_t begin = lesser(placement.tile_begin, this->capacity());
     const auto count = static_cast<int>(
@@ -250,9 +251,9 @@ struct RepeatWriter : EntryWriter<Index, Value, Op, Functions, MergeKind::genera
     typename Tree::Shared tree;
   };
 
-  __device__ Placement write(Shared& shared, const Tree& tree, const MergeTile& tile, const MergeSlice& slice,
-                             const Index* merged, const WindowPair<Index>&,
-                             const WindowPair<Value>& values) const {
+  __device__ OutputPlace write(Shared& shared, const Tree& tree, const MergeTile& tile,
+                               const MergeSlice& slice, const Index* merged, const WindowPair<Index>&,
+                               const WindowPair<Value>& values) const {
     const Join join{this->op};
     const auto fold = [&](Carried sum, auto at_head) {
       values.template replay<length>(slice, [&](int j, const Value* value) {

@@ -1,0 +1,28 @@
+// Implementations that come from the user's files.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "bench/cases/selection.hpp"
+#include "bench/util/flags.hpp"
+
+namespace rowbench::suite {
+
+/// Whether its extension is one that `--kernel` takes.
+bool is_kernel_file(const std::string& path);
+
+struct KernelFiles {
+  std::vector<std::string> paths;
+  std::string name;  ///< Renames the one file's one implementation, or chooses among its several.
+
+  void declare(Flags& flags);
+  /// Compiles the files, and adds what they offer. Throws InputError.
+  Catalog added_to(Catalog catalog) const;
+  /// The files' implementations, in what `added_to` returned.
+  std::vector<std::string> names_in(const Catalog& catalog) const;
+  /// Files are timed on the quick suite, unless the user names another.
+  void choose_suite_to_time(Selection& selection) const;
+};
+
+}  // namespace rowbench::suite

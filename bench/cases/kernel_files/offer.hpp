@@ -1,0 +1,37 @@
+// What a kernel file offers, whatever its language.
+#pragma once
+
+#include <string>
+
+#include <rowbench/kernel.h>
+
+#include "conformance/model/catalog.hpp"
+
+namespace rowbench::suite {
+
+struct Offer {
+  std::string primitive;
+  Implementation implementation;
+};
+
+/// A promise that a kernel file can make: its name in Python, and its field in C and in the catalog.
+struct FilePromise {
+  std::string name;
+  bool rowbench_description::*described;
+  bool Promises::*promised;
+};
+const std::vector<FilePromise>& file_promises();
+
+/// Throws InputError in a build without it.
+void require_cuda_for(const std::string& file);
+
+/// As yet with no calls. Throws InputError.
+Implementation described(const std::string& file, const std::string& name, const rowbench_description& own);
+
+/// What a .c, .cpp, .cu or .so file offers, under its stem. Throws InputError.
+std::vector<Offer> offers_of_compiled(const std::string& file, const Catalog& catalog);
+
+/// What a .py file offers, under its functions' names. Throws InputError.
+std::vector<Offer> offers_of_python(const std::string& file, const Catalog& catalog);
+
+}  // namespace rowbench::suite

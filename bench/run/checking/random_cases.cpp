@@ -1,0 +1,106 @@
+#include "bench/run/checking/random_cases.hpp"
+
+#include <fmt/format.h>
+
+#include "conformance/model/errors.hpp"
+
+namespace rowbench::suite {
+namespace {
+
+/// A shape has up to about 2^22 items: enough for hundreds of tiles, and checked in a few hundredths of a
+/// second.
+constexpr int item_bits = 22;
+constexpr std::uint64_t most_attempts = 2000;
+
+class ShapeDrawer {
+ public:
+  explicit ShapeDrawer(Random random) : random_(random) {}
+
+  std::string draw(const std::vector<std::string>& modifiers, const Layouts& layouts) {
+    if (!layouts.empty() && below(3) == 0) return draw_in(layouts[below(std::ssize(layouts))]);
+    std::string shape = draw_rows();
+    if (modifiers.empty() || below(2) == 0) return shape;
+    return shape + ':' + modifiers[below(std::ssize(modifiers))];
+  }
+
+ private:
+  std::int64_t below(std::int64_t limit) { return random_.below(draws_++, limit); }
+
+  /// Under 2^bits, every magnitude alike; often a multiple of 32, or next to one.
+  std::int64_t size(std::int64_t bits) {
+    const std::int64_t value = below(std::int64_t{1} << (below(bits) + 1));
+    return value >= 32 && below(3) == 0 ? value / 32 * 32 + below(3) - 1 : value;
+  }
+
+  std::string block(std::int64_t bits) {
+    const std::int64_t row_bits = below(bits - 1) + 1, rows = size(row_bits) + 1;
+    return fmt::format("{}x{}", rows, size(bits - row_bits + 1));
+  }
+
+  std::string draw_rows() {
+    const std::int64_t kind = below(6);
+    if (kind < 3) return block(item_bits);
+    const std::int64_t items = size(item_bits) + 16;
+    if (kind == 3) return fmt::format("uniform{}@{}", size(15) + 1, items);
+    if (kind == 4) return fmt::format("power_law@{}", items);
+    std::string blocks = block(item_bits - 2);
+    for (std::int64_t more = below(3) + 1; more > 0; --more) blocks += '+' + block(item_bits - 2);
+    return blocks;
+  }
+
+  std::string draw_in(Layout::Kind layout) {
+    if (layout == Layout::Kind::flags) return draw_rows() + ":flags";
+    if (layout == Layout::Kind::keys) return draw_rows() + ":keys";
+    const std::int64_t step_bits = below(11) + 1, step = size(step_bits);
+    const std::string rows = block(item_bits - step_bits);
+    if (layout == Layout::Kind::axis) return fmt::format("{}x{}", rows, step + 2);
+    return fmt::format("{}:pitch{}", rows, Shape::parse(rows).blocks.front().columns + step);
+  }
+
+  Random random_;
+  std::uint64_t draws_ = 0;
+};
+
+}  // namespace
+
+DrawnCase draw_case(const std::vector<Case>& candidates, Random random) {
+  ShapeDrawer shapes(random.fork("shape"));
+  const std::uint64_t seed = random.fork("seed").bits(0) >> 32;
+  for (std::uint64_t attempt = 0;; ++attempt) {
+    Case subject = candidates[random.below(attempt, std::ssize(candidates))];
+    if (attempt == most_attempts) return {subject, seed};
+    const std::vector<std::string>& modifiers = subject.workload.primitive->modifiers;
+    subject.workload.shape = Shape::parse(shapes.draw(modifiers, subject.implementation->layouts), modifiers);
+    if (offers(*subject.implementation, subject.workload)) return {subject, seed};
+  }
+}
+
+Shape shrink(Shape shape, const std::function<bool(const Shape&)>& fails) {
+  constexpr const char* digits = "0123456789";
+  for (std::size_t at = 0; (at = shape.name.find_first_of(digits, at)) != std::string::npos;) {
+    const std::size_t end = std::min(shape.name.find_first_not_of(digits, at), shape.name.size());
+    const std::string before = shape.name.substr(0, at), after = shape.name.substr(end);
+    const auto still_fails = [&](std::int64_t number) {
+      try {
+        const Shape smaller = Shape::parse(fmt::format("{}{}{}", before, number, after));
+        if (!fails(smaller)) return false;
+        shape = smaller;
+        return true;
+      } catch (const InputError&) {
+        return false;  // Such as a mean length of 0.
+      }
+    };
+    for (std::int64_t low = 0, failing = std::stoll(shape.name.substr(at)); low < failing;) {
+      const std::int64_t middle = low + (failing - low) / 2;
+      if (still_fails(middle)) {
+        failing = middle;
+      } else {
+        low = middle + 1;
+      }
+    }
+    at = shape.name.size() - after.size();
+  }
+  return shape;
+}
+
+}  // namespace rowbench::suite

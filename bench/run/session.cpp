@@ -1,0 +1,175 @@
+#include "bench/run/session.hpp"
+
+#include <fmt/format.h>
+#include <omp.h>
+
+#include <algorithm>
+#include <iostream>
+#include <thread>
+#include <utility>
+
+#include "bench/run/machine/description.hpp"
+#include "bench/run/progress.hpp"
+#include "bench/run/timing/ceilings.hpp"
+#include "bench/run/workers/ask.hpp"
+#include "conformance/device/hardware.hpp"
+#include "conformance/model/errors.hpp"
+
+namespace rowbench::suite {
+namespace {
+
+/// What `question` says of the GPU in a worker.
+template <class Question>
+auto ask_gpu(int index, const Supervision& supervision, Question question) {
+  return ask_worker<UnusableGpu>(
+      [&] { return question(*open_gpu(index)); }, supervision,
+      "the GPU cannot be used: ", "\n--cpu-only runs the CPU implementations alone.");
+}
+
+std::vector<Progress::Step> steps_of(const std::vector<Case>& cases, bool has_gpu) {
+  constexpr double overhead_in_bytes = 4e6;
+  std::vector<Progress::Step> steps;
+  steps.reserve(cases.size());
+  for (const Case& subject : cases) {
+    const bool runs = has_gpu || !is_on_gpu(subject);
+    steps.push_back(
+        {subject.name(), runs ? overhead_in_bytes + static_cast<double>(footprint(subject.workload)) : 1});
+  }
+  return steps;
+}
+
+bool asks_for_gpu(const SessionOptions& options) { return options.device || options.require_gpu; }
+
+}  // namespace
+
+void require_consistent(const SessionOptions& options) {
+  if (options.cpu_only && asks_for_gpu(options))
+    throw InputError("--cpu-only contradicts --device and --require-gpu");
+}
+
+Session::Session(std::vector<Case> cases, const SessionOptions& options, const std::string& program)
+    : cases_(std::move(cases)),
+      supervision_(options.supervision),
+      check_options_{.seed = options.seed, .program = program, .one_thread = options.one_thread} {
+  tally_.add_untested(options.primitives);
+  tally_.add_untested(options.left_out);
+  tally_.requires_gpu = options.require_gpu;
+  tally_.fails_on_skip = options.fail_on_skip;
+  require_consistent(options);
+  if (options.cpu_only || !(asks_for_gpu(options) || has_nvidia_hardware())) {
+    check_options_.why_no_gpu = options.cpu_only ? "--cpu-only was given" : "this machine has no NVIDIA GPU";
+    std::cerr << "No GPU code will run: " << check_options_.why_no_gpu << ".\n";
+    return;
+  }
+  check_options_.gpu = options.device.value_or(0);
+  const OpenedGpu opened =
+      ask_gpu(*check_options_.gpu, supervision_, [](Device&) { return describe_opened_gpu(); });
+  gpu_ = opened.info;
+  sms_ = opened.sms;
+  architecture_ = opened.architecture;
+  std::cerr << fmt::format("GPU {}: {}, driver {}, runtime {}, {} code ({})\n", *check_options_.gpu,
+                           gpu_->name, gpu_->driver, gpu_->runtime, gpu_->code_path, gpu_->code_origin);
+}
+
+void Session::fit_to_gpu(const Catalog& catalog, Selection selection, Purpose purpose) {
+  const bool fits = sms_ == selection.sms && architecture_ == selection.architecture;
+  if (!gpu_ || fits || !selection.files.inputs.empty()) return;
+  selection.sms = sms_;
+  selection.architecture = architecture_;
+  cases_ = select_cases(catalog, selection, purpose);
+}
+
+void Session::keep_shard(int index, int count) {
+  std::vector<Case> kept;
+  std::string latest;
+  std::int64_t workloads = 0;
+  for (const Case& subject : cases_) {
+    if (std::string name = subject.workload.name(); name != latest) {
+      latest = std::move(name);
+      ++workloads;
+    }
+    if ((workloads - 1) % count == index) kept.push_back(subject);
+  }
+  cases_ = std::move(kept);
+}
+
+Ceilings Session::measure_ceilings() const {
+  Ceilings ceilings = gpu_ ? ask_gpu(*check_options_.gpu, supervision_, measure_gpu_ceilings) : Ceilings{};
+  if (!std::ranges::all_of(cases_, is_on_gpu))
+    ceilings.cpu_copy = ask_worker(measure_cpu_copy, supervision_, "cannot measure the CPU's copy rate: ");
+  return ceilings;
+}
+
+/// A lane keeps up to two trials of each pattern, beside its staged calls.
+bool Session::has_room_for_two_lanes() const {
+  constexpr int least_cores = 4, footprints_per_lane = 32;
+  const auto fits = [](const Case& subject) {
+    return (subject.workload.shape.on_gpu && is_on_gpu(subject)) ||
+           footprint(subject.workload) <= the_cpu().capacity() / 2 / footprints_per_lane;
+  };
+  return gpu_ && !supervision_.in_process && std::thread::hardware_concurrency() >= least_cores &&
+         std::ranges::any_of(cases_, is_on_gpu) && !std::ranges::all_of(cases_, is_on_gpu) &&
+         std::ranges::all_of(cases_, fits);
+}
+
+Jobs Session::jobs_for(const std::vector<Case>& cases, const Work& work, int lanes) const {
+  return [&, lanes](std::size_t first, const OutcomeSink& sink) {
+    omp_set_num_threads(std::max(omp_get_max_threads() / lanes, 1));
+    Checker checker(check_options_);
+    auto latest = Clock::now();
+    work(std::span(cases).subspan(first), checker, [&](Outcome outcome) {
+      const auto previous = std::exchange(latest, Clock::now());
+      outcome.seconds = seconds_between(previous, latest);
+      sink(outcome);
+    });
+  };
+}
+
+void Session::run_in_two_lanes(const Work& work, const OutcomeSink& record) const {
+  std::vector<Case> on_gpu, on_cpu;
+  std::ranges::partition_copy(cases_, std::back_inserter(on_gpu), std::back_inserter(on_cpu), is_on_gpu);
+  const InterruptionTrap trap;
+  Lane gpu_lane(on_gpu.size(), jobs_for(on_gpu, work, 2), supervision_.time_limit);
+  Lane cpu_lane(on_cpu.size(), jobs_for(on_cpu, work, 2), supervision_.time_limit);
+  for (const Case& subject : cases_) record((is_on_gpu(subject) ? gpu_lane : cpu_lane).next());
+}
+
+void Session::run(const Work& work, const Observer& observer, bool in_two_lanes) try {
+  Progress progress(steps_of(cases_, gpu_.has_value()), std::cerr, terminal_width());
+  auto subject = cases_.begin();
+  const OutcomeSink record = [&](Outcome outcome) {
+    if (outcome.status == Outcome::Status::failed) {
+      progress.say(fmt::format("FAILED {}: {}", subject->name(), outcome.detail));
+      outcome.detail += "\nrepeat with: " + repeat_command(*subject, check_options_);
+    }
+    tally_.count(*subject, outcome);
+    progress.advance(observer(*subject++, outcome));
+  };
+  if (in_two_lanes) return run_in_two_lanes(work, record);
+  supervise(cases_.size(), jobs_for(cases_, work, 1), supervision_, record);
+} catch (const Interrupted& interruption) {
+  tally_.interruption = interruption;
+}
+
+void Tally::add_untested(const std::vector<std::string>& names) {
+  untested.insert(names.begin(), names.end());
+  untested_on_gpu.insert(names.begin(), names.end());
+}
+
+void Tally::count(const Case& subject, const Outcome& outcome) {
+  if (outcome.status == Outcome::Status::passed && subject.proves_nothing()) {
+    ++unproven;
+  } else if (outcome.status == Outcome::Status::passed) {
+    ++passed;
+    untested.erase(subject.workload.primitive->name);
+    if (!is_on_gpu(subject)) return;
+    ++passed_on_gpu;
+    untested_on_gpu.erase(subject.workload.primitive->name);
+  } else {
+    if (outcome.status == Outcome::Status::skipped && is_on_gpu(subject)) ++skipped_on_gpu;
+    auto& incidents = outcome.status == Outcome::Status::failed ? failed : skipped;
+    incidents.push_back({subject.name(), outcome.detail});
+  }
+}
+
+}  // namespace rowbench::suite
