@@ -19,8 +19,8 @@ namespace rowbench::suite {
 ///     reads_every_item                                           whether no implementation can skip an input
 ///     running_sums                                               their kind, if `monotone` applies
 ///     widens_integers                                            whether `apply` does, as NumPy's sums do
-///     canonical_terms                                            what its canonical order combines, if it
-///     has one answer(oracle)                                             lets the GPU check its own results
+///     canonical_terms                                            what a canonical order combines
+///     answer(oracle)                                             lets the GPU check its own results
 ///     host<T>(rows, inputs..., outputs...)                       the implementation `host`
 template <class V>
 concept Descriptor = requires(Oracle& oracle) {
