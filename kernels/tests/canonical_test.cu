@@ -55,7 +55,8 @@ TEST_F(Canonical, HasTheBitsOfTheCpuOnAnyDeviceAndSlice) {
   };
   for_each_layout(check);
   for_each_slice(check);
-  check(Layout({1023, 1024, 1025, 32768, 0, 32769, 33, 1 << 20, 35'000'001, 2048, 1'100'000}));
+  check(Layout(
+      {1023, 1024, 1025, 32768, 0, 32769, 33, 1 << 20, sized(35'000'001, 3'200'001), 2048, 1'100'000}));
 }
 
 TEST_F(Canonical, HasThoseBitsAlongAnAxisInEitherDirectionWithinTheScratchMeasuredForMore) {
@@ -74,8 +75,8 @@ TEST_F(Canonical, HasThoseBitsAlongAnAxisInEitherDirectionWithinTheScratchMeasur
                                             {1, 32'769, 2},
                                             {1, 33'825, 3},
                                             {1, 1'100'000, 2},
-                                            {300, 70, 300},
-                                            {2, 1100, 15'000},
+                                            {sized(300, 9), 70, 300},
+                                            {2, 1100, sized(15'000, 400)},
                                             {3, 40'000, 1}}) {
     SCOPED_TRACE(testing::Message() << axis.outer << "x" << axis.length << "x" << axis.inner);
     const std::vector<float> items = reference::fractions<float>(axis.packed().items());

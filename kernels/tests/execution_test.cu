@@ -116,18 +116,18 @@ TEST_F(Calls, ReplayFromAGraphOnNewInputs) {
 }
 
 TEST_F(Calls, GiveTheSameBitsFromManyThreadsAtOnce) {
-  const Layout rows(2, 9'000'001);  // Each row reaches the third level of the carry tree.
+  const Layout rows(2, sized(9'000'001, 90'001));  // On a GPU, rows reach the carry tree's third level.
   const Buffer<float> in(std::vector<float>(rows.items(), 0.1F)), alone(rows.items());
   ASSERT_CUDA(inclusive_scan(in.get(), alone.get(), rows));
   const std::vector<float> expected = alone.read();
-  EXPECT_NEAR(expected.back(), 900'000.1, 1);
+  EXPECT_NEAR(expected.back(), 0.1 * rows.begin(1), 1);
 
   std::vector<std::jthread> threads;
   for (int shift = 0; shift < 4; ++shift) {
     threads.emplace_back([&, shift] {
       const Stream stream;
       const Buffer<float> out(rows.items() + shift);
-      for (int round = 0; round < 50; ++round)
+      for (int round = 0; round < sized(50, 3); ++round)
         ASSERT_CUDA(inclusive_scan(in.get(), out.get() + shift, rows, Plus{}, stream.get()));
       const std::vector<float> result = out.read();
       EXPECT_TRUE(same({result.begin() + shift, result.end()}, expected));

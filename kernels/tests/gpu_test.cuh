@@ -5,6 +5,7 @@
 
 #include <cstring>
 #include <random>
+#include <utility>
 #include <vector>
 
 #include <rowbench/rows.hpp>
@@ -12,6 +13,15 @@
 namespace rowbench::test {
 
 #define ASSERT_CUDA(call) ASSERT_EQ((call), cudaSuccess)
+
+/// The emulator is far slower than a GPU, and its GPUs are so small that less work takes the same ways.
+constexpr int sized([[maybe_unused]] int on_gpu, [[maybe_unused]] int emulated) {
+#ifdef ROWBENCH_EMULATED
+  return emulated;
+#else
+  return on_gpu;
+#endif
+}
 
 class GpuTest : public testing::Test {
  protected:
@@ -55,6 +65,12 @@ class Buffer {
   std::size_t count_;
 };
 
+inline std::vector<int> offsets_of(const std::vector<int>& lengths, int first = 0) {
+  std::vector<int> offsets{first};
+  for (const int length : lengths) offsets.push_back(offsets.back() + length);
+  return offsets;
+}
+
 /// Rows on both sides: regular, or ragged with their offsets in device memory.
 class Layout {
  public:
@@ -75,12 +91,6 @@ class Layout {
   int begin(int row) const { return offsets_[row]; }
 
  private:
-  static std::vector<int> offsets_of(const std::vector<int>& lengths, int first = 0) {
-    std::vector<int> offsets{first};
-    for (const int length : lengths) offsets.push_back(offsets.back() + length);
-    return offsets;
-  }
-
   std::vector<int> offsets_;
   Buffer<int> on_device_;
   Rows rows_;
@@ -108,10 +118,10 @@ void for_each_layout(Check check) {
 /// and then the array's.
 template <class Check>
 void for_each_slice(Check check) {
-  std::vector<int> many(40000, 0);
+  std::vector<int> many(sized(40000, 6000), 0);
   for (std::size_t i = 0; i < many.size(); ++i) many[i] = static_cast<int>(i % 37);
   for (const std::vector<int>& lengths :
-       std::vector<std::vector<int>>{{3, 0, 5}, {0, 0}, {31, 0, 90001}, {300000, 7, 0}, many}) {
+       std::vector<std::vector<int>>{{3, 0, 5}, {0, 0}, {31, 0, 90001}, {sized(300000, 30000), 7, 0}, many}) {
     for (const auto& [first, spare] : Pairs<int>{{1, 0}, {50001, 0}, {3, 5}, {50001, 170000}}) {
       SCOPED_TRACE(testing::Message()
                    << lengths.size() << " rows from " << first << ", " << spare << " spare");

@@ -66,12 +66,13 @@ TEST_F(Layouts, KeepTheOrderAlongAnyAxis) {
                                            {900, 7, 3},
                                            {1, 3, 20011},
                                            {5, 1001, 37},
-                                           {1, 40000, 100},
-                                           {150, 300, 130},
+                                           {1, sized(40000, 9000), 100},
+                                           {sized(150, 40), 300, 130},
                                            {2, 700, 1037}}) {
     SCOPED_TRACE(testing::Message() << axis.outer << "x" << axis.length << "x" << axis.inner);
     expect_right_on<Odd>(axis, axis.packed().items());
-    if (axis.packed().items() < 2'000'000) expect_right_on<Wide>(axis, axis.packed().items());
+    if (axis.packed().items() < sized(2'000'000, 1'000'000))
+      expect_right_on<Wide>(axis, axis.packed().items());
   }
 }
 

@@ -10,6 +10,8 @@
 namespace rowbench::test {
 namespace {
 
+using Operator = GpuTest;
+
 template <class T>
 class Order : public GpuTest {};
 using Maps = testing::Types<Map<std::uint8_t, 2>, Map<std::uint8_t, 3>, Map<unsigned, 8>>;
@@ -28,6 +30,15 @@ TYPED_TEST(Order, IsKeptForValuesOfAnySize) {
     ASSERT_CUDA(exclusive_scan(in.get(), in.get(), rows, init, Compose{}));
     EXPECT_TRUE(same(in.read(), exclusive_on_host(values, rows, init, Compose{})));
   });
+}
+
+TEST_F(Operator, IsKeptInOrderThroughTheThirdLevelOfTheCarryTree) {
+  using T = Map<unsigned, 8>;  // Some 1,300 fill a tile.
+  const Layout rows({5, 1'300'000, 3'000'000});
+  const std::vector<T> values = random_vector(rows.items(), [](unsigned bits) { return T(bits); });
+  const Buffer<T> items(values);
+  ASSERT_CUDA(inclusive_scan(items.get(), items.get(), rows, Compose{}));
+  EXPECT_TRUE(same(items.read(), inclusive_on_host(values, rows, Compose{})));
 }
 
 /// Items `first` to `last`, all of one row. The initial value has `first` < 0.
@@ -58,8 +69,6 @@ struct Inspect {
     return item;
   }
 };
-
-using Operator = GpuTest;
 
 TEST_F(Operator, SeesOnlyNeighbouringRealValues) {
   for_each_layout([](const Layout& rows) {

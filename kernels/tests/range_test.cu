@@ -40,7 +40,7 @@ TEST_F(Range, KeepsAZeroStateThoughTheProductOverflows) {
 }
 
 TEST_F(Range, FollowsARecurrenceWhoseProductsLeaveItAndComeBack) {
-  for (unsigned seed = 0; seed < 8; ++seed) {
+  for (int seed = 0; seed < sized(8, 2); ++seed) {
     const Excursion<float> row(400'000, seed);
     in_every_order([&](auto scan, int inner) {
       const Buffer<float> a(as_columns(row.a, inner)), b(as_columns(row.b, inner));
@@ -53,7 +53,7 @@ TEST_F(Range, FollowsARecurrenceWhoseProductsLeaveItAndComeBack) {
 }
 
 TEST_F(Range, FollowsSuchProductsInAScanAndAReduction) {
-  for (unsigned seed = 0; seed < 8; ++seed) {
+  for (int seed = 0; seed < sized(8, 2); ++seed) {
     const Excursion<double> row(400'000, seed);
     const Buffer<double> factors(row.factors), product(1);
     const Rows rows{1, std::ssize(row.factors)};

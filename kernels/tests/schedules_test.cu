@@ -30,7 +30,7 @@ class Schedules : public GpuTest {
     for_each_layout(check);
     for_each_slice(check);
     check(Layout(60, 23001));
-    check(Layout(1, 9'000'001));
+    check(Layout(1, sized(9'000'001, 900'001)));
   }
 };
 
@@ -58,7 +58,7 @@ TEST_F(Schedules, AllScanAndReduceAlike) {
 }
 
 TEST_F(Schedules, AllCanBeCapturedInAGraphThoughACooperativeLaunchIsRefused) {
-  const Layout rows(1, 9'000'001);
+  const Layout rows(1, sized(9'000'001, 300'001));
   const std::vector<int> values = any_ints(rows.items());
   const Buffer<int> in(values);
   for_each_device([&](const DeviceLimits& device) {

@@ -97,14 +97,15 @@ void expect_sum(const Layout& rows, std::int64_t missing) {
 
 TEST_F(Sparse, FlagsOneColumnOutOfOrderAnywhere) {
   std::mt19937 random(1);
-  for (const auto& [count, length] : Pairs<int>{{1, 2}, {3000, 7}, {5, 20011}, {2, 3'000'000}}) {
+  for (const auto& [count, length] :
+       Pairs<int>{{1, 2}, {3000, 7}, {5, 20011}, {2, sized(3'000'000, 40'000)}}) {
     const Layout rows(count, length);
     const Operand a(rows, 1, 1), b(rows, 1, 2);
     const Buffer<Column> columns(2 * rows.items());
     const Buffer<unsigned> values(2 * rows.items());
     const Buffer<SparseStatus> status(3);
     const SparseBuffers result{columns.get(), values.get(), 2 * rows.items()};
-    for (int trial = 0; trial < 40; ++trial) {
+    for (int trial = 0; trial < sized(40, 16); ++trial) {
       const Operand& spoilt = trial % 2 == 0 ? a : b;
       const int at = rows.begin(random() % count) + 1 + random() % (length - 1);
       const Column fall = trial % 4 < 2 ? 0 : 1 << random() % 20, column = spoilt.columns[at - 1] - fall;

@@ -36,9 +36,9 @@ TEST_F(TransformRows, GivesEachItemItsRowAndColumnInPlace) {
   // Rows of one item and of none; long rows that one block takes whole; more tiles than run at once.
   check(Layout(50000, 1));
   check(Layout(9, 0));
-  check(Layout(4000, 11000));
-  check(Layout(
-      random_vector(300000, [](unsigned bits) { return static_cast<int>(bits % 3 == 0 ? 0 : bits % 150); })));
+  check(Layout(sized(4000, 100), 11000));
+  check(Layout(random_vector(
+      sized(300000, 20000), [](unsigned bits) { return static_cast<int>(bits % 3 == 0 ? 0 : bits % 150); })));
 }
 
 struct Negate {

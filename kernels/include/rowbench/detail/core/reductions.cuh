@@ -181,9 +181,13 @@ struct LogSumExpReduction : PositionFree<ScaledSum<T>> {
 
   /// It errs by more the further `x` is below 0, where its value counts for ever less.
   __device__ static float fast_exp(float x) {
+#ifdef __CUDA_ARCH__
     float power;
     asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(power) : "f"(x * 1.44269504F));
     return power;
+#else
+    return expf(x);
+#endif
   }
 
   /// The gap between equal infinities is NaN, and counts as none.

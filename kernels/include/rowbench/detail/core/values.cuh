@@ -15,9 +15,13 @@ __device__ inline int lane_index() { return threadIdx.x % warp_size; }
 __device__ inline int warp_index() { return threadIdx.x / warp_size; }
 /// threadIdx.x, read here and now. What follows from it is then not worked out before a loop, and kept.
 __device__ inline unsigned thread_index_afresh() {
+#ifdef __CUDA_ARCH__
   unsigned index = 0;
   asm volatile("mov.u32 %0, %%tid.x;" : "=r"(index));
   return index;
+#else
+  return threadIdx.x;
+#endif
 }
 __device__ inline int highest_bit(unsigned mask) { return bit_width(mask) - 1; }
 __device__ inline int highest_bit(std::uint64_t mask) { return 63 - __clzll(mask); }

@@ -27,8 +27,10 @@ struct Barrier {
 };
 
 /// Asks L2 for one line. Any one thread may call this.
-__device__ inline void prefetch_line(const void* global) {
+__device__ inline void prefetch_line([[maybe_unused]] const void* global) {
+#ifdef __CUDA_ARCH__
   asm volatile("prefetch.global.L2 [%0];" ::"l"(global));
+#endif
 }
 
 #if ROWBENCH_BULK_COPY
