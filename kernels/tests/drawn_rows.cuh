@@ -137,7 +137,8 @@ class DrawnRows {
 
 struct DrawnAxis {
   explicit DrawnAxis(Dice& dice) {
-    const int inner = 1 + dice.size(3000), length = dice.size(most_drawn_items / inner);
+    const int inner = 1 + (dice.below(2) == 0 ? dice.size(3000) : dice.below(1500)), longest = most_drawn_items / inner,
+              length = dice.below(2) == 0 ? dice.size(longest) : dice.below(longest);
     layout = {1 + dice.size(most_drawn_items / inner / (length + 1)), length, inner};
     for (int row = 0; row < layout.outer * inner; ++row)
       packing.add_row(row / inner * length * inner + row % inner, length, inner);

@@ -8,7 +8,7 @@ namespace rowbench::test {
 template <class Word, int Count>
 struct Map {
   explicit Map(unsigned bits) {
-    for (int i = 0; i < Count; ++i) words[i] = static_cast<Word>(i == 0 ? bits | 1 : bits >> i);
+    for (int i = 0; i < Count; ++i) words[i] = static_cast<Word>(i == 0 ? bits | 1 : bits >> (8 + i));
   }
   bool operator==(const Map&) const = default;
 

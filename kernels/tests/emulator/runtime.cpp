@@ -16,6 +16,7 @@ struct CUgraph_st : std::vector<Work> {};
 struct CUgraphExec_st : std::vector<Work> {};
 struct CUstream_st {
   CUgraph_st* capture = nullptr;
+  cudaError_t capture_status = cudaSuccess;
 };
 
 namespace {
@@ -49,8 +50,10 @@ cudaError_t rowbench::emulator::enqueue_kernel(const cudaLaunchConfig_t& config,
   const Launch launch{
       config.gridDim.x, config.blockDim.x, static_cast<unsigned>(sms_of_gpu[current_gpu] * blocks_per_sm),
       config.numAttrs > 0 && config.attrs->id == cudaLaunchAttributeCooperative, std::move(kernel)};
-  if (launch.cooperative && launch.blocks > launch.resident_blocks)
+  if (launch.cooperative && launch.blocks > launch.resident_blocks) {
+    if (is_capturing(config.stream)) config.stream->capture_status = cudaErrorStreamCaptureInvalidated;
     return last_error = cudaErrorCooperativeLaunchTooLarge;
+  }
   return enqueue(config.stream, [launch] { run(launch); });
 }
 
@@ -113,7 +116,9 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode) {
   return give(&stream->capture, new CUgraph_st);
 }
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
-  return give(graph, std::exchange(stream->capture, nullptr));
+  *graph = std::exchange(stream->capture, nullptr);
+  if (stream->capture_status != cudaSuccess) delete std::exchange(*graph, nullptr);
+  return std::exchange(stream->capture_status, cudaSuccess);
 }
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph, unsigned long long) {
   return give(executable, new CUgraphExec_st{*graph});
