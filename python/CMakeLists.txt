@@ -37,7 +37,10 @@ file(GLOB modules RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/rowbench CONFIGURE_DEPEND
 foreach(module IN LISTS modules)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/rowbench/${module} ${package}/${module} SYMBOLIC)
 endforeach()
-add_test(NAME Python.Package COMMAND ${Python_EXECUTABLE} -m pytest --quiet -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/tests
-                                     --ignore ${CMAKE_CURRENT_SOURCE_DIR}/tests/test_command.py)
-set_tests_properties(Python.Package PROPERTIES TIMEOUT 1800 RESOURCE_LOCK gpu
-                     ENVIRONMENT "PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR};OMP_WAIT_POLICY=passive")
+set(shards 7)
+foreach(shard RANGE 1 ${shards})
+  add_test(NAME Python.Package/${shard} COMMAND ${Python_EXECUTABLE} -m pytest --quiet -p no:cacheprovider
+           ${CMAKE_CURRENT_SOURCE_DIR}/tests --ignore ${CMAKE_CURRENT_SOURCE_DIR}/tests/test_command.py)
+  set_tests_properties(Python.Package/${shard} PROPERTIES TIMEOUT 1800 COST 100
+                       ENVIRONMENT "PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR};OMP_WAIT_POLICY=passive;SHARD=${shard}/${shards}")
+endforeach()

@@ -73,13 +73,14 @@ class Test:
 
 def portable_lines(file: Path) -> Iterator[tuple[int, str, bool]]:
     """Each line that the emulator compiles, and whether a statement can begin there."""
-    is_for_gpu, previous = False, ""
+    is_for_gpu, is_in_concept, previous = False, False, ""
     for number, line in enumerate(file.read_text().splitlines()):
+        is_in_concept = line.startswith("concept") or (is_in_concept and line != "")
         if re.match(r"#(if.*(CUDA_ARCH|BULK_COPY|STAND_IN))", line):
             is_for_gpu = True
         elif line in ("#else", "#endif") and "OWN_SHARED" not in previous and "OwnShared" not in previous:
             is_for_gpu = False
-        elif not is_for_gpu and not line.startswith("#"):
+        elif not (is_for_gpu or is_in_concept or line.startswith("#")):
             yield number, line, previous.endswith((";", "{", "}"))
         previous = line.split("//")[0].rstrip() or previous
 
@@ -136,7 +137,9 @@ def report_coverage() -> None:
     """Of the lines in the templates that the tests instantiate."""
     was_run: dict[tuple[str, int], bool] = {}
     for counts in PROGRAM.parent.rglob("*.gcda"):
-        for file in json.loads(subprocess.check_output(["gcov", "--json-format", "--stdout", counts]))["files"]:
+        for file in json.loads(subprocess.check_output(["gcov", "--json-format", "--stdout", counts]))[
+            "files"
+        ]:
             for line in file["lines"] if file["file"].startswith(str(HEADERS)) else []:
                 place = file["file"].removeprefix(f"{HEADERS}/"), line["line_number"]
                 was_run[place] = was_run.get(place, False) or line["count"] > 0
@@ -149,7 +152,10 @@ def report_coverage() -> None:
 def catcher_of(number: int, tests: list[Test]) -> str | None:
     for test in (test for test in tests if number in test.reaches):
         command = ["timeout", f"{10 * test.seconds + 20}", str(PROGRAM), f"--gtest_filter={test.name}"]
-        environment = os.environ | {"MUTANT": str(number), "ASAN_OPTIONS": "symbolize=0:hard_rss_limit_mb=4000"}
+        environment = os.environ | {
+            "MUTANT": str(number),
+            "ASAN_OPTIONS": "symbolize=0:hard_rss_limit_mb=4000",
+        }
         if subprocess.run(command, env=environment, capture_output=True, check=False).returncode != 0:
             return test.name
     return None
@@ -172,7 +178,9 @@ def main() -> None:
             mutation = mutations[number]
             caught += catcher is not None
             outcome = f"caught by {catcher}" if catcher else f"SURVIVED: {lines[number]}"
-            print(f"{number} {mutation.kind}, {mutation.file.name}:{mutation.line + 1}: {outcome}", flush=True)
+            print(
+                f"{number} {mutation.kind}, {mutation.file.name}:{mutation.line + 1}: {outcome}", flush=True
+            )
     print(f"{caught} of {len(mutations)} mutations caught")
 
 

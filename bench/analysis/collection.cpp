@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <ctime>
 #include <set>
 
 #include "bench/report/origin.hpp"
+#include "bench/report/standing.hpp"
 #include "bench/util/text.hpp"
 #include "conformance/model/names.hpp"
 
@@ -29,15 +31,22 @@ std::vector<std::filesystem::path> find_files(const std::vector<std::string>& fi
   return find_report_files(usable);
 }
 
-/// Reports of the same instant keep their order.
+/// Nothing that passed may hide a fault by its date alone. So of one second's reports the worse come later,
+/// and a pass from the future counts as undated.
 void sort_by_date(std::vector<Report>& reports) {
-  std::multimap<std::optional<Instant>, Report> dated;
+  constexpr Instant clock_error = 600;
+  const Instant now = std::time(nullptr);
+  std::multimap<std::pair<std::optional<Instant>, int>, Report> dated;
   for (Report& report : reports) {
-    const std::optional<Instant> instant = instant_of(report);
-    dated.emplace(instant, std::move(report));
+    const Standing standing = standing_of(report);
+    std::optional<Instant> instant = instant_of(report);
+    if (instant > now + clock_error && !standing.is_fault()) instant.reset();
+    dated.emplace(
+        std::pair(instant, instant && standing.is_fault() ? 3 - static_cast<int>(standing.state) : 0),
+        std::move(report));
   }
   reports.clear();
-  for (auto& [instant, report] : dated) reports.push_back(std::move(report));
+  for (auto& [place, report] : dated) reports.push_back(std::move(report));
 }
 
 }  // namespace

@@ -40,6 +40,9 @@ class Ab final : public Command {
     flags.number<int>({"--rounds", "N", fmt::format("The most pairs of runs (default: {})", rounds_)},
                       rounds_);
     flags.text({"--out", "DIR", "Where to keep the reports (default: a new folder, ab-results)"}, out_);
+    flags.text(
+        {"--kernel-name", "NAME", "What to call the kernel files, or which of their functions to take"},
+        kernel_name_);
     policy_.declare(flags);
     declare_comparison_format(flags, output_);
 
@@ -58,7 +61,11 @@ class Ab final : public Command {
     launcher_.arguments = forwarded_.arguments_except("--filter");
     launcher_.filter = selection_.filter;
     launcher_.folder = out_.empty() ? unused_folder() : out_;
-    if (is_kernel_file(launcher_.old_program) || is_kernel_file(launcher_.new_program)) use_files(program);
+    if (is_kernel_file(launcher_.old_program) || is_kernel_file(launcher_.new_program)) {
+      use_files(program);
+    } else if (!kernel_name_.empty()) {
+      throw InputError("--kernel-name goes with kernel files");
+    }
     launcher_.require_ready();
 
     const gate::Comparison comparison = gate::run_rounds(launcher_, policy_, std::random_device{}());
@@ -74,10 +81,11 @@ class Ab final : public Command {
   void use_files(const Program& program) {
     if (!is_kernel_file(launcher_.old_program) || !is_kernel_file(launcher_.new_program))
       throw InputError("ab compares two programs, or two kernel files, but not one of each");
-    const KernelFiles newer{{launcher_.new_program}};
-    const std::vector<std::string> names = newer.names_in(newer.added_to(program.catalog));
+    const KernelFiles newer{{launcher_.new_program}, kernel_name_};
+    const double time_limit = session_options_.supervision.time_limit;
+    const std::vector<std::string> names = newer.names_in(newer.added_to(program.catalog, time_limit));
     const KernelFiles older{{launcher_.old_program}, names.size() == 1 ? names.front() : ""};
-    const std::vector<std::string> old_names = older.names_in(older.added_to(program.catalog));
+    const std::vector<std::string> old_names = older.names_in(older.added_to(program.catalog, time_limit));
     for (const std::string& name : names) {
       if (!contains(old_names, name))
         throw InputError(fmt::format("{} has no function {} to compare with", launcher_.old_program, name));
@@ -91,7 +99,7 @@ class Ab final : public Command {
 
   gate::Launcher launcher_;
   std::size_t rounds_ = gate::default_rounds;
-  std::string out_;
+  std::string out_, kernel_name_;
   gate::Policy policy_;
   ComparisonFormat output_ = gate::as_text;
   ForwardedFlags forwarded_;

@@ -54,7 +54,7 @@ class Check final : public Command {
       std::cerr << "--self-test ignores the selection: each planted fault has its own cases.\n";
     if (!junit_.empty()) remove_earlier_junit(junit_);
     options_.primitives = names_of(program.catalog.primitives());
-    const Catalog catalog = kernels_.added_to(program.catalog);
+    const Catalog catalog = kernels_.added_to(program.catalog, options_.supervision.time_limit);
     const CheckRequest request{catalog, selection_, options_, program.path};
     const CheckResult result = self_test_      ? check_planted_faults(request, fault_gpu_)
                                : soak_seconds_ ? soak(request, *soak_seconds_)

@@ -11,6 +11,7 @@
 #include "bench/render/export/formats.hpp"
 #include "bench/report/findings.hpp"
 #include "bench/report/origin.hpp"
+#include "bench/report/standing.hpp"
 #include "bench/util/text.hpp"
 #include "conformance/model/names.hpp"
 
@@ -43,15 +44,19 @@ class Export final : public Command {
     if (format_ != "prometheus" && (summary_ || fleet_.expects_anything())) {
       throw InputError("--summary, --expect-host, --expect-gpus and --max-age are for --format prometheus");
     }
-    const analysis::Collection collection = analysis::collect_reports(
-        inputs_, {.read = read_report_or_plain_file, .keep_samples = true, .of_one_kind = true});
+    analysis::Collection collection = analysis::collect_reports(
+        inputs_,
+        {.read = read_report_or_plain_file, .keep_samples = format_ != "prometheus", .of_one_kind = true});
     announce_left_out(collection, !fleet_.expected_hosts.empty());
-    std::vector<Report> reports = current_reports(collection.reports);
+    const std::string of_fleet = format_ == "prometheus" ? fleet_metrics(collection) : "";
+    const bool are_many = collection.reports.size() > 1;
+    std::vector<Report> reports = current_reports(std::move(collection.reports));
     keep_chosen_cases(reports);
-    for (const Report& report : reports) warn_of_faults(report, collection.reports.size() > 1);
+    for (const Report& report : reports) warn_of_faults(report, are_many);
 
     if (format_ == "prometheus") {
-      std::cout << metrics_of(reports, collection);
+      export_prometheus(reports, summary_, std::cout);
+      std::cout << of_fleet;
     } else if (format_ == "csv" || format_ == "markdown") {
       std::cout << (format_ == "csv" ? export_csv(reports) : export_markdown(reports));
     } else {
@@ -65,10 +70,11 @@ class Export final : public Command {
 
  private:
   /// Only a table's rows carry their date. The other formats give the present state.
-  std::vector<Report> current_reports(const std::vector<Report>& all) const {
+  std::vector<Report> current_reports(std::vector<Report> all) const {
     if (format_ == "csv") return all;
     std::vector<Report> reports;
-    for (const Report* report : analysis::latest_of_each_suite(all)) reports.push_back(*report);
+    for (const Report* report : analysis::latest_of_each_suite(all))
+      reports.push_back(std::move(all[report - all.data()]));
     if (reports.size() < all.size()) {
       std::cerr << fmt::format("Only the latest report of each device and suite is exported: {} of {}.\n",
                                reports.size(), all.size());
@@ -95,22 +101,22 @@ class Export final : public Command {
       std::cerr << fmt::format("Warning: {} {}.\n", run, what);
     };
     if (!report.complete) warn("is incomplete");
-    if (!report.failed.empty()) warn("has " + count_of(report.failed.size(), "failure"));
-    if (was_disturbed(report)) warn("had a hardware error, or another process on its GPU");
+    if (const Standing standing = standing_of(report); !standing.failures.empty())
+      warn(fmt::format("has {}: {}", count_of(standing.failures.size(), "failure"),
+                       display_text(standing.reason)));
+    if (shared_its_gpu(report)) warn("had another process on its GPU");
     if (!report.skipped.empty()) warn("skipped " + count_of(report.skipped.size(), "case"));
   }
 
-  std::string metrics_of(const std::vector<Report>& reports, const analysis::Collection& collection) {
-    const bool is_plain = !reports.empty() && reports.front().is_plain();
+  std::string fleet_metrics(const analysis::Collection& collection) {
+    const bool is_plain = !collection.reports.empty() && collection.reports.front().is_plain();
     if (is_plain && fleet_.expects_anything()) throw InputError("plain Google Benchmark files make no fleet");
-    if (inputs_.size() == 1 && !std::filesystem::is_directory(inputs_.front()) &&
-        !fleet_.expects_anything()) {
-      return export_prometheus(reports, {.summary = summary_});
-    }
+    if (inputs_.size() == 1 && !std::filesystem::is_directory(inputs_.front()) && !fleet_.expects_anything())
+      return "";
     fleet_.now = std::time(nullptr);
-    const analysis::Fleet fleet = is_plain ? analysis::Fleet{.unreadable = collection.left_out.size()}
-                                           : survey_fleet(collection, fleet_);
-    return export_prometheus(reports, {summary_, &fleet, inputs_.front()});
+    return export_prometheus(is_plain ? analysis::Fleet{.unreadable = collection.left_out.size()}
+                                      : survey_fleet(collection, fleet_),
+                             inputs_.front());
   }
 
   std::vector<std::string> inputs_;

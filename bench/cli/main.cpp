@@ -2,7 +2,10 @@
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
+#include <sys/auxv.h>
+#include <unistd.h>
 
+#include <bit>
 #include <iostream>
 #include <sstream>
 
@@ -17,6 +20,13 @@ namespace rowbench::suite {
 namespace {
 
 constexpr int bad_usage = 2;
+
+/// OpenMP's threads spin as they wait, and then one busy core makes a call of microseconds take milliseconds.
+/// GCC's library reads its policy as it is loaded, so the program starts again, before any code of a user's.
+[[gnu::constructor(101)]] void wait_passively(int, char** argv) {
+  if (std::getenv("OMP_WAIT_POLICY") != nullptr || setenv("OMP_WAIT_POLICY", "passive", 0) != 0) return;
+  execv(std::bit_cast<const char*>(getauxval(AT_EXECFN)), argv);
+}
 
 class Cli11Flags final : public Flags {
  public:

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <ctime>
 #include <iostream>
@@ -119,7 +120,7 @@ class MakePage final : public Command {
     }
     const Report& report = collection.reports.front();
     if (!out_.empty())
-      save(wants_svg() ? page::row_length_poster(report) : page::run_page(report, collection.left_out));
+      save(wants_svg() ? page::row_length_poster(report) : page::run_page(report, omissions(collection)));
     if (format_ == "json") std::cout << analysis::as_json(report, collection.left_out);
     return 0;
   }
@@ -128,7 +129,7 @@ class MakePage final : public Command {
     history_.by_commit = axis_ == "commit";
     history_.threshold_percent = threshold_.value_or(history_.threshold_percent);
     const analysis::History history = trace_history(collection, history_);
-    if (!out_.empty()) save(page::history_page(history, collection.left_out));
+    if (!out_.empty()) save(page::history_page(history, omissions(collection)));
     std::cout << (format_ == "json" ? as_json(history, collection.left_out) : describe(history));
     return fail_on_step_ && history.needs_action() ? 1 : 0;
   }
@@ -136,9 +137,18 @@ class MakePage final : public Command {
   int write_fleet(const analysis::Collection& collection) {
     fleet_.threshold_percent = threshold_.value_or(fleet_.threshold_percent);
     const analysis::Fleet fleet = survey_fleet(collection, fleet_);
-    if (!out_.empty()) save(page::fleet_page(fleet, collection.left_out));
+    if (!out_.empty()) save(page::fleet_page(fleet, omissions(collection)));
     std::cout << (format_ == "json" ? as_json(fleet, collection.left_out) : describe(fleet));
     return fail_on_outlier_ && !fleet.is_healthy() ? 1 : 0;
+  }
+
+  page::Omissions omissions(const analysis::Collection& collection) const {
+    page::Omissions omitted{collection.left_out};
+    if (!primitives_.empty())
+      omitted.filters.push_back(fmt::format("It has only the timings of {}.", fmt::join(primitives_, ", ")));
+    if (since_)
+      omitted.filters.push_back(fmt::format("It has only the reports since {}.", format_instant(*since_)));
+    return omitted;
   }
 
   void save(const std::string& contents) const {

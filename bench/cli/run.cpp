@@ -46,15 +46,15 @@ class Run final : public Command {
     require_compatible_flags();
     if (benchmark_filter_) selection_.filter = as_filter(*benchmark_filter_);
     kernels_.choose_suite_to_time(selection_);
-    const Catalog catalog = kernels_.added_to(program.catalog);
-    const std::vector<Case> cases = select_cases(catalog, selection_, Purpose::timing);
-    session_options_.primitives = names_of(program.catalog.primitives());
-    session_options_.left_out = left_out_of(cases, selection_);
     options_.report_file = std::filesystem::path(out_) / "report.json";
     options_.program = program.path;
     options_.suite = selection_.suite;
-    options_.selection = selection_as_flags(selection_, kernels_.names_in(catalog));
     options_.seed = session_options_.seed;
+    const Catalog catalog = with_kernels(program.catalog);
+    const std::vector<Case> cases = select_cases(catalog, selection_, Purpose::timing);
+    session_options_.primitives = names_of(program.catalog.primitives());
+    session_options_.left_out = left_out_of(cases, selection_);
+    options_.selection = selection_as_flags(selection_, kernels_.names_in(catalog));
     require_writable(options_);
     const FolderClaim claim(out_);
     return all_devices_ ? run_on_all(cases, program.platform) : run_on_one(cases);
@@ -88,6 +88,20 @@ class Run final : public Command {
     }
     if (!options_.copy_file.empty())
       throw InputError("--benchmark_out contradicts --device all, which writes a report for each GPU");
+  }
+
+  /// A file that cannot be used fails the run, so that no earlier pass is taken for its own.
+  Catalog with_kernels(const Catalog& catalog) {
+    try {
+      return kernels_.added_to(catalog, session_options_.supervision.time_limit);
+    } catch (const InputError& error) {
+      if (!std::filesystem::is_directory(out_)) throw;
+      options_.selection = selection_as_flags(selection_, kernels_.likely_names());
+      const FolderClaim claim(out_);
+      keep_earlier_report(options_);
+      record_failure({"kernel file", error.what()}, options_);
+      throw;
+    }
   }
 
   static RunResult run_once(const std::vector<Case>& cases, const SessionOptions& session_options,

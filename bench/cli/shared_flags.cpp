@@ -5,7 +5,9 @@
 
 #include <charconv>
 #include <iostream>
+#include <iterator>
 #include <set>
+#include <sstream>
 
 #include "bench/cases/data_files/data_file.hpp"
 #include "bench/report/json.hpp"
@@ -143,8 +145,14 @@ void announce_left_out(const analysis::Collection& collection, bool may_be_empty
 }
 
 void declare_fleet_expectations(Flags& flags, analysis::FleetOptions& options) {
-  flags.texts({"--expect-host", "NAME", "Fleet: list these hosts as missing if they gave no report"},
-              options.expected_hosts, Flags::Count::comma_separated);
+  flags.add({"--expect-host", "NAME", "Fleet: list these hosts as missing if they gave no report"},
+            Flags::Count::many, [&hosts = options.expected_hosts](std::string names) {
+              std::ranges::replace(names, ',', ' ');
+              std::istringstream words(names);
+              const std::size_t earlier = hosts.size();
+              hosts.insert(hosts.end(), std::istream_iterator<std::string>(words), {});
+              if (hosts.size() == earlier) throw InputError("--expect-host was given no name");
+            });
   flags.number<int>({"--expect-gpus", "N", "Fleet: list a host that gave reports of fewer GPUs"},
                     options.gpus_per_host);
   flags.number<double>({"--max-age", "DAYS",

@@ -9,7 +9,8 @@ Json json_of(const SideResult& figure) {
   return {{"value", figure.value},
           {"runs", figure.runs},
           {"extrapolated", figure.extrapolated},
-          {"throttled", figure.throttled}};
+          {"throttled", figure.throttled},
+          {"marks", figure.favours}};
 }
 
 Json json_of(const ComparedCase& compared, const Comparison& comparison) {

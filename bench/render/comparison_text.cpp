@@ -6,6 +6,7 @@
 
 #include "bench/render/comparison.hpp"
 #include "bench/render/markdown.hpp"
+#include "bench/report/standing.hpp"
 #include "bench/util/text.hpp"
 
 namespace rowbench::suite::gate {
@@ -49,8 +50,10 @@ std::string remarks_on(const ComparedCase& compared, const Policy& policy) {
     if (const std::optional<Rule>& rule = compared.acceptance)
       remarks.push_back(fmt::format("up to {:g}% is accepted: {}", rule->percent, rule->reason));
   }
-  if (compared.base.throttled) remarks.emplace_back("BASE throttled");
-  if (compared.candidate.throttled) remarks.emplace_back("NEW throttled");
+  for (const auto& [name, side] : {std::pair{"BASE ", &compared.base}, {"NEW ", &compared.candidate}}) {
+    if (side->throttled) remarks.push_back(name + std::string("throttled"));
+    for (const std::string& mark : side->favours) remarks.push_back(name + mark);
+  }
   return fmt::to_string(fmt::join(remarks, "; "));
 }
 
@@ -78,11 +81,11 @@ std::vector<std::string> explanations(const Comparison& comparison) {
   if (policy.most_pairs) {
     if (undecided) lines.emplace_back("More --rounds may settle the inconclusive cases.");
   } else if (any([](const ComparedCase& f) { return f.gated && f.base.runs == 1; })) {
-    lines.push_back(fmt::format(
-        "One report of BASE cannot show the noise between processes, so {:g}% is assumed (--noise).",
-        policy.noise_percent));
-    lines.emplace_back(
-        "A CPU or a shared machine is often noisier than that. More runs sharpen the verdict.");
+    lines.push_back(
+        fmt::format("One report of BASE cannot show the noise between processes, so it is taken from the "
+                    "cases that got faster, and to be at least {:g}% (--noise).",
+                    policy.noise_percent));
+    lines.emplace_back("More runs sharpen the verdict.");
   } else if (undecided) {
     lines.emplace_back("More runs may settle the inconclusive cases.");
   }
@@ -174,9 +177,14 @@ std::string verdict_line(const Comparison& comparison) {
               comparison,
               [](const ComparedCase& f) { return f.gated && (f.base.throttled || f.candidate.throttled); }),
           "throttled");
+  mention(count_cases(comparison, [](const ComparedCase& f) { return f.interval && f.is_newly_favoured(); }),
+          "newly marked");
+  for (const ComparedCase& compared : comparison.cases) {
+    if (compared.name == hardware && compared.status == Status::failed) line += "; a hardware error";
+  }
   mention(comparison.unselected_failures, "failed outside the selection");
   if (comparison.disturbed_runs > 0)
-    line += "; a hardware error or another process in " + count_of(comparison.disturbed_runs, "run");
+    line += "; another process on the GPU in " + count_of(comparison.disturbed_runs, "run");
   if (comparison.base_commits > 1) line += fmt::format("; BASE mixes {} commits", comparison.base_commits);
   if (!comparison.incomplete_base.empty()) line += "; BASE is incomplete";
   if (!comparison.incomplete_candidate.empty()) line += "; NEW is incomplete";

@@ -99,7 +99,10 @@ std::string FleetFinding::word() const {
 std::string FleetFinding::subject() const {
   if (report == nullptr) return host;
   if (!report->device) return device_of(*report);
-  return fmt::format("{} {} ({})", host, report->device->uuid, report->device->name);
+  const DeviceInfo& gpu = *report->device;
+  const std::string number = number_of(*report);
+  return fmt::format("{}{} {} ({}{})", host, number.empty() ? "" : " GPU " + number, gpu.uuid, gpu.name,
+                     gpu.pci_bus_id.empty() ? "" : " at " + gpu.pci_bus_id);
 }
 
 std::string verdict_of(const Fleet& fleet) {

@@ -17,9 +17,9 @@ const char* noun_of(const History& history) { return history.options.by_commit ?
 
 /// "3 drifts, 2 slower and 1 faster"; empty if there is none.
 template <class Kind>
-std::string tally(const History& history, std::vector<Kind> Timeline::*changes, std::string_view noun) {
+std::string tally(const History& history, std::vector<Kind> Changes::*changes, std::string_view noun) {
   std::size_t slower = 0, faster = 0;
-  for (const Timeline* trend : history.trends()) {
+  for (const Timeline* trend : history.trends_that_count()) {
     for (const Change& change : trend->*changes) ++(change.ratio() < 1 ? slower : faster);
   }
   if (slower + faster == 0) return "";
@@ -40,8 +40,12 @@ std::vector<std::string> reservations_of(const History& history) {
   const auto note = [&](std::size_t count, std::string_view noun, std::string_view what) {
     if (count > 0) notes.push_back(fmt::format("{} {}", count_of(count, noun), what));
   };
-  std::size_t drops = 0, failed = 0, incomplete = 0;
-  for (const Timeline* trend : history.trends()) drops += trend->drop ? 1 : 0;
+  std::size_t drops = 0, others = 0, failed = 0, incomplete = 0;
+  for (const Timeline* trend : history.trends()) {
+    drops += trend->counts && trend->drop ? 1 : 0;
+    others += trend->counts ? 0 : trend->lasting_changes().size();
+  }
+  note(others, "change", "of peers and baselines, not counted");
   note(drops, "drop", "in the latest run, too recent to tell from an outlier");
   for (const Trouble& trouble : history.troubles) {
     if (!trouble.is_latest) {
@@ -73,12 +77,12 @@ std::vector<std::string> reservations_of(const History& history) {
   for (const Moment& moment : history.moments) {
     for (const Report* run : moment.runs) {
       undated += instant_of(*run) ? 0 : 1;
-      disturbed += was_disturbed(*run) ? 1 : 0;
+      disturbed += shared_its_gpu(*run) ? 1 : 0;
     }
   }
   note(skipped, "case", "skipped in the latest run");
   note(throttled, "case", "throttled in the latest run");
-  note(disturbed, "run", "with a hardware error or another process");
+  note(disturbed, "run", "with another process on the GPU");
   note(lapsed, "case", "no longer measured");
   note(young, "case", "measured too seldom to judge");
   note(undated, "run", "undated");

@@ -4,6 +4,7 @@
 
 #include "bench/report/findings.hpp"
 #include "bench/report/origin.hpp"
+#include "bench/report/standing.hpp"
 #include "bench/util/json_codec.hpp"
 
 namespace rowbench::suite::analysis {
@@ -57,13 +58,15 @@ Json json_of(const StepGroup& event, const History& history) {
 }  // namespace
 
 std::string as_json(const Report& run, const std::vector<std::string>& left_out) {
+  const Standing standing = standing_of(run);
+  const std::optional<std::string> summary = summary_of(run);
   return finish({{"view", "run"},
-                 {"verdict", run.verdict},
-                 {"summary", run.verdict_line ? Json(*run.verdict_line) : Json()},
+                 {"verdict", standing.verdict()},
+                 {"summary", summary ? Json(*summary) : Json()},
                  {"run", json_of(run)},
                  {"complete", run.complete},
                  {"verified", count_verified(run)},
-                 {"failed", json_of(run.failed)},
+                 {"failed", json_of(standing.failures)},
                  {"skipped", json_of(run.skipped)}},
                 left_out);
 }

@@ -133,7 +133,9 @@ std::vector<Health::Finding> findings_of(const Report& report) {
   return found;
 }
 
-bool was_disturbed(const Report& report) { return !report.health && !findings_of(report).empty(); }
+bool shared_its_gpu(const Report& report) {
+  return report.telemetry && report.telemetry->other_processes && !report.telemetry->other_processes->empty();
+}
 
 std::vector<std::string> marks_of(const Measurement& m) {
   std::vector<std::string> marks;

@@ -38,6 +38,8 @@ std::string host_of(const Report& report) { return label_or(report, "node", repo
 
 std::string commit_of(const Report& report) { return label_or(report, "commit", report.build.commit); }
 
+std::string number_of(const Report& report) { return label_or(report, gpu_label, ""); }
+
 std::string time_of(const Report& report) {
   const std::optional<Instant> instant = instant_of(report);
   return instant ? format_instant(*instant) : "undated";
@@ -58,21 +60,6 @@ std::string model_of(const Report& report) {
 bool is_of_unusable_gpu(const Report& report) {
   return !report.device && report.labels.contains(gpu_label) && report.benchmarks.empty() &&
          (report.health || !report.failed.empty());
-}
-
-std::string fault_of(const Report& report) {
-  if (!report.failed.empty()) {
-    const auto& [name, reason] = report.failed.front();
-    const std::size_t more = report.failed.size() - 1;
-    return fmt::format("{}: {}{}", name, first_line(reason),
-                       more > 0 ? fmt::format(" (and {} more)", more) : "");
-  }
-  if (report.health && report.health->verdict != "HEALTHY")
-    return report.verdict_line.value_or(report.health->verdict);
-  if (!report.complete) return "the run stopped after " + count_of(report.benchmarks.size(), "case");
-  if (report.verdict != "fail") return "";
-  if (report.benchmarks.empty()) return "no case ran";
-  return fmt::format("it skipped {}, which its flags did not allow", count_of(report.skipped.size(), "case"));
 }
 
 std::vector<Fact> facts_of(const Report& report) {

@@ -21,6 +21,8 @@ inline std::optional<Instant> instant_of(const Report& report) { return parse_da
 /// "2026-03-01 14:05", in UTC; or "undated".
 std::string time_of(const Report& report);
 
+/// The label `gpu`, or nothing.
+std::string number_of(const Report& report);
 /// What reports of one device share: the GPU's UUID, or without one the host and any GPU number.
 std::string device_of(const Report& report);
 /// What reports that ought to be equally fast share.
@@ -29,14 +31,6 @@ std::string model_of(const Report& report);
 /// Whether the report only records that a GPU could not be opened, or that `qualify` has not opened it.
 bool is_of_unusable_gpu(const Report& report);
 inline bool is_of_gpu(const Report& report) { return report.device || is_of_unusable_gpu(report); }
-
-/// Why the run cannot be taken as a pass, in a line. Empty if it can.
-std::string fault_of(const Report& report);
-/// Whether that fault is a failure, and not merely a run that stopped early or could not test.
-inline bool has_failed(const Report& report) {
-  if (report.health && report.health->verdict == "UNTESTED") return false;
-  return !report.failed.empty() || (report.complete && report.verdict == "fail");
-}
 
 struct Fact {
   std::string name, value;

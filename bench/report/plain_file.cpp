@@ -91,9 +91,9 @@ Benchmark& owner_of(const JsonNode& row, const std::string& aggregate, Namesakes
 }
 
 void add_row(const JsonNode& row, const std::string& aggregate, Benchmark& benchmark) {
-  if (row.value_or("error_occurred", false)) {
+  if (row.is_true("error_occurred")) {
     benchmark.error = row.value_or<std::string>("error_message", "an error occurred");
-  } else if (row.value_or("skipped", false)) {
+  } else if (row.is_true("skipped")) {
     benchmark.skip = row.value_or<std::string>("skip_message", "no reason was given");
   } else if (aggregate.empty()) {
     if (const std::optional<double> time = nanoseconds_of(row)) benchmark.repetitions.push_back(*time);

@@ -20,6 +20,12 @@ inline constexpr int report_schema_version = 1;
 inline constexpr std::array<std::string_view, 6> role_names{"tuned", "user",   "peer",
                                                             "host",  "looped", "reference"};
 
+/// Whether a role's speed is judged. Baselines and peers are not the code under test, and vary with the
+/// host's load. A plain file's rows have no role.
+inline bool is_gated_by_default(std::string_view role, bool cpu_only) {
+  return role.empty() || role == "tuned" || role == "user" || (role == "host" && cpu_only);
+}
+
 /// One verified and timed case.
 struct Measurement {
   std::string name, primitive, variant, type, shape, impl;
@@ -127,6 +133,7 @@ struct Context {
 /// A case that failed or was skipped.
 struct Incident {
   std::string name, reason;
+  bool operator==(const Incident&) const = default;
   ROWBENCH_FIELDS(name, reason)
 };
 
@@ -156,6 +163,7 @@ struct Report {
   std::string file;                         ///< The one that it was read from, if any.
 
   bool is_plain() const { return suite == plain_suite; }
+  bool used_gpu() const { return device && verdict != "cpu_only"; }
   /// Empty in a plain file.
   std::string_view role_of(const std::string& impl) const {
     const auto role = roles.find(impl);

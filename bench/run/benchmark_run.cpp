@@ -10,6 +10,7 @@
 #include "bench/report/json.hpp"
 #include "bench/report/origin.hpp"
 #include "bench/report/report_files.hpp"
+#include "bench/report/standing.hpp"
 #include "bench/run/machine/description.hpp"
 #include "bench/run/timing/meter.hpp"
 #include "bench/util/files.hpp"
@@ -111,10 +112,14 @@ void supersede_report(const RunOptions& options) {
   write_report_and_page(begin_report(options), options);
 }
 
-RunResult record_unusable_gpu(int gpu, const RunOptions& options, std::string_view cause) {
-  const Incident failure{fmt::format("GPU {}", gpu), first_line(cause)};
-  RunResult result{.report = begin_report(options), .verdict = {"fail", 2, "FAIL: " + failure.reason}};
-  result.report.labels.try_emplace(gpu_label, fmt::to_string(gpu));
+RunResult record_unusable_gpu(int gpu, RunOptions options, std::string_view cause) {
+  options.labels.try_emplace(gpu_label, fmt::to_string(gpu));
+  return record_failure({fmt::format("GPU {}", gpu), first_line(cause)}, options);
+}
+
+RunResult record_failure(const Incident& failure, const RunOptions& options) {
+  RunResult result{.report = begin_report(options),
+                   .verdict = {"fail", 2, "FAIL: " + first_line(failure.reason)}};
   result.report.complete = true;
   result.report.failed = {failure};
   result.report.verdict_line = result.verdict.line;
@@ -165,8 +170,9 @@ RunResult run_benchmarks(Session& session, const RunOptions& options) {
   tally.throttled = std::ranges::count_if(report.benchmarks, &Measurement::throttled);
   std::string remark = judge_bandwidth(report.ceilings, options.min_bandwidth_percent, tally);
   if (monitor) report.telemetry = monitor->await_look();
+  for (const Incident& error : hardware_errors_of(report)) tally.failed.push_back(error);
   for (const Health::Finding& finding : findings_of(report))
-    remark += "; WARNING: " + display_text(finding.detail);
+    remark += (finding.severity == "faulty" ? "; " : "; WARNING: ") + display_text(finding.detail);
   if (session.gpu() && (!report.telemetry || !report.telemetry->clock_causes))
     remark += "; throttling unknown";
   const Verdict verdict = judge(tally, session.gpu(), remark);

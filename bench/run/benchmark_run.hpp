@@ -52,7 +52,9 @@ void supersede_report(const RunOptions& options);
 
 /// Writes the failed report of a GPU that cannot be used. Without one, the GPU would drop out of its fleet
 /// unseen.
-RunResult record_unusable_gpu(int gpu, const RunOptions& options, std::string_view cause);
+RunResult record_unusable_gpu(int gpu, RunOptions options, std::string_view cause);
+/// The same for anything that keeps all cases from running.
+RunResult record_failure(const Incident& failure, const RunOptions& options);
 
 /// Adds to the tally a failure named `bandwidth` if the copy's share of the theoretical bandwidth is under
 /// the minimum, and returns what the verdict says of that share.

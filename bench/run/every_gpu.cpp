@@ -12,7 +12,7 @@ namespace rowbench::suite {
 
 GpuCensus GpuCensus::take(const std::function<std::vector<std::string>()>& uuids,
                           const Supervision& supervision) try {
-  return {ask_worker(uuids, supervision, "no GPU can be used: ")};
+  return {ask_worker(uuids, for_start_up(supervision), "no GPU can be used: ")};
 } catch (const InputError& error) {
   return {.failure = error.what()};
 }

@@ -22,7 +22,7 @@ namespace {
 template <class Question>
 auto ask_gpu(int index, const Supervision& supervision, Question question) {
   return ask_worker<UnusableGpu>(
-      [&] { return question(*open_gpu(index)); }, supervision,
+      [&] { return question(*open_gpu(index)); }, for_start_up(supervision),
       "the GPU cannot be used: ", "\n--cpu-only runs the CPU implementations alone.");
 }
 
@@ -96,7 +96,8 @@ void Session::keep_shard(int index, int count) {
 Ceilings Session::measure_ceilings() const {
   Ceilings ceilings = gpu_ ? ask_gpu(*check_options_.gpu, supervision_, measure_gpu_ceilings) : Ceilings{};
   if (!std::ranges::all_of(cases_, is_on_gpu))
-    ceilings.cpu_copy = ask_worker(measure_cpu_copy, supervision_, "cannot measure the CPU's copy rate: ");
+    ceilings.cpu_copy =
+        ask_worker(measure_cpu_copy, for_start_up(supervision_), "cannot measure the CPU's copy rate: ");
   return ceilings;
 }
 

@@ -36,10 +36,10 @@ std::vector<std::string> pages_with(const std::string& word) {
     report.device->uuid += fmt::to_string(day);
     fleet.reports.push_back(report);
   }
-  return {page::run_page(history.reports[1], {word}), page::run_page(qualification_with(word)),
-          page::history_page(trace_history(history, {}), {word}),
+  return {page::run_page(history.reports[1], {{word}}), page::run_page(qualification_with(word)),
+          page::history_page(trace_history(history, {}), {{word}}),
           page::history_page(trace_history(history, {.by_commit = true})),
-          page::fleet_page(survey_fleet(fleet, {.expected_hosts = {word + '2'}}), {word})};
+          page::fleet_page(survey_fleet(fleet, {.expected_hosts = {word + '2'}}), {{word}})};
 }
 
 class InBrowser : public testing::Test, public Sandbox {

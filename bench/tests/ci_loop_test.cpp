@@ -198,9 +198,11 @@ TEST(Outputs, ShowMarksAndTheVerdictAndDoNotCountTheReferenceAsVerified) {
   const auto qualified =
       AllOf(HasSubstr("pins L2"), HasSubstr(*report.verdict_line), HasSubstr("1 of the reference itself"));
   EXPECT_THAT(page::run_page(report), AllOf(qualified, testing::ContainsRegex(">2 *<small>of 2 cases")));
-  EXPECT_THAT(export_markdown(report), AllOf(qualified, HasSubstr("2 cases verified")));
-  EXPECT_THAT(export_prometheus(report), AllOf(testing::ContainsRegex("status=\"verified\"[^\n]* 2\n"),
-                                               testing::ContainsRegex("status=\"reference\"[^\n]* 1\n")));
+  EXPECT_THAT(export_markdown({&report, 1}), AllOf(qualified, HasSubstr("2 cases verified")));
+  std::ostringstream metrics;
+  export_prometheus({&report, 1}, true, metrics);
+  EXPECT_THAT(metrics.str(), AllOf(testing::ContainsRegex("status=\"verified\"[^\n]* 2\n"),
+                                   testing::ContainsRegex("status=\"reference\"[^\n]* 1\n")));
 }
 
 }  // namespace

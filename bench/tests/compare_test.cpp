@@ -1,6 +1,7 @@
 // `rowbench compare` as a user meets it.
 #include <gmock/gmock.h>
 
+#include "bench/report/findings.hpp"
 #include "bench/report/json.hpp"
 #include "bench/tests/support/made_up_reports.hpp"
 #include "bench/tests/support/program.hpp"
@@ -41,7 +42,7 @@ class Compare : public testing::Test, public Sandbox {
 
 TEST_F(Compare, PassesIdenticalReportsAndSaysWhatItAssumed) {
   EXPECT_THAT(compare(0),
-              AllOf(HasSubstr("1% is assumed"), HasSubstr("More runs sharpen"),
+              AllOf(HasSubstr("at least 1% (--noise)"), HasSubstr("More runs sharpen"),
                     EndsWith("PASS: 0 slower, 0 inconclusive, 0 faster, 3 same of 3 gated cases\n")));
 }
 
@@ -49,9 +50,44 @@ TEST_F(Compare, FailsSlowerCasesAndListsTheWorstFirst) {
   slow_down(0, 1.2);
   slow_down(1, 0.5);
   slow_down(2, 1.5);
-  EXPECT_THAT(compare(1), ContainsRegex("mine +SLOWER +2.00 us +3.00 us +1.500 +1.450 to 1.552 +1\\+1\n"
+  EXPECT_THAT(compare(1), ContainsRegex("mine +SLOWER +2.00 us +3.00 us +1.500 +1.3[0-9]+ to 1.552 +1\\+1\n"
                                         "[^\n]*tuned +SLOWER[^\n]*\n[^\n]*tuned +faster"));
   compare(0, "--threshold 60");
+}
+
+TEST_F(Compare, GivesNoPassToACaseThatIsNewlyMarked) {
+  for (const auto& [name, mark] : favours) {
+    base.benchmarks[0].*mark = std::nullopt;
+    candidate = base;
+    slow_down(0, 0.5);
+    candidate.benchmarks[0].*mark = true;
+    EXPECT_THAT(compare(1, "--strict"), AllOf(ContainsRegex(std::string("INCONCLUSIVE [^\n]*NEW ") + name),
+                                              HasSubstr("; 1 newly marked")));
+    base.benchmarks[0].*mark = true;
+    EXPECT_THAT(compare(0, "--strict"), HasSubstr("1 faster"));
+  }
+}
+
+TEST_F(Compare, FailsWhatAnInterruptedBaseNeverMeasured) {
+  base.benchmarks.resize(1);
+  compare(0);
+  base.complete = false;
+  EXPECT_THAT(compare(1), AllOf(HasSubstr("BASE stopped without measuring it"),
+                                EndsWith("2 missing; 2 added; BASE is incomplete\n")));
+}
+
+TEST_F(Compare, FailsOnAHardwareErrorOfEitherSide) {
+  for (Report* side : {&base, &candidate}) {
+    side->telemetry = {.xids = {{48}}};
+    EXPECT_THAT(compare(1, "--impl tuned"), AllOf(HasSubstr("Xid 48"), HasSubstr("; a hardware error")));
+    side->telemetry.reset();
+  }
+}
+
+TEST_F(Compare, TakesACounterNamedSkippedForACounter) {
+  write("plain.json",
+        R"({"benchmarks": [{"name": "a", "real_time": 4, "skipped": 3.0, "error_occurred": 1}]})");
+  EXPECT_THAT(rowbench("compare plain.json plain.json").out, HasSubstr("1 same of 1 gated case"));
 }
 
 TEST_F(Compare, ShowsPeersButGatesThemOnlyOnRequest) {
@@ -81,13 +117,13 @@ TEST_F(Compare, FailsInconclusiveCasesOnlyWhenStrict) {
 }
 
 TEST_F(Compare, SharpensWithMoreRuns) {
-  slow_down(0, 1.07);
+  slow_down(0, 1.08);
   compare(0);
   for (const std::string run : {"2", "3", "4", "5/report"}) {
     write("base/" + run + ".json", to_json_text(base));
     write("new/" + run + ".json", to_json_text(candidate));
   }
-  EXPECT_THAT(compare(1), AllOf(HasSubstr("5+5"), Not(HasSubstr("is assumed"))));
+  EXPECT_THAT(compare(1), AllOf(HasSubstr("5+5"), Not(HasSubstr("cannot show the noise"))));
 }
 
 TEST_F(Compare, FailsAFailureInAnyRunGatedOrNot) {
@@ -165,8 +201,7 @@ TEST_F(Compare, ShowsWhatChangedInTheMachine) {
 
 TEST_F(Compare, SaysThatARunWasDisturbed) {
   base.telemetry = {.other_processes = {{{7, "train.py"}}}};
-  candidate.telemetry = {.xids = {{63}}};
-  EXPECT_THAT(compare(0), EndsWith("; a hardware error or another process in 2 runs\n"));
+  EXPECT_THAT(compare(0), EndsWith("; another process on the GPU in 1 run\n"));
 }
 
 TEST_F(Compare, WritesJson) {

@@ -43,21 +43,20 @@ class Export : public testing::Test, public Sandbox {
 TEST_F(Export, WritesCsv) {
   EXPECT_THAT(
       run("csv").out,
-      AllOf(StartsWith(R"("name","primitive","variant","type","shape","impl","time_ns","spread","samples",)"),
-            HasSubstr("\"commit\"\r\n"
-                      R"("scan/sum/f32/9x9/tuned","scan","sum","f32","9x9","tuned",2000,0.2,5,1500000000000,)"
-                      R"(500000000000,50,false,false,false,"","","Model A","580.1","c0ffee")"
-                      "\r\n")));
+      AllOf(
+          StartsWith(R"("name","primitive","variant","type","shape","impl","time_ns","spread","samples",)"),
+          HasSubstr("\"commit\",\"prepared_each_sample\",\"pins_l2\",\"verdict\"\r\n"
+                    R"("scan/sum/f32/9x9/tuned","scan","sum","f32","9x9","tuned",2000,0.2,5,1500000000000,)"
+                    R"(500000000000,50,false,false,false,"","","Model A","580.1","c0ffee",false,false,"pass")"
+                    "\r\n")));
 }
 
 TEST_F(Export, KeepsFormulasAsTextInCsv) {
   report.labels = {{"a", awkward}, {"b", "+1"}, {"c", "-1"}, {"d", " @SUM(A1)"}, {"e", "\t=1"}, {"f", "1-1"}};
   report.benchmarks[0].name = "=cmd";
-  EXPECT_THAT(
-      run("csv").out,
-      AllOf(HasSubstr("\"label_f\"\r\n\"'=cmd\","),
-            EndsWith(
-                "\"'=1+1, \"\"a\\b\"\"\n| <b>`x`\",\"'+1\",\"'-1\",\"' @SUM(A1)\",\"'\t=1\",\"1-1\"\r\n")));
+  EXPECT_THAT(run("csv").out, AllOf(HasSubstr("\"verdict\"\r\n\"'=cmd\","),
+                                    EndsWith("\"'=1+1, \"\"a\\b\"\"\n| <b>`x`\",\"'+1\",\"'-1\",\"' "
+                                             "@SUM(A1)\",\"'\t=1\",\"1-1\",false,false,\"pass\"\r\n")));
 }
 
 TEST_F(Export, WritesMarkdownWithARowForEachWorkload) {
@@ -190,7 +189,7 @@ TEST_F(Export, KeepsWhatQualifiesAFigure) {
   report.telemetry = {.xids = {{79}}};
   const Finished github = run("github");
   EXPECT_THAT(github.out, HasSubstr("pins L2"));
-  EXPECT_THAT(github.err, HasSubstr("had a hardware error"));
+  EXPECT_THAT(github.err, HasSubstr("hardware: the driver reported Xid 79"));
 }
 
 TEST_F(Export, SelectsCasesAndWarnsOfABadRun) {

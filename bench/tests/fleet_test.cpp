@@ -4,6 +4,7 @@
 
 #include <csignal>
 
+#include "bench/report/json.hpp"
 #include "bench/report/report_files.hpp"
 #include "bench/tests/support/made_up_reports.hpp"
 #include "bench/tests/support/program.hpp"
@@ -54,6 +55,45 @@ TEST(Fleet, SaysThatASlowGpuRanCodeForAnother) {
 TEST(Fleet, FindsSlowGpusEvenWhenTheyAreHalfOfIt) {
   EXPECT_EQ(findings_in(fleet_at({1, 0.85})), Lines{"SLOW n1"});
   EXPECT_EQ(findings_in(fleet_at({0.5, 1, 0.5, 1.01})), (Lines{"SLOW n0", "SLOW n2"}));
+}
+
+TEST(Fleet, LetsNoSlowGpuExcuseAnother) {
+  EXPECT_EQ(findings_in(fleet_at({1, 0.8, 0.6})), (Lines{"SLOW n1", "SLOW n2"}));
+}
+
+TEST(Fleet, KeepsAFindingUntilTheSameThingIsFoundWell) {
+  const auto spoilers = {+[](Report& r) {
+                           r.failed = {{r.benchmarks[4].name, "wrong"}}, r.verdict = "fail";
+                         },
+                         +[](Report& r) { r.telemetry = {.xids = {{48}}}; },
+                         +[](Report& r) { r.benchmarks = made_up_run("n1", 1, 0.5).benchmarks; }};
+  for (const auto spoil : spoilers) {
+    Collection collection = fleet_at({1, 1, 1});
+    spoil(collection.reports[1]);
+    const Lines found = findings_in(collection);
+    ASSERT_EQ(found.size(), 1);
+    const auto run_again = [&](const std::string& host) -> Report& {
+      return collection.reports.emplace_back(made_up_run(host, 2));
+    };
+
+    Report& narrow = run_again("n1");
+    narrow.selection = "--shape 1000000x10";
+    narrow.benchmarks.resize(1);
+    EXPECT_EQ(findings_in(collection), found);
+    for (const char* host : {"n0", "n1", "n2"}) {
+      Report& other = run_again(host);
+      other.suite = "quick";
+      other.benchmarks.clear();
+      for (int i = 0; i < 99; ++i) add_case(other, std::to_string(i), "tuned", 900);
+    }
+    EXPECT_EQ(findings_in(collection), found);
+    Report& retry = run_again("n1");
+    retry.complete = false;
+    retry.benchmarks.clear();
+    EXPECT_THAT(findings_in(collection), testing::Contains(found[0]));
+    collection.reports.push_back(made_up_run("n1", 3));
+    EXPECT_EQ(findings_in(collection), Lines{});
+  }
 }
 
 TEST(Fleet, ToleratesASmallLagAWideScatterAndAFastSibling) {
@@ -184,9 +224,37 @@ TEST(Fleet, DoesNotHideAFailedSuiteBehindAnother) {
 
 TEST(Fleet, KnowsAHostWithOrWithoutItsDomain) {
   const Collection collection{{made_up_run("n1"), made_up_run("n2.east")}};
-  EXPECT_EQ(findings_in(collection, {.expected_hosts = {"n1.east", " N2", "", "n1 "}}), Lines{});
-  EXPECT_EQ(findings_in(collection, {.expected_hosts = {"n1.east", "n1.west", "n2.west", " n10"}}),
+  EXPECT_EQ(findings_in(collection, {.expected_hosts = {"n1.east", "N2", "n1"}}), Lines{});
+  EXPECT_EQ(findings_in(collection, {.expected_hosts = {"n1.east", "n1.west", "n2.west", "n10"}}),
             (Lines{"MISSING n1.west", "MISSING n2.west", "MISSING n10"}));
+}
+
+class FleetOfFiles : public testing::Test, public Sandbox {};
+
+TEST_F(FleetOfFiles, LetsNoPassHideTroubleByItsDate) {
+  Report failed = made_up_run("n1"), later = failed;
+  failed.failed = {{"a/case", "wrong"}};
+  later.context.date = "2099-01-01T03:00:00+00:00";
+  write("n0.json", to_json_text(made_up_run("n0")));
+  for (const Report& bad : {failed, made_up_run("n1", 1, 0.5)}) {
+    for (const Report& good : {made_up_run("n1"), later}) {
+      for (const bool bad_first : {true, false}) {
+        write("a.json", to_json_text(bad_first ? bad : good));
+        write("b.json", to_json_text(bad_first ? good : bad));
+        EXPECT_THAT(rowbench("report a.json b.json n0.json --fail-on-outlier").out,
+                    testing::ContainsRegex("(FAILED|SLOW) n1"));
+      }
+    }
+  }
+}
+
+TEST_F(FleetOfFiles, TakesExpectedHostsApartByAnyBlankButNeverNone) {
+  write("a.json", to_json_text(made_up_run("n0")));
+  EXPECT_THAT(rowbench("report a.json --fail-on-outlier --expect-host 'n0 n1\nn2, n3'").out,
+              testing::HasSubstr(": 3 missing"));
+  for (const char* none : {"''", "' '", ","})
+    EXPECT_EQ(rowbench(std::string("report a.json --fail-on-outlier --expect-host ") + none).exit_code, 2)
+        << none;
 }
 
 class EveryGpu : public testing::Test, public Sandbox {
@@ -256,10 +324,11 @@ TEST(Fleet, IsHealthyOnlyIfEveryGpuIsQualified) {
   Collection collection{{qualification("a", "HEALTHY"), made_up_run("a", 2), made_up_run("b", 2)}};
   EXPECT_EQ(fleet_of(collection),
             "Pass; 2 GPUs on 2 hosts: none failed, and none is slower than its siblings; 1 not qualified");
-  for (const auto& [verdict, expected] : {std::pair{"HEALTHY", "Healthy; 2 GPUs on 2 hosts: none failed"},
-                                          {"FAULTY", "Fail; 2 GPUs on 2 hosts: 1 failed"},
-                                          {"SLOW", "Needs a look; 2 GPUs on 2 hosts: 1 slow"},
-                                          {"UNTESTED", "Needs a look; 2 GPUs on 2 hosts: 1 incomplete"}}) {
+  for (const auto& [verdict, expected] :
+       {std::pair{"HEALTHY", "Healthy; 2 GPUs on 2 hosts: none failed"},
+        {"FAULTY", "Fail; 2 GPUs on 2 hosts: 1 failed"},
+        {"SLOW", "Needs a look; 2 GPUs on 2 hosts: 1 slow"},
+        {"UNTESTED", "Needs a look; 2 GPUs on 2 hosts: 1 incomplete, 1 slow"}}) {
     collection.reports.push_back(qualification("b", verdict, 3));
     EXPECT_THAT(fleet_of(collection), testing::StartsWith(expected));
   }
@@ -274,10 +343,10 @@ TEST(Fleet, CarriesAHardwareErrorOfARunThatPassed) {
   Collection collection{{made_up_run("a"), made_up_run("b")}};
   collection.reports[1].telemetry = {.xids = {{48}}};
   EXPECT_THAT(describe(survey_fleet(collection, {})),
-              testing::HasSubstr("FAILED b GPU-b (Model A)\n  the driver reported Xid 48"));
+              testing::HasSubstr("FAILED b GPU-b (Model A)\n  hardware: the driver reported Xid 48"));
   collection.reports.emplace_back(made_up_run("b", 2)).suite = "quick";
   EXPECT_THAT(describe(survey_fleet(collection, {})),
-              testing::HasSubstr("suite standard at 2026-01-01 03:00: the driver reported Xid 48"));
+              testing::HasSubstr("suite standard at 2026-01-01 03:00: hardware: the driver reported Xid 48"));
 }
 
 TEST(Fleet, GivesAGpuOneFindingOfEachKind) {

@@ -55,10 +55,10 @@ TEST_F(Leftovers, OfAnotherCommitAreRefusedInNewAndNamedInBase) {
   EXPECT_THAT(compare(2), HasSubstr("has commit label a"));
 }
 
-TEST_F(Leftovers, ThatLookLikeTheOtherRunsLeaveTheVerdictOpen) {
+TEST_F(Leftovers, ThatLookLikeTheOtherRunsAreOutvoted) {
   store("new", report(1300), 4);
   store("new/old", report(1000));
-  EXPECT_THAT(compare(0), HasSubstr("INCONCLUSIVE: 0 slower, 1 inconclusive"));
+  EXPECT_THAT(compare(1), HasSubstr("FAIL: 1 slower"));
 }
 
 TEST_F(Leftovers, DoNotStandInForRunsThatSkipped) {

@@ -149,7 +149,15 @@ TEST(Monotonicity, AVerySlowSampleDoesNotExcuseTwoSlowOnes) {
 TEST(Monotonicity, OneWildRunNeitherFailsNorPasses) {
   const Side base = side_of({100, 101, 99, 100, 100});
   EXPECT_EQ(compare(base, side_of({100, 101, 500, 99, 100}), {}).outcome(), "inconclusive");
-  EXPECT_EQ(compare(base, side_of({130, 131, 35, 129, 130}), {}).outcome(), "inconclusive");
+  EXPECT_EQ(compare(base, side_of({100, 500}), {}).outcome(), "inconclusive");
+}
+
+TEST(Monotonicity, OneWildRunOnEitherSideExcusesNoSlowdown) {
+  const Side base = side_of({100, 101, 99, 100, 100});
+  EXPECT_EQ(compare(base, side_of({500, 501, 100, 499, 500}), {}).outcome(), "fail");
+  EXPECT_EQ(replay_rounds(base, side_of({500, 501, 100, 499, 500}), {}).outcome(), "fail");
+  EXPECT_EQ(compare(side_of({100, 101, 900, 99, 100}), side_of({200, 201, 199, 200, 200}), {}).outcome(),
+            "fail");
 }
 
 }  // namespace

@@ -5,11 +5,13 @@
 #include <numbers>
 
 #include "bench/analysis/gate/ab.hpp"
+#include "bench/tests/support/noisy_machine.hpp"
 #include "bench/util/statistics.hpp"
-#include "conformance/model/random.hpp"
 
 namespace rowbench::suite::gate {
 namespace {
+
+using test::Jitter, test::occurrences;
 
 Report run_of(std::vector<Measurement> benchmarks) {
   return {.benchmarks = std::move(benchmarks), .complete = true, .suite = plain_suite};
@@ -18,16 +20,16 @@ Report run_of(std::vector<Measurement> benchmarks) {
 /// Processes whose medians scatter by `between`, and whose samples scatter about those by 1%.
 class Simulator {
  public:
-  Simulator(std::uint64_t seed, std::size_t cases, double between)
-      : random_(seed), cases_(cases), between_(between) {}
+  Simulator(std::uint64_t seed, std::size_t cases, Jitter between)
+      : machine_(seed), cases_(cases), between_(between) {}
 
   /// The first case takes `first_factor` times its usual time, and the others `other_factor` times theirs.
   Report run(double first_factor = 1, double other_factor = 1) {
     Report result = run_of({});
     for (std::size_t i = 0; i < cases_; ++i) {
-      const double centre = 1e6 * (i == 0 ? first_factor : other_factor) * std::exp(between_ * normal());
+      const double centre = 1e6 * (i == 0 ? first_factor : other_factor) * machine_.factor(between_);
       std::vector<double> samples(5);
-      for (double& sample : samples) sample = centre * std::exp(0.01 * normal());
+      for (double& sample : samples) sample = centre * machine_.factor({0.01});
       result.benchmarks.push_back({.name = std::to_string(i),
                                    .real_time = median(samples),
                                    .samples_ns = samples,
@@ -43,24 +45,10 @@ class Simulator {
   }
 
  private:
-  double normal() {
-    const double radius = std::sqrt(-2 * std::log(random_.unit(draws_++)));
-    return radius * std::cos(2 * std::numbers::pi * random_.unit(draws_++));
-  }
-
-  Random random_;
-  std::uint64_t draws_ = 0;
+  test::NoisyMachine machine_;
   std::size_t cases_;
-  double between_;
+  Jitter between_;
 };
-
-/// In how many of `trials` the event happens. It also goes into GoogleTest's XML, under `what`.
-int occurrences(const std::string& what, int trials, const std::function<bool()>& event) {
-  int count = 0;
-  for (int trial = 0; trial < trials; ++trial) count += event() ? 1 : 0;
-  testing::Test::RecordProperty(what, count);
-  return count;
-}
 
 bool blames_only_the_first(const Comparison& comparison) {
   const std::vector<ComparedCase>& cases = comparison.cases;
@@ -79,29 +67,23 @@ TEST(Student, GivesTheTabulatedValues) {
   EXPECT_NEAR(Student(1e-8).critical_value(1) * std::tan(1e-8 * std::numbers::pi / 2), 1, 1e-6);
 }
 
-TEST(Estimator, GivesStudentsIntervalOnTheNoiseOfTheBase) {
-  const Evidence evidence{{0.0, 0.3, 0.2, 0.1}, {0.5, 0.8, 0.7, 0.6}};
-  Estimator estimator({&evidence, 1}, 1, 0);
-  const Interval unpaired = estimator.unpaired(evidence), paired = estimator.paired(evidence);
-  EXPECT_NEAR(std::log(unpaired.ratio), 0.5, 1e-12);
-  EXPECT_NEAR(std::log(unpaired.high), 0.5 + 3.1824 * std::sqrt(0.05 / 3 / 2), 1e-5);
-  EXPECT_NEAR(std::log(paired.low), 0.5 - 4.1765 * std::sqrt(0.05 / 3 / 2), 1e-5);  // At half the miss rate.
+Interval interval_of(Evidence evidence, double assumed_noise) {
+  evidence.candidate_scatter.resize(evidence.candidate.size());
+  return Estimator({&evidence, 1}, 1, assumed_noise).interval_of(evidence);
 }
 
-TEST(Estimator, GivesTheTextbookIntervalsOnANoisierCandidateOfManyRuns) {
-  Evidence evidence{.base = std::vector<double>(10, 0)};
-  for (int run = 0; run < 10; ++run) evidence.candidate.push_back(run % 2 == 0 ? 0.4 : 0.6);
-  Estimator estimator({&evidence, 1}, 1, 0);
-  EXPECT_NEAR(std::log(estimator.unpaired(evidence).high), 0.5 + 2.1009 * std::sqrt(0.1 / 9 / 10), 1e-5);
-  EXPECT_NEAR(std::log(estimator.paired(evidence).low), 0.5 - 2.2622 * std::sqrt(0.1 / 9 / 10), 1e-5);
+TEST(Estimator, GivesStudentsIntervalAboutTheMediansOnTheNoiseOfTheBase) {
+  const Interval interval = interval_of({{0.0, 0.04, 0.02}, {0.5, 0.51, 0.52}}, 0);
+  const double margin = 4.3027 * 0.02 * std::sqrt(std::numbers::pi / 3);
+  EXPECT_NEAR(std::log(interval.ratio), 0.49, 1e-12);
+  EXPECT_NEAR(std::log(interval.low), 0.49 - margin, 1e-5);
+  EXPECT_NEAR(std::log(interval.high), 0.49 + margin, 1e-5);
 }
 
 TEST(Estimator, NeverAssumesLessThanTheStatedNoise) {
-  const Evidence one{{0}, {0}}, four_alike{{0, 0, 0, 0}, {0, 0, 0, 0}}, scattered{{0}, {0}, 0.04};
-  Estimator estimator({&one, 1}, 1, 0.03);
-  EXPECT_NEAR(std::log(estimator.unpaired(one).high), 1.9623 * 0.03 * std::sqrt(2), 1e-5);
-  EXPECT_NEAR(std::log(estimator.paired(four_alike).high), 1.9623 * 0.03 / std::sqrt(2), 1e-5);
-  EXPECT_NEAR(std::log(estimator.unpaired(scattered).high), 1.9623 * 0.05 * std::sqrt(2), 1e-5);
+  EXPECT_NEAR(std::log(interval_of({{0}, {0}}, 0.03).high), 1.9623 * 0.03 * std::sqrt(2), 1e-5);
+  EXPECT_NEAR(std::log(interval_of({{0, 0}, {0, 0}}, 0.03).high), 1.9623 * 0.03, 1e-5);
+  EXPECT_NEAR(std::log(interval_of({{0}, {0}, 0.04}, 0.03).high), 1.9623 * 0.05 * std::sqrt(2), 1e-5);
 }
 
 TEST(Judge, GoesByTheWholeInterval) {
@@ -114,7 +96,7 @@ TEST(Judge, GoesByTheWholeInterval) {
 }
 
 TEST(SimulatedCompare, PassesIdenticalBuilds) {
-  Simulator machine(1, 200, 0.02);
+  Simulator machine(1, 200, {0.02});
   EXPECT_LE(occurrences("false_alarms", 100,
                         [&] {
                           const Side base = machine.side(10);
@@ -124,7 +106,7 @@ TEST(SimulatedCompare, PassesIdenticalBuilds) {
 }
 
 TEST(SimulatedCompare, CatchesOneCaseFifteenPercentSlower) {
-  Simulator machine(2, 200, 0.02);
+  Simulator machine(2, 200, {0.02});
   EXPECT_GE(occurrences("caught", 100,
                         [&] {
                           const Side base = machine.side(10);
@@ -138,7 +120,7 @@ TEST(SimulatedCompare, CatchesOneCaseFifteenPercentSlower) {
 constexpr int trials_at_threshold = 400, most_alarms_at_threshold = 20;
 
 TEST(SimulatedCompare, KeepsItsRateAtTheThresholdWithFewOrUnequalRuns) {
-  Simulator machine(3, 20, 0.03);
+  Simulator machine(3, 20, {0.03});
   for (const std::pair<int, int>& runs : {std::pair{2, 2}, {3, 3}, {4, 4}, {8, 1}}) {
     const std::string what = "alarms_" + std::to_string(runs.first) + "_" + std::to_string(runs.second);
     EXPECT_LE(occurrences(what, trials_at_threshold,
@@ -151,24 +133,41 @@ TEST(SimulatedCompare, KeepsItsRateAtTheThresholdWithFewOrUnequalRuns) {
   }
 }
 
-TEST(SimulatedCompare, KeepsItsRateWhenToldOfNoiseThatTheBaseCannotShow) {
-  const auto check = [](const std::string& what, std::size_t base_runs, double base_noise) {
-    Simulator before(7, 20, base_noise), after(8, 20, 0.03);
-    const auto alarms = [&](const std::string& suffix, double noise_percent) {
-      return occurrences(what + suffix, trials_at_threshold, [&] {
-        return !compare(before.side(base_runs), after.side(5, 1.05, 1.05), {.noise_percent = noise_percent})
-                    .passes();
-      });
-    };
-    alarms("_untold", process_noise_percent);  // The manual states this limit.
-    EXPECT_LE(alarms("_told", 3), most_alarms_at_threshold) << what;
-  };
-  check("one_base_run", 1, 0.03);
-  check("quiet_base", 5, 0.01);
+const std::vector<std::pair<int, int>> sizes_of_sides{{1, 1}, {1, 5}, {2, 2}, {3, 3},
+                                                      {5, 1}, {5, 5}, {8, 1}, {25, 25}};
+
+TEST(SimulatedCompare, SeldomFailsIdenticalBuildsWhateverTheNoise) {
+  for (const Jitter jitter : test::jitters) {
+    Simulator machine(7, 19, jitter);
+    for (const std::pair<int, int>& runs : sizes_of_sides) {
+      const std::string what = fmt::format("alarms_{}_{}_{}", runs.first, runs.second, jitter.name());
+      const auto fails = [&] {
+        const Side base = machine.side(runs.first);
+        return !compare(base, machine.side(runs.second), {}).passes();
+      };
+      EXPECT_LE(occurrences(what, 200, fails), 10) << what;
+    }
+  }
+}
+
+TEST(SimulatedCompare, FailsOneCaseAtHalfSpeedInMostRunsWhateverTheNoise) {
+  for (const Jitter jitter : test::jitters) {
+    Simulator machine(8, 19, jitter);
+    for (const std::pair<int, int>& runs : sizes_of_sides) {
+      const std::string what = fmt::format("caught_{}_{}_{}", runs.first, runs.second, jitter.name());
+      const auto fails = [&] {
+        const Side base = machine.side(runs.first);
+        Side candidate = machine.side(runs.second / 2 + 1, 2);
+        while (std::ssize(candidate) < runs.second) candidate.push_back(machine.run());
+        return compare(base, candidate, {}).cases[0].status == Status::slower;
+      };
+      EXPECT_GE(occurrences(what, 100, fails), 99) << what;
+    }
+  }
 }
 
 TEST(SimulatedCompare, CatchesWithTwoRunsASideWhatItCatchesWithOne) {
-  Simulator machine(4, 200, 0.005);
+  Simulator machine(4, 200, {0.005});
   for (const int runs : {1, 2, 3}) {
     const Side base = machine.side(runs);
     EXPECT_TRUE(blames_only_the_first(compare(base, machine.side(runs, 1.15), {.noise_percent = 1}))) << runs;
@@ -188,14 +187,14 @@ Comparison simulate_ab(Simulator& machine, double first_factor, double other_fac
 }
 
 TEST(SimulatedAb, KeepsItsRateAtTheThresholdThoughItLooksAfterEveryRound) {
-  Simulator machine(5, 5, 0.05);  // With no assumed noise, the stopping rule alone protects.
+  Simulator machine(5, 5, {0.05});  // With no assumed noise, the stopping rule alone protects.
   EXPECT_LE(occurrences("alarms", trials_at_threshold,
                         [&] { return !simulate_ab(machine, 1.05, 1.05, 0).passes(); }),
             most_alarms_at_threshold);
 }
 
 TEST(SimulatedAb, PassesIdenticalBuildsAndCatchesOneSlowerCase) {
-  Simulator machine(6, 50, 0.02);
+  Simulator machine(6, 50, {0.02});
   EXPECT_LE(occurrences("false_alarms", 100, [&] { return !simulate_ab(machine, 1, 1, 1).passes(); }), 1);
   EXPECT_GE(
       occurrences("caught", 100, [&] { return blames_only_the_first(simulate_ab(machine, 1.15, 1, 1)); }),

@@ -1,9 +1,14 @@
 // The program on a real GPU. Where there is none, these are skipped.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gmock/gmock.h>
+
+#include <set>
 
 #include "bench/report/json.hpp"
 #include "bench/tests/support/program.hpp"
 #include "conformance/device/hardware.hpp"
+#include "conformance/model/catalog.hpp"
 
 namespace rowbench::suite::test {
 namespace {
@@ -17,19 +22,28 @@ class OnGpu : public testing::Test, public Sandbox {
   }
 };
 
-TEST_F(OnGpu, EveryImplementationConforms) {
-  const Finished run = rowbench("check --require-gpu");
+/// These fill the GPU, judge its speed or ask who else uses it, so no other test runs beside them.
+using AloneOnGpu = OnGpu;
+
+TEST_F(AloneOnGpu, EveryImplementationConforms) {
+  std::set<std::string> on_gpu;
+  for (const Catalog catalog = Catalog::built_in(); const Primitive& primitive : catalog.primitives()) {
+    for (const Implementation& each : primitive.implementations) {
+      if (each.processor == Processor::gpu) on_gpu.insert(each.name);
+    }
+  }
+  const Finished run = rowbench(fmt::format("check --require-gpu --impl {}", fmt::join(on_gpu, ",")));
   EXPECT_EQ(run.exit_code, 0) << run.out << run.err;
   EXPECT_THAT(run.out, HasSubstr("PASS: "));
 }
 
-TEST_F(OnGpu, EveryPlantedFaultIsCaught) {
+TEST_F(AloneOnGpu, EveryPlantedFaultIsCaught) {
   const Finished run = rowbench("check --require-gpu --self-test");
   EXPECT_EQ(run.exit_code, 0) << run.out << run.err;
   EXPECT_THAT(run.out, testing::ContainsRegex("caught +gpu_synchronises +[^ ]* graph capture"));
 }
 
-TEST_F(OnGpu, ARunDescribesTheDeviceAndItsCeilings) {
+TEST_F(AloneOnGpu, ARunDescribesTheDeviceAndItsCeilings) {
   const Finished run = rowbench("run --require-gpu --primitive scan --shape 1000x1000");
   ASSERT_EQ(run.exit_code, 0) << run.out << run.err;
   const auto report = parse_report(read("results/report.json"));
@@ -78,7 +92,7 @@ TEST_F(OnGpu, TimesMiddleSizesBesideACopy) {
     EXPECT_GT(m.percent_of_copy.value_or(0), 0) << m.name;
 }
 
-TEST_F(OnGpu, QualifyCoversItAndNamesEachPlantedFault) {
+TEST_F(AloneOnGpu, QualifyCoversItAndNamesEachPlantedFault) {
   const Finished sound = rowbench("qualify --seconds 3");
   EXPECT_EQ(sound.exit_code, 0) << sound.out << sound.err;
   for (const auto& [fault, name] : {std::pair{"address", "FAULTY: bad address: offset 0x2a41230"},

@@ -28,8 +28,9 @@ TEST(History, HasAWordForWhereItsSpeedStands) {
   EXPECT_EQ(verdict_of(days_at({1, 1, 1, 1, 1})), State::too_few_runs);
   EXPECT_EQ(verdict_of(days_at({1, 1, 1, 1, 0.5, 1})), State::steady);
   EXPECT_EQ(verdict_of(days_at({1, 1, 1, 1, 1, 0.5})), State::suspect);
-  EXPECT_EQ(verdict_of(days_at({1, 1, 1, 1, 0.5, 0.5})), State::suspect);
-  EXPECT_EQ(verdict_of(days_at({1, 1, 1, 1, 1, 1, 1, 1, 0.5, 0.5})), State::suspect);
+  EXPECT_EQ(verdict_of(days_at({1, 1, 1, 1, 0.5, 0.5})), State::slower);
+  EXPECT_EQ(verdict_of(days_at({1, 1, 1, 1, 1, 1, 1, 1, 0.5, 0.3})), State::slower);
+  EXPECT_EQ(verdict_of(days_at({1, 1, 1, 0.5, 0.5, 1})), State::steady);
   EXPECT_EQ(verdict_of(days_at({1, 1, 1, 0.5, 0.5, 0.5})), State::slower);
   EXPECT_EQ(verdict_of(days_at({1, 1, 1, 2, 2, 2})), State::faster);
   EXPECT_EQ(verdict_of(days_at({1, 1, 1, 2, 2, 2, 1.5, 1.5, 1.5})), State::slower);
@@ -40,7 +41,16 @@ TEST(History, HasAWordForWhereItsSpeedStands) {
   EXPECT_THAT(describe(trace_history(drift, {})),
               AllOf(testing::StartsWith("DRIFT\n  Copy ceiling"),
                     HasSubstr("from 2026-01-01 03:00 to 2026-01-11 03:00"),
-                    HasSubstr("no lasting step of 5% or more; 20 drifts, 20 slower and 0 faster\n")));
+                    HasSubstr("no lasting step of 5% or more; 8 drifts, 8 slower and 0 faster; 12 changes of "
+                              "peers and baselines, not counted\n")));
+}
+
+TEST(History, CountsPeersOnlyWhereNothingElseRan) {
+  Collection collection = days_at({1, 1, 1, 1, 1, 1});
+  for (const int day : {3, 4, 5}) collection.reports[day].benchmarks[1].bytes_per_second /= 2;
+  EXPECT_EQ(verdict_of(collection), State::steady);
+  for (Report& report : collection.reports) report.benchmarks = {report.benchmarks[1]};
+  EXPECT_EQ(verdict_of(collection), State::slower);
 }
 
 TEST(History, IsNotSteadyOnCasesThatAreNoLongerMeasured) {
@@ -92,7 +102,7 @@ TEST(History, CountsItsDisturbedRuns) {
   collection.reports.front().telemetry = {.uuid = "GPU-node1"};
   collection.reports.back().telemetry = {.other_processes = {{{7, "train.py"}}}};
   EXPECT_THAT(summarise(trace_history(collection, {})),
-              testing::EndsWith("; 1 run with a hardware error or another process"));
+              testing::EndsWith("; 1 run with another process on the GPU"));
 }
 
 TEST(History, AfterAGapNamesEveryCommitThatMayBeTheCause) {

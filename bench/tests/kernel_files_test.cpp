@@ -52,6 +52,55 @@ TEST_F(KernelFile, IsCheckedAloneOnWhatItOffers) {
   EXPECT_THAT(run.out, HasSubstr("11 cases verified, 0 failed, 0 skipped; not tested: scan,"));
 }
 
+TEST_F(KernelFile, ThatDoesNotCompileReplacesTheEarlierPass) {
+  write("mine.c", row_maxima());
+  const std::string command = "run --cpu-only --kernel mine.c --shape 9x9";
+  ASSERT_EQ(with(command).exit_code, 0);
+  const Report earlier = parse_report(read("results/report.json"));
+  write("mine.c", "nonsense");
+  EXPECT_EQ(with(command).exit_code, 2);
+  const Report report = parse_report(read("results/report.json"));
+  EXPECT_EQ(report.verdict, "fail");
+  EXPECT_THAT(report.failed.at(0).reason, HasSubstr("cannot compile"));
+  EXPECT_EQ(report.selection, earlier.selection);
+  EXPECT_EQ(parse_report(read("results/report.json.previous")).verdict, earlier.verdict);
+}
+
+TEST_F(KernelFile, HasTheTimeLimitAsItLoads) {
+  write("mine.c", row_maxima("", "for (;;) {}"));
+  EXPECT_THAT(check("mine.c --time-limit 0.5").err,
+              HasSubstr("cannot load mine.c: no answer within the time limit"));
+}
+
+TEST_F(KernelFile, ThatForksAndAbortsHasCrashed) {
+  write("mine.c", "#include <stdlib.h>\n#include <unistd.h>\n" +
+                      row_maxima("if (!fork()) close(1), close(2), sleep(5), _exit(0); abort();"));
+  EXPECT_THAT(check("mine.c --time-limit 3").out,
+              AllOf(HasSubstr("crashed: Aborted"), Not(HasSubstr("time limit of"))));
+}
+
+TEST_F(KernelFile, LeavesNoFolderIfItsCompilationIsInterrupted) {
+  write("mine.c", row_maxima());
+  write("cc.sh", "kill -INT $(cat pid)");
+  const Finished run =
+      shell("XDG_CACHE_HOME=cache CC='sh cc.sh' sh -c 'echo $$ >pid; exec \"" ROWBENCH_PROGRAM
+            "\" list --kernel mine.c'");
+  EXPECT_EQ(run.exit_code, 130);
+  EXPECT_THAT(shell("ls cache/rowbench").out, Not(HasSubstr("work-")));
+}
+
+TEST_F(KernelFile, HasThreadsThatWaitWithoutSpinningUnlessTheUserSaysOtherwise) {
+  const auto shown = [&](const char* setting) {
+    return shell(fmt::format("XDG_CACHE_HOME=cache OMP_DISPLAY_ENV=verbose env {} '{}' check --cpu-only "
+                             "--primitive transform --impl host --shape 1x99999",
+                             setting, ROWBENCH_PROGRAM))
+        .err;
+  };
+  const char* const passive = "GOMP_SPINCOUNT = '0'|KMP_BLOCKTIME='0";
+  EXPECT_THAT(shown("-u OMP_WAIT_POLICY"), ContainsRegex(passive));
+  EXPECT_THAT(shown("OMP_WAIT_POLICY=active"), Not(ContainsRegex(passive)));
+}
+
 TEST_F(KernelFile, IsTimedBesideItsRivals) {
   write("mine.c", row_maxima());
   const Finished run = with("run --cpu-only --kernel mine.c --shape 100x100");

@@ -1,6 +1,7 @@
 // The program as a user meets it.
 #include "bench/tests/support/program.hpp"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "bench/report/json.hpp"
@@ -164,8 +165,13 @@ TEST_F(Program, RunsInProcessOnRequest) {
   EXPECT_GT(static_cast<unsigned>(crashed.exit_code), 2);
 }
 
-TEST_F(Program, FindsTheCpuImplementationsConformant) {
-  const Finished run = rowbench("check --cpu-only");
+constexpr int shards = 8;
+class Shard : public Program, public testing::WithParamInterface<int> {};
+INSTANTIATE_TEST_SUITE_P(Each, Shard, testing::Range(0, shards));
+
+TEST_P(Shard, FindsTheCpuImplementationsConformant) {
+  const Finished run = rowbench(
+      "check --cpu-only", fmt::format("GTEST_TOTAL_SHARDS={} GTEST_SHARD_INDEX={}", shards, GetParam()));
   EXPECT_EQ(run.exit_code, 0) << run.out;
   EXPECT_THAT(run.out, HasSubstr(" 0 failed"));
 }

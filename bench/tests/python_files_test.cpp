@@ -170,6 +170,8 @@ TEST_F(PythonFile, HasAnImplementationForEachFunction) {
   EXPECT_THAT(read("ab-results/old/01/run.log"), HasSubstr("2 cases verified, 0 failed"));
   write("old.py", right);
   EXPECT_THAT(with("ab old.py two.py").err, HasSubstr("old.py has no function doubled"));
+  EXPECT_THAT(with("ab two.py two.py --kernel-name right --cpu-only --shape 10x10 --rounds 3").out,
+              HasSubstr("of 1 gated case"));
 }
 
 TEST_F(PythonFile, IsAModuleThatCannotChangeTheArithmeticByBeingLoaded) {

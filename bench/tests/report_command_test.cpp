@@ -37,7 +37,7 @@ TEST_F(ReportCommand, OrdersAHistoryByDateAndNotByName) {
   for (int day = 1; day <= 12; ++day)
     store(fmt::format("runs/{}.json", day), made_up_run("a", day, day < 9 ? 1 : 2));
   const Finished run = rowbench("report runs --out page.html");
-  EXPECT_THAT(run.out, AllOf(StartsWith("STEP at 2026-01-09"), HasSubstr("0 slower and 20 faster")));
+  EXPECT_THAT(run.out, AllOf(StartsWith("STEP at 2026-01-09"), HasSubstr("0 slower and 8 faster")));
   EXPECT_THAT(read("page.html"), AllOf(HasSubstr("<title>Faster: History of Model A"), HasSubstr("+100.0%")));
   EXPECT_THAT(rowbench("report runs --out page.html --threshold 150").out,
               HasSubstr("no lasting step of 150%"));

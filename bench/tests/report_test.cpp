@@ -56,7 +56,10 @@ TEST(Text, RoundsToThreeDigits) {
   EXPECT_EQ(format_time(4.2e12), "4200 s");
 }
 
-TEST(Text, EscapesMarkup) { EXPECT_EQ(escape_markup("<a b=\"&\">\x01"), "&#60;a b=&#34;&#38;&#34;&#62;?"); }
+TEST(Text, EscapesMarkupAndWhatXmlCannotHold) {
+  EXPECT_EQ(escape_markup("<a b=\"&\">\x01"), "&#60;a b=&#34;&#38;&#34;&#62;?");
+  EXPECT_EQ(escape_markup("\uFFFFa\uFFFE"), "\uFFFDa\uFFFD");
+}
 
 }  // namespace
 }  // namespace rowbench::suite

@@ -15,7 +15,7 @@ support=$(dirname "$program")/bench/tests/support
 cluster=$(mktemp -d)
 trap 'rm -rf "$cluster"' EXIT
 cd "$cluster"
-export SLURM_CONF=$cluster/slurm.conf OMP_WAIT_POLICY=passive
+export SLURM_CONF=$cluster/slurm.conf
 
 fail() {
   echo "FAILED: $*" >&2
@@ -121,7 +121,7 @@ expect troubled/fleet.html "it gave no report"
 echo "A fleet that is qualified"
 stand_ins() {
   printf '%s=%q\n' ROWBENCH "$support/rowbench_faulty" LD_LIBRARY_PATH "$support" STAND_IN_GPUS "$1" STAND_IN_NVML "${2:-}" \
-    ROWBENCH_STATE "$cluster/qualified" ROWBENCH_FLAGS "--seconds 0.1" SLURM_CONF "$SLURM_CONF" OMP_WAIT_POLICY passive
+    ROWBENCH_STATE "$cluster/qualified" ROWBENCH_FLAGS "--seconds 0.1" SLURM_CONF "$SLURM_CONF"
 }
 (set -a && eval "$(stand_ins sound)" && ROWBENCH_OUT=fit sbatch --quiet --wait --output=fit.log "$script" qualify --seconds 0.1) ||
   fail "the job failed"

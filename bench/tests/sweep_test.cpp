@@ -54,13 +54,14 @@ TEST(Sampler, TakesTheMedianOfTheHostsTimes) {
 
 TEST(EnqueueTime, IsShownWhereItIsKnown) {
   Report report = made_up_report({{"scan/v/f32/4x5/tuned", 4000}, {"scan/v/f32/4x5/host", 90}});
-  EXPECT_THAT(to_json_text(report) + summary_table(report) + export_csv(report), Not(HasSubstr("enqueue")));
+  EXPECT_THAT(to_json_text(report) + summary_table(report) + export_csv({&report, 1}),
+              Not(HasSubstr("enqueue")));
   report.benchmarks[0].enqueue_ns = 2500;
   const auto again = parse_report(to_json_text(report));
   EXPECT_EQ(again.benchmarks[0].enqueue_ns, 2500);
   EXPECT_FALSE(again.benchmarks[1].enqueue_ns);
   EXPECT_THAT(summary_table(report), ContainsRegex("time +enqueue .*tuned +4.00 us +2.50 us "));
-  EXPECT_THAT(export_csv(report), ContainsRegex(",\"enqueue_ns\"\r\n.*,2500\r\n.*,\r\n$"));
+  EXPECT_THAT(export_csv({&report, 1}), ContainsRegex(",\"enqueue_ns\",.*,2500,false,.*,,false,"));
   EXPECT_THAT(page::run_page(report), AllOf(HasSubstr(">Enqueue<"), HasSubstr("2.50 us")));
 
   report.benchmarks[0].real_time = 1e6;

@@ -148,6 +148,11 @@ std::vector<JsonNode> JsonNode::items() const {
 
 bool JsonNode::is_null() const { return value_->is_null(); }
 
+bool JsonNode::is_true(std::string_view key) const {
+  const std::optional<JsonNode> node = find(key);
+  return node && !node->value_->is_number() && !node->is_null() && node->as<bool>();
+}
+
 template <class T>
 T JsonNode::as() const {
   if constexpr (std::same_as<T, bool>) {

@@ -25,6 +25,8 @@ class JsonNode {
   std::vector<std::string> keys() const;
   std::vector<JsonNode> items() const;
   bool is_null() const;
+  /// Whether the key is there, and is `true`. A number is not: a benchmark's counter may have any name.
+  bool is_true(std::string_view key) const;
 
   /// For bool, int, std::int64_t, std::uint64_t, double and std::string.
   template <class T>

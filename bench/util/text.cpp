@@ -85,6 +85,10 @@ std::string escape_markup(std::string_view text) {
       escaped += is_control ? '?' : letter;  // XML cannot hold these even as references.
     }
   }
+  for (const char* noncharacter : {"\uFFFE", "\uFFFF"}) {
+    for (std::size_t at = 0; (at = escaped.find(noncharacter, at)) != std::string::npos;)
+      escaped.replace(at, 3, "\uFFFD");
+  }
   return escaped;
 }
 

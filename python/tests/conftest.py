@@ -14,6 +14,12 @@ settings.register_profile("thorough", max_examples=3000, **common)
 settings.load_profile("quick")
 
 
+def pytest_collection_modifyitems(items):
+    """SHARD=2/7 takes the second of every seven tests."""
+    shard, shards = map(int, os.environ.get("SHARD", "1/1").split("/"))
+    items[:] = items[shard - 1 :: shards]
+
+
 @pytest.fixture(scope="session", params=LIBRARIES)
 def library(request):
     return LIBRARIES[request.param]()

@@ -84,10 +84,11 @@ function(rowbench_add_tests target)
   target_compile_options(${target} PRIVATE -O0) # Tests take longer to optimise than to run.
   rowbench_set_warnings(${target})
   rowbench_precompile_headers(${target} gmock/gmock.h)
-  # Spinning OpenMP threads make tests crawl on a busy machine.
+  # Tests of the libraries lack the program's own setting, and would crawl on a busy machine.
   set(properties TIMEOUT 600 ENVIRONMENT OMP_WAIT_POLICY=passive)
-  # These fill the GPU or judge its speed, and many other tests use it where there is one.
-  set(alone "OnGpu.*:GpuMemory.*")
-  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST TEST_FILTER "-${alone}" PROPERTIES ${properties})
+  # Many other tests use the GPU where there is one.
+  set(alone "AloneOnGpu.*:GpuMemory.*")
+  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST TEST_FILTER "-OnGpu.*:${alone}" PROPERTIES ${properties})
+  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST TEST_FILTER "OnGpu.*" PROPERTIES ${properties} LABELS gpu)
   gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST TEST_FILTER ${alone} PROPERTIES ${properties} RUN_SERIAL ON LABELS gpu)
 endfunction()

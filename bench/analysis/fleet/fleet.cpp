@@ -4,11 +4,13 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <set>
 
 #include "bench/report/findings.hpp"
 #include "bench/report/origin.hpp"
+#include "bench/report/standing.hpp"
 #include "bench/util/text.hpp"
 
 namespace rowbench::suite::analysis {
@@ -36,12 +38,12 @@ std::string slowness(const Model& model, std::size_t member) {
   std::vector<std::string> lines;
   std::set<std::string> named;
   for (const Measure& measure : model.measures) {
-    const std::optional<Standing>& standing = measure.standings[member];
-    if (!standing || !standing->slow || named.contains(measure.primitive)) continue;
+    const std::optional<Place>& place = measure.places[member];
+    if (!place || !place->slow || named.contains(measure.primitive)) continue;
     if (!measure.is_ceiling) named.insert(measure.name);
     const std::string name = measure.is_ceiling ? measure.name : "median " + measure.name + " case";
-    lines.push_back(fmt::format("{}: {} against its siblings' {} ({})", name, format_rate(standing->rate),
-                                format_rate(*standing->siblings), format_change(standing->ratio())));
+    lines.push_back(fmt::format("{}: {} against its siblings' {} ({})", name, format_rate(place->rate),
+                                format_rate(*place->siblings), format_change(place->ratio())));
   }
   const std::optional<DeviceInfo>& gpu = model.members[member]->device;
   if (!lines.empty() && gpu && !gpu->ran_own_code()) lines.emplace_back(foreign_code_warning);
@@ -61,19 +63,34 @@ std::string gaps_of(const Report& report, const std::set<std::string>& measured_
                      first_line(example->reason));
 }
 
-/// What a report with a fault counts as.
-Kind kind_of(const Report& report) {
-  if (!report.health) return has_failed(report) ? Kind::failed : Kind::incomplete;
-  return report.health->verdict == "FAULTY" ? Kind::failed
-         : report.health->verdict == "SLOW" ? Kind::slow
-                                            : Kind::incomplete;
+/// The runs of one device, oldest first, that have a fault which no later run has shown to be gone: the
+/// latest first. That takes verifying each case that failed, or getting through the same suite.
+Reports unmended(const Reports& runs) {
+  using State = Standing::State;
+  Reports faulty;
+  std::set<std::string> verified, skipped, tried_again, passed_again;
+  for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
+    const Standing standing = standing_of(**run);
+    const std::string suite = suite_of(**run);
+    const auto is_mended = [&](const Incident& failure) {
+      return verified.contains(failure.name) ||
+             (passed_again.contains(suite) && !skipped.contains(failure.name));
+    };
+    if (standing.state == State::incomplete ? !tried_again.contains(suite)
+                                            : !std::ranges::all_of(standing.failures, is_mended))
+      faulty.push_back(*run);
+    tried_again.insert(suite);
+    if (!standing.is_fault() || standing.state == State::slow) passed_again.insert(suite);
+    for (const Measurement& m : (*run)->benchmarks) verified.insert(m.name);
+    for (const Incident& skip : (*run)->skipped) skipped.insert(skip.name);
+  }
+  return faulty;
 }
 
 /// Gives each member its findings.
 class Examiner {
  public:
-  Examiner(Fleet& fleet, const Reports& latest_of_suites) : fleet_(fleet) {
-    for (const Report* report : latest_of_suites) suites_of_device_.emplace(device_of(*report), report);
+  explicit Examiner(Fleet& fleet) : fleet_(fleet) {
     // One host's wrong clock must not make all the others stale.
     const FleetOptions& options = fleet.options;
     present_ = fleet.newest;
@@ -85,19 +102,26 @@ class Examiner {
     for (const Measurement& m : model.cases) measured.insert(m.name);
     for (std::size_t member = 0; member < model.members.size(); ++member) {
       const Report& report = *model.members[member];
-      if (const Report* faulty = faulty_run_of(report)) {
-        note(report, kind_of(*faulty), fault_of(*faulty), faulty);
-      } else if (fleet_.has_gpus() && report.verdict == "cpu_only") {
-        note(report, Kind::incomplete, "no GPU code ran");
-      } else {
-        note(report, Kind::incomplete, gaps_of(report, measured));
+      std::set<Standing::State> seen;
+      for (const Report* run : unmended(model.runs[member])) {
+        constexpr std::array kinds{Kind::failed, Kind::slow, Kind::incomplete};
+        const Standing standing = standing_of(*run);
+        const Kind kind = kinds.at(static_cast<std::size_t>(standing.state));
+        if ((kind != Kind::incomplete || run == &report || staleness(*run).empty()) &&
+            seen.insert(standing.state).second)
+          note(report, kind, standing.reason, run);
       }
-      note_disturbances(report, report);
+      if (!standing_of(report).is_fault())
+        note(report, Kind::incomplete,
+             fleet_.has_gpus() && report.verdict == "cpu_only" ? "no GPU code ran"
+                                                               : gaps_of(report, measured));
+      for (const Health::Finding& finding : findings_of(report)) {
+        if (!report.health && finding.severity == "untested") note(report, Kind::incomplete, finding.detail);
+      }
       note(report, Kind::slow, slowness(model, member));
       note(report, Kind::stale, staleness(report));
-      for (const Report* run : fresh_runs_of(report)) {
-        if (run->health) fleet_.qualifications[&report] = run;
-        if (run != &report) note_disturbances(report, *run);
+      for (const Report* run : model.runs[member]) {
+        if (run->health && staleness(*run).empty()) fleet_.qualifications[&report] = run;
       }
     }
   }
@@ -115,36 +139,6 @@ class Examiner {
     known->detail += '\n' + detail;
   }
 
-  /// A hardware error outlasts a later run of another suite. Another process spoilt only its own run's times.
-  void note_disturbances(const Report& member, const Report& run) {
-    if (run.health) return;
-    for (const Health::Finding& finding : findings_of(run)) {
-      const bool is_error = finding.severity == "faulty";
-      if (is_error || &run == &member)
-        note(member, is_error ? Kind::failed : Kind::incomplete, finding.detail, &run);
-    }
-  }
-
-  /// The latest of each suite on the same device.
-  Reports fresh_runs_of(const Report& latest) const {
-    Reports runs;
-    const auto [begin, end] = suites_of_device_.equal_range(device_of(latest));
-    for (auto entry = begin; entry != end; ++entry) {
-      if (staleness(*entry->second).empty()) runs.push_back(entry->second);
-    }
-    return runs;
-  }
-
-  /// The gravest. A pass of one suite says nothing of the cases that failed in another.
-  const Report* faulty_run_of(const Report& latest) const {
-    const Report* faulty = fault_of(latest).empty() ? nullptr : &latest;
-    for (const Report* other : fresh_runs_of(latest)) {
-      if (!fault_of(*other).empty() && (faulty == nullptr || kind_of(*other) < kind_of(*faulty)))
-        faulty = other;
-    }
-    return faulty;
-  }
-
   /// Empty if the report is fresh.
   std::string staleness(const Report& report) const {
     if (!present_) return "";
@@ -157,14 +151,8 @@ class Examiner {
   }
 
   Fleet& fleet_;
-  std::multimap<std::string, const Report*> suites_of_device_;
   std::optional<Instant> present_;
 };
-
-std::string trimmed(const std::string& name) {
-  const std::size_t first = name.find_first_not_of(" \t\r\n");
-  return first == std::string::npos ? "" : name.substr(first, name.find_last_not_of(" \t\r\n") + 1 - first);
-}
 
 /// Whether the names are equal but for case, and for a domain that only one of them has.
 bool is_same_host(const std::string& a, const std::string& b) {
@@ -181,13 +169,12 @@ void find_missing(const Reports& reports, const FleetOptions& options, std::vect
   // One report from `n1` cannot stand for both `n1.east` and `n1.west`.
   std::map<std::string, std::string> taken_for;
   std::set<std::string> missing;
-  for (const std::string& given : options.expected_hosts) {
-    const std::string host = trimmed(given);
+  for (const std::string& host : options.expected_hosts) {
     const auto answers = [&](const auto& entry) {
       return is_same_host(entry.first, host) &&
              is_same_host(taken_for.try_emplace(entry.first, host).first->second, host);
     };
-    if (host.empty() || std::any_of(gpus_of_host.begin(), gpus_of_host.end(), answers)) continue;
+    if (std::any_of(gpus_of_host.begin(), gpus_of_host.end(), answers)) continue;
     if (missing.insert(host).second) findings.push_back({Kind::missing, host, "it gave no report"});
   }
   for (const auto& [host, gpus] : gpus_of_host) {
@@ -200,15 +187,16 @@ void find_missing(const Reports& reports, const FleetOptions& options, std::vect
 }  // namespace
 
 Fleet survey_fleet(const Collection& collection, const FleetOptions& options) {
-  const Reports of_suites = latest_of_each_suite(collection.reports),
-                latest = latest_of_each_device(of_suites);
+  const Reports latest = latest_of_each_device(latest_of_each_suite(collection.reports));
+  std::map<std::string, Reports> runs_of_device;
+  for (const Report& report : collection.reports) runs_of_device[device_of(report)].push_back(&report);
   Fleet fleet{.options = options,
               .superseded = collection.reports.size() - latest.size(),
               .unreadable = collection.left_out.size()};
 
-  std::map<std::string, Reports> members_of_model;
+  std::map<std::string, std::vector<Reports>> members_of_model;
   for (const Report* report : latest) {
-    members_of_model[model_of(*report)].push_back(report);
+    members_of_model[model_of(*report)].push_back(runs_of_device.at(device_of(*report)));
     if (!is_of_unusable_gpu(*report)) fleet.newest = std::max(fleet.newest, instant_of(*report));
   }
   for (const auto& [name, members] : members_of_model) {
@@ -217,7 +205,7 @@ Fleet survey_fleet(const Collection& collection, const FleetOptions& options) {
   std::stable_sort(fleet.models.begin(), fleet.models.end(),
                    [](auto& a, auto& b) { return a.members.size() > b.members.size(); });
 
-  Examiner examiner(fleet, of_suites);
+  Examiner examiner(fleet);
   for (const Model& model : fleet.models) examiner.examine(model);
   find_missing(latest, options, fleet.findings);
   std::stable_sort(fleet.findings.begin(), fleet.findings.end(),

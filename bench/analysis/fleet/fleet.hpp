@@ -55,7 +55,7 @@ struct Fleet {
   std::size_t count(FleetFinding::Kind kind) const;
 };
 
-/// Uses the latest report of each device.
+/// A device is shown by its latest report, and judged by the latest measurement of each thing.
 Fleet survey_fleet(const Collection& collection, const FleetOptions& options);
 
 /// "Fail", "Needs a look", "Outdated", "CPU only", "Pass", or if every GPU is qualified "Healthy"

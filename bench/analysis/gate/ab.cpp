@@ -10,6 +10,7 @@
 #include <iostream>
 
 #include "bench/report/report_files.hpp"
+#include "bench/report/standing.hpp"
 #include "bench/util/child.hpp"
 #include "bench/util/files.hpp"
 #include "bench/util/text.hpp"

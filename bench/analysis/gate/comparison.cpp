@@ -1,6 +1,7 @@
 #include "bench/analysis/gate/comparison.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -12,6 +13,7 @@
 #include "bench/analysis/gate/namesakes.hpp"
 #include "bench/analysis/gate/records.hpp"
 #include "bench/report/findings.hpp"
+#include "bench/report/standing.hpp"
 #include "bench/util/text.hpp"
 #include "conformance/model/errors.hpp"
 
@@ -26,38 +28,49 @@ std::vector<std::string> incomplete_files(const Side& side) {
   return files;
 }
 
-std::size_t count_disturbed(const Side& side) { return std::ranges::count_if(side, was_disturbed); }
+std::size_t count_disturbed(const Side& side) { return std::ranges::count_if(side, shared_its_gpu); }
 
-/// Baselines and peers are not the code under test, and vary with the host's load.
+/// Whether some suite has no run that reached its end.
+bool was_cut_short(const Side& side) {
+  std::map<std::string, bool> has_ended;
+  for (const Report& run : side) has_ended[suite_of(run)] |= run.complete;
+  return std::ranges::any_of(has_ended, [](const auto& suite) { return !suite.second; });
+}
+
 bool is_gated(const std::string& name, const Record& record, const Policy& policy, bool cpu_only) {
   if (record.candidate.readings.empty() || rule_for(name, Rule::Kind::exclude, policy.rules)) return false;
-  const std::string_view role = record.candidate.role;
-  return role.empty() || role == "tuned" || role == "user" || (role == "host" && cpu_only) ||
-         policy.gate_every_role;
+  return policy.gate_every_role || is_gated_by_default(record.candidate.role, cpu_only);
 }
 
 SideResult summarise(const CaseRuns& runs, const Policy& policy) {
   SideResult figure{.runs = runs.readings.size()};
-  double sum_of_logs = 0;
+  Values logs;
   for (const auto& [run, reading] : runs.readings) {
-    sum_of_logs += std::log(figure_of(*reading, policy));
+    logs.push_back(std::log(figure_of(*reading, policy)));
     figure.extrapolated |= reading->extrapolated;
     figure.throttled |= reading->throttled;
+    for (const auto& [name, mark] : favours) {
+      if ((reading->*mark).value_or(false)) figure.favours.insert(name);
+    }
   }
-  if (figure.runs > 0) figure.value = std::exp(sum_of_logs / static_cast<double>(figure.runs));
+  if (figure.runs > 0) figure.value = std::exp(median(logs));
   return figure;
 }
 
 std::string why_absent(const CaseRuns& runs, const std::string& side) {
-  if (runs.failure != nullptr) return "failed in " + side + ": " + runs.failure->reason;
+  if (!runs.failures.empty()) return "failed in " + side + ": " + *runs.failures.begin();
   if (runs.skip != nullptr) return "skipped in " + side + ": " + runs.skip->reason;
   return "not in " + side;
 }
 
 /// The verdict on a case that has no speed to judge, and the reason.
-std::pair<Status, std::string> account_for(const Record& record) {
+std::pair<Status, std::string> account_for(const std::string& name, const Record& record) {
   const bool in_base = !record.base.readings.empty(), in_candidate = !record.candidate.readings.empty();
-  if (record.candidate.failure != nullptr) return {Status::failed, record.candidate.failure->reason};
+  if (!record.candidate.failures.empty())
+    return {Status::failed,
+            fmt::to_string(fmt::join(record.candidate.failures, name == hardware ? "; " : "\n"))};
+  if (name == hardware && !record.base.failures.empty())
+    return {Status::failed, why_absent(record.base, "BASE")};
   if (in_candidate && record.is_skipped_more()) {
     const CaseRuns& own = record.candidate;
     return {Status::missing,
@@ -72,9 +85,10 @@ std::pair<Status, std::string> account_for(const Record& record) {
 
 Status judge_speed(const Interval& interval, const ComparedCase& compared) {
   const Status status = judge(interval, compared.threshold_percent);
+  if (compared.is_newly_favoured() && status > Status::inconclusive) return Status::inconclusive;
   if (!compared.acceptance || status > Status::inconclusive) return status;
   const Status lenient = judge(interval, std::max(compared.threshold_percent, compared.acceptance->percent));
-  return lenient > Status::inconclusive ? Status::accepted : lenient;
+  return std::min(lenient, compared.is_newly_favoured() ? Status::inconclusive : Status::accepted);
 }
 
 ComparedCase examine(const std::string& name, const Record& record, bool gated, const Policy& policy,
@@ -88,17 +102,16 @@ ComparedCase examine(const std::string& name, const Record& record, bool gated, 
                         .acceptance = rule_for(name, Rule::Kind::accept, policy.rules),
                         .exclusion = rule_for(name, Rule::Kind::exclude, policy.rules)};
   const Evidence evidence = evidence_of(record, policy);
-  if (evidence.has_both_sides() && record.candidate.failure == nullptr) {
-    const bool paired = policy.most_pairs && evidence.base.size() >= fewest_pairs;
-    const bool too_early =
-        policy.most_pairs && gated && !paired;  // No share of the miss rate is kept for it.
-    const Interval interval = paired ? estimator.paired(evidence) : estimator.unpaired(evidence);
+  if (evidence.has_both_sides() && record.candidate.failures.empty()) {
+    // No share of the miss rate is kept for such a look.
+    const bool too_early = policy.most_pairs && gated && !evidence.is_paired;
+    const Interval interval = estimator.interval_of(evidence);
     compared.status = too_early ? Status::inconclusive : judge_speed(interval, compared);
     // A partly skipped case may fail, but never pass.
     if (!record.is_skipped_more() || (gated && compared.status == Status::slower))
       compared.interval = interval;
   }
-  if (!compared.interval) std::tie(compared.status, compared.reason) = account_for(record);
+  if (!compared.interval) std::tie(compared.status, compared.reason) = account_for(name, record);
   return compared;
 }
 
@@ -108,7 +121,7 @@ std::size_t count_unselected_failures(const Side& candidate, const std::map<std:
     for (const Incident& failure : run.failed) names.insert(benchmark_name(failure.name));
   }
   for (const auto& [name, record] : records) {
-    if (record.candidate.failure != nullptr) names.erase(benchmark_name(name));
+    if (!record.candidate.failures.empty()) names.erase(benchmark_name(name));
   }
   return names.size();
 }
@@ -189,7 +202,8 @@ std::optional<double> Comparison::worst_undecided_ratio() const {
   std::optional<double> worst;
   for (const ComparedCase& compared : cases) {
     if (!compared.is_undecided()) continue;
-    if (!compared.interval || (policy.most_pairs && compared.candidate.runs < fewest_pairs))
+    if (!compared.interval || compared.is_newly_favoured() ||
+        (policy.most_pairs && compared.candidate.runs < fewest_pairs))
       return std::numeric_limits<double>::infinity();
     worst = std::max(worst.value_or(1), compared.interval->high);
   }
@@ -203,7 +217,10 @@ std::string_view Comparison::outcome() const {
 Comparison compare(const Side& base, const Side& candidate, const Policy& policy) {
   require_comparable(base, candidate, policy.across_devices);
   const std::map<std::string, Record> records = records_of(base, candidate, policy);
-  const bool cpu_only = std::ranges::none_of(base, used_gpu) && std::ranges::none_of(candidate, used_gpu);
+  const bool cpu_only =
+      std::ranges::none_of(base, &Report::used_gpu) && std::ranges::none_of(candidate, &Report::used_gpu);
+
+  const bool base_was_cut_short = was_cut_short(base);
 
   std::vector<Evidence> family;
   for (const auto& [name, record] : records) {
@@ -224,8 +241,10 @@ Comparison compare(const Side& base, const Side& candidate, const Policy& policy
                         .unselected_failures = count_unselected_failures(candidate, records),
                         .disturbed_runs = count_disturbed(base) + count_disturbed(candidate)};
   for (const auto& [name, record] : records) {
-    comparison.cases.push_back(
+    ComparedCase& compared = comparison.cases.emplace_back(
         examine(name, record, is_gated(name, record, policy, cpu_only), policy, estimator));
+    if (base_was_cut_short && compared.gated && compared.status == Status::added)
+      compared.status = Status::missing, compared.reason = "BASE stopped without measuring it";
   }
   put_worst_first(comparison);
   comparison.idle_rules = idle_rules_of(comparison);

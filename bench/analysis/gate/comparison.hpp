@@ -1,14 +1,16 @@
 // The gate: a verdict on each case, and on the whole.
 #pragma once
 
+#include <set>
+
 #include "bench/analysis/gate/conditions.hpp"
 #include "bench/analysis/gate/policy.hpp"
 
 namespace rowbench::suite::gate {
 
-/// The worst first. A case is `missing` if the candidate lacks or skipped what the base measured, `added` if
-/// only the candidate measured it, and `skipped` if neither did. It is `accepted` if it would be slower or
-/// inconclusive, but is surely within the slowdown that a rule accepts.
+/// The worst first. A case is `missing` if the candidate lacks or skipped what the base measured, or the base
+/// stopped before it; `added` if only the candidate measured it, and `skipped` if neither did. It is
+/// `accepted` if it would be slower or inconclusive, but is surely within the slowdown that a rule accepts.
 enum class Status { failed, missing, slower, inconclusive, accepted, faster, same, added, skipped };
 
 std::string_view name_of(Status status);
@@ -20,9 +22,10 @@ Status judge(const Interval& interval, double threshold_percent);
 /// One side's result for a case.
 struct SideResult {
   std::size_t runs = 0;
-  double value = 0;  ///< The geometric mean of the runs' nanoseconds, or of their percent of the ceiling.
+  double value = 0;  ///< The median of the runs' nanoseconds, or of their percent of the ceiling.
   bool extrapolated = false;
   bool throttled = false;
+  std::set<std::string> favours;  ///< Those that any run has.
 };
 
 struct ComparedCase {
@@ -35,6 +38,8 @@ struct ComparedCase {
   double threshold_percent = 0;
   std::optional<Rule> acceptance, exclusion;
 
+  /// Its time may then leave out work that the base's has.
+  bool is_newly_favoured() const { return !std::ranges::includes(base.favours, candidate.favours); }
   bool is_undecided() const { return gated && status == Status::inconclusive; }
 };
 

@@ -17,7 +17,7 @@ using Runs = std::vector<const Report*>;
 using FactOf = std::string (*)(const Report&);
 
 std::string seed_of(const Report& run) { return run.is_plain() ? "" : std::to_string(run.seed); }
-std::string gpu_of(const Report& run) { return used_gpu(run) ? run.device->name : ""; }
+std::string gpu_of(const Report& run) { return run.used_gpu() ? run.device->name : ""; }
 std::string build_of(const Report& run) { return run.build.commit; }
 std::string commit_label_of(const Report& run) {
   return run.labels.contains("commit") ? run.labels.at("commit") : "";

@@ -8,12 +8,6 @@ namespace rowbench::suite::gate {
 /// The runs of one build, a process each.
 using Side = std::vector<Report>;
 
-/// The name of a failure that is of the process, and of no case.
-inline constexpr const char* whole_run = "run";
-
-/// Whether GPU code ran.
-inline bool used_gpu(const Report& run) { return run.device && run.verdict != "cpu_only"; }
-
 /// Throws InputError, naming two files, if the seeds differ, if the GPU models do and times are to be
 /// compared, or if the candidate's runs are of several commits.
 void require_comparable(const Side& base, const Side& candidate, bool across_devices);

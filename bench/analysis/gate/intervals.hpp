@@ -5,11 +5,14 @@
 #include <vector>
 
 #include "bench/analysis/gate/student.hpp"
+#include "bench/analysis/noise.hpp"
 
 namespace rowbench::suite::gate {
 
+using analysis::Values;
+
 /// The standard deviation of a case's median from one process to the next, in percent, that the gate assumes
-/// at the least. With one report a side it is all that the gate knows of that noise.
+/// at the least.
 inline constexpr double process_noise_percent = 1;
 
 /// The chance that any interval of a whole comparison misses its true ratio.
@@ -17,9 +20,6 @@ inline constexpr double family_miss_rate = 0.05;
 
 /// A paired comparison first looks at this many pairs, and again after each further one.
 inline constexpr std::size_t fewest_pairs = 3;
-
-/// A case that has fewer runs may borrow its noise from the other cases.
-inline constexpr std::size_t enough_runs = 8;
 
 /// How one process's samples of a case scatter.
 struct Scatter {
@@ -29,9 +29,10 @@ struct Scatter {
 
 /// One case's evidence, as logarithms of costs: one for each process.
 struct Evidence {
-  std::vector<double> base, candidate;
+  Values base, candidate;
   double sampling_error = 0;  ///< Of a typical one of the base's.
   std::vector<Scatter> candidate_scatter;
+  bool is_paired = false;  ///< Whether runs of the same index were made together, and in that order.
 
   bool has_both_sides() const { return !base.empty() && !candidate.empty(); }
 };
@@ -41,38 +42,24 @@ struct Interval {
   double ratio, low, high;
 };
 
-/// Gives intervals that all hold at once, and that are monotone: neither end of any falls when a run or a
-/// sample of the candidate gets slower. Student's interval is not, since one very slow run widens it by more
-/// than it moves it. So the noise is measured on the base, and the candidate's own scatter can widen an
-/// interval only about as far as its extreme runs and samples.
+/// Gives intervals about the ratio of the medians that all hold at once, and that are monotone: neither end
+/// of any falls when a run or a sample of the candidate gets slower. So the noise is measured on the base, or
+/// where that has one run, on the cases that got faster.
 class Estimator {
  public:
   /// `family` has the cases that can fail the gate, each with a run on both sides. `looks` is how many times
   /// each may be looked at as its evidence grows. `assumed_noise` is a fraction.
   Estimator(std::span<const Evidence> family, std::size_t looks, double assumed_noise);
 
-  Interval unpaired(const Evidence& evidence);
-
-  /// For sides of one length, at least `fewest_pairs`, whose runs of the same index were made together, and
-  /// in that order.
-  Interval paired(const Evidence& evidence);
-
-  /// How far an interval reaches from its centre, as logarithms.
-  struct Margins {
-    double below = 0, above = 0;
-  };
+  Interval interval_of(const Evidence& evidence);
 
  private:
-  double unpaired_base_margin(const Evidence& evidence);
-  double paired_base_margin(const Evidence& evidence);
-  Margins candidate_margins(const Evidence& evidence);
-  Interval interval(const Evidence& evidence, double base_margin, Margins of_runs);
+  double margin_of(const Evidence& evidence, double z);
 
   Student student_;
-  Student either_of_two_;  ///< At half the miss rate, so that the narrower of two intervals may be taken.
   double assumed_noise_;
-  double borrowed_noise_ = 0;  ///< That of the family's noisier cases, in the base.
-  std::size_t borrowed_degrees_ = 0;
+  analysis::Noise pooled_;  ///< Of the family's bases.
+  analysis::Noise gains_;   ///< Of a change, as far as the cases that got faster show it.
 };
 
 }  // namespace rowbench::suite::gate

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 #include "bench/analysis/gate/namesakes.hpp"
+#include "bench/report/standing.hpp"
 
 namespace rowbench::suite::gate {
 namespace {
@@ -38,15 +38,11 @@ std::map<std::string, Record> records_of(const Side& base, const Side& candidate
         on(skip.name).skip = &skip;
         ++on(skip.name).skips;
       }
-      for (const Incident& failure : run.failed) {
-        on(failure.name).failure = &failure;
+      for (const Incident& failure : standing_of(run).failures) {
+        if (run.is_plain() && run.failed.empty()) continue;
+        on(failure.name).failures.insert(failure.reason);
         if (!run.is_plain() && failure.name.find('/') == std::string::npos)
           whole_run_failures.insert(tags.tagged(failure.name, run));
-      }
-      if (!run.is_plain() && run.complete && run.verdict == "fail" && run.failed.empty()) {
-        static const Incident own_verdict{whole_run, "the report's own verdict is fail"};
-        on(whole_run).failure = &own_verdict;
-        whole_run_failures.insert(whole_run);
       }
     }
   };
@@ -83,6 +79,7 @@ Evidence evidence_of(const Record& record, const Policy& policy) {
     evidence.candidate.push_back(log_cost);
     evidence.candidate_scatter.push_back({reading.samples_ns, sampling_error(reading)});
   });
+  evidence.is_paired = policy.most_pairs && evidence.base.size() >= fewest_pairs;
   evidence.sampling_error =
       std::sqrt(sum_of_variances / std::max(1.0, static_cast<double>(evidence.base.size())));
   return evidence;

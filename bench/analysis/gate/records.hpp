@@ -1,6 +1,8 @@
 // The runs of both sides, regrouped by case.
 #pragma once
 
+#include <set>
+
 #include "bench/analysis/gate/conditions.hpp"
 #include "bench/analysis/gate/policy.hpp"
 
@@ -10,7 +12,7 @@ namespace rowbench::suite::gate {
 struct CaseRuns {
   std::map<std::size_t, const Measurement*> readings;  ///< By the index of the run.
   std::string_view role;                               ///< Of its implementation. Empty in a plain file.
-  const Incident* failure = nullptr;
+  std::set<std::string> failures;                      ///< Their reasons.
   const Incident* skip = nullptr;
   std::size_t skips = 0;  ///< How many runs skipped it.
 };

@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "bench/report/origin.hpp"
+#include "bench/report/standing.hpp"
 #include "bench/util/statistics.hpp"
 #include "bench/util/text.hpp"
 #include "conformance/model/errors.hpp"
@@ -56,7 +57,7 @@ class Tracer {
  public:
   Timeline& trend(const std::string& name) {
     const auto [entry, is_new] = index_.try_emplace(name, trends_.size());
-    if (is_new) trends_.push_back({name});
+    if (is_new) trends_.emplace_back().name = name;
     return trends_[entry->second];
   }
 
@@ -67,16 +68,8 @@ class Tracer {
     found.rates.push_back(*rate);
   }
 
-  std::vector<Timeline> finish(double threshold_percent) && {
-    for (Timeline& each : trends_) {
-      merge_repeats(each);
-      each.steps = find_steps(each.rates, threshold_percent);
-      each.drifts = find_drifts(each.rates, each.steps, threshold_percent);
-      // The end of a falling drift is under the values before it too.
-      const bool is_falling = !each.drifts.empty() && each.drifts.back().ratio() < 1 &&
-                              each.drifts.back().last + 2 * shortest_level > each.rates.size();
-      if (!is_falling) each.drop = find_drop(each.rates, each.steps, threshold_percent);
-    }
+  std::vector<Timeline> finish() && {
+    for (Timeline& each : trends_) merge_repeats(each);
     return std::move(trends_);
   }
 
@@ -106,6 +99,7 @@ void add_timings(const Report& run, std::size_t moment, Tracer& ceilings, Tracer
     trend.impl = m.impl;
     trend.extrapolated |= m.extrapolated;
     trend.is_timed = is_timed;
+    trend.counts = is_gated_by_default(run.role_of(m.impl), !run.used_gpu());
     cases.add(m.name, moment, is_timed ? 1 / m.real_time : m.bytes_per_second);
   }
 }
@@ -142,9 +136,10 @@ void find_troubles(const std::vector<Report>& reports, History& history) {
   std::map<std::string, Past> suites;
   for (const Report& run : reports) {
     Past& past = suites[suite_of(run)];
-    std::string detail = fault_of(run);
-    if (detail.empty()) detail = past.gaps_of(run);
-    if (!detail.empty()) history.troubles.push_back({&run, detail, has_failed(run), false});
+    const Standing standing = standing_of(run);
+    const std::string detail = standing.is_fault() ? standing.reason : past.gaps_of(run);
+    if (!detail.empty())
+      history.troubles.push_back({&run, detail, standing.state <= Standing::State::slow, false});
     past.add(run);
   }
   std::reverse(history.troubles.begin(), history.troubles.end());
@@ -153,6 +148,21 @@ void find_troubles(const std::vector<Report>& reports, History& history) {
     if (instant_of(run).value_or(0) + longest_pause < instant_of(reports.back())) continue;
     history.latest_runs.push_back(&run);
     for (Trouble& trouble : history.troubles) trouble.is_latest |= trouble.run == &run;
+  }
+}
+
+void find_all_changes(History& history) {
+  const bool has_only_rivals =
+      std::ranges::none_of(history.cases, [](auto& t) { return t.counts && !t.rates.empty(); });
+  for (Timeline& trend : history.cases) trend.counts |= has_only_rivals;
+  Noise pooled;
+  for (const Timeline* trend : history.trends_that_count()) pooled += noise_of(trend->rates);
+  for (std::vector<Timeline>* kind : {&history.ceilings, &history.cases}) {
+    for (Timeline& trend : *kind) {
+      static_cast<Changes&>(trend) = find_changes(trend.rates, history.options.threshold_percent, pooled);
+      // A case that is no longer measured would keep its last drop for ever.
+      if (trend.drop && !history.is_still_measured(trend)) trend.drop.reset();
+    }
   }
 }
 
@@ -189,13 +199,10 @@ History trace_history(const Collection& collection, const HistoryOptions& option
       for (const Incident& failure : run->failed) cases.trend(failure.name).failures.push_back(moment);
     }
   }
-  history.ceilings = std::move(ceilings).finish(options.threshold_percent);
-  history.cases = std::move(cases).finish(options.threshold_percent);
+  history.ceilings = std::move(ceilings).finish();
+  history.cases = std::move(cases).finish();
   find_troubles(collection.reports, history);
-  // A case that is no longer measured would keep its last drop for ever.
-  for (Timeline& trend : history.cases) {
-    if (trend.drop && !history.is_still_measured(trend)) trend.drop.reset();
-  }
+  find_all_changes(history);
   return history;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bench/analysis/collection.hpp"
-#include "bench/analysis/history/steps.hpp"
+#include "bench/analysis/history/changes.hpp"
 
 namespace rowbench::suite::analysis {
 
@@ -19,20 +19,17 @@ struct Moment {
 };
 
 /// A case or a ceiling at the moments that measured it.
-struct Timeline {
+struct Timeline : Changes {
   std::string name;
   std::string impl;  ///< Empty for a ceiling.
   std::vector<std::size_t> moments;
   std::vector<double> rates;          ///< In bytes per second, one for each of `moments`.
-  std::vector<Step> steps;            ///< In `rates`.
   std::vector<std::size_t> failures;  ///< The moments at which it failed.
   bool extrapolated = false;
-  std::vector<Drift> drifts;
-  std::optional<Change> drop;
+  bool counts = true;  ///< For the verdict, as a case that the gate would gate does.
   /// A plain file gives no bytes. Its rates are calls per nanosecond, and are shown as times.
   bool is_timed = false;
 
-  std::size_t moment_of(const Step& step) const { return moments[step.at]; }
   /// A rate as it is shown: in bytes per second, or in nanoseconds.
   double figure(double rate) const { return is_timed ? 1 / rate : rate; }
   /// "3011 GB/s", or "713 us"
@@ -54,7 +51,6 @@ struct StepGroup {
     Step step;
   };
 
-  std::size_t moment;                ///< The likeliest.
   std::vector<Shift> shifts;         ///< The worst first.
   std::vector<std::string> changes;  ///< What differs across the range: "Driver from 570 to 580".
   std::size_t last_before = 0;       ///< The last moment known to be on the old level.
@@ -66,7 +62,7 @@ struct StepGroup {
 struct Trouble {
   const Report* run;
   std::string detail;
-  bool failed;     ///< As `has_failed` has it. Otherwise it is incomplete.
+  bool failed;     ///< Otherwise it is incomplete.
   bool is_latest;  ///< No later run of its suite has replaced it.
 
   std::string word() const { return failed ? "FAILED" : "INCOMPLETE"; }
@@ -87,6 +83,7 @@ struct History {
 
   /// The ceilings, then the cases.
   std::vector<const Timeline*> trends() const;
+  std::vector<const Timeline*> trends_that_count() const;
   /// Whether the last of its rates, which must exist, is from one of the `latest_runs`.
   bool is_still_measured(const Timeline& trend) const;
   /// The latest first.

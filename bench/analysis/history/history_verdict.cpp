@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <deque>
 
 #include "bench/analysis/history/history.hpp"
 #include "bench/report/origin.hpp"
@@ -37,18 +38,34 @@ std::vector<const Timeline*> History::trends() const {
   return all;
 }
 
+std::vector<const Timeline*> History::trends_that_count() const {
+  std::vector<const Timeline*> all = trends();
+  std::erase_if(all, [](const Timeline* trend) { return !trend->counts; });
+  return all;
+}
+
 bool History::is_still_measured(const Timeline& trend) const {
   const std::vector<const Report*>& runs = moments[trend.moments.back()].runs;
   return std::ranges::find_first_of(runs, latest_runs) != runs.end();
 }
 
 std::vector<StepGroup> History::events() const {
-  // By the first moment known to be on the new level, and the last known to be on the old.
-  std::map<std::pair<std::size_t, std::size_t>, std::vector<StepGroup::Shift>, std::greater<>> shifts_within;
+  // The first moment known to be on the new level, and the last known to be on the old.
+  using Range = std::pair<std::size_t, std::size_t>;
+  std::multimap<Range, StepGroup::Shift> earliest_first;
   for (const Timeline* trend : trends()) {
     for (const Step& step : trend->steps)
-      shifts_within[{trend->moments[step.latest], trend->moments[step.earliest - 1]}].push_back(
-          {trend, step});
+      earliest_first.insert(
+          {{trend->moments[step.latest], trend->moments[step.earliest - 1]}, {trend, step}});
+  }
+  // Steps that can have one cause are taken to have it, within the range that they share.
+  std::deque<std::pair<Range, std::vector<StepGroup::Shift>>> shifts_within;
+  for (const auto& [range, shift] : earliest_first) {
+    if (shifts_within.empty() || range.second >= shifts_within.front().first.first)
+      shifts_within.push_front({range, {}});
+    auto& [shared, shifts] = shifts_within.front();
+    shared.second = std::max(shared.second, range.second);
+    shifts.push_back(shift);
   }
   std::vector<StepGroup> found;
   for (auto& [range, shifts] : shifts_within) {
@@ -56,7 +73,7 @@ std::vector<StepGroup> History::events() const {
     std::stable_sort(shifts.begin(), shifts.end(),
                      [](auto& a, auto& b) { return a.step.ratio() < b.step.ratio(); });
     const Report& later = *moments[after].runs.front();
-    StepGroup event{shifts.front().trend->moment_of(shifts.front().step), std::move(shifts), {}, before};
+    StepGroup event{std::move(shifts), {}, before};
     for (const ChangedFact& fact : changed_facts({moments[before].runs.back()}, {&later}))
       event.changes.push_back(fmt::format("{} from {} to {}", fact.name, fact.before, fact.after));
     for (std::size_t moment = before + 1; moment <= after; ++moment) {
@@ -71,7 +88,7 @@ std::vector<StepGroup> History::events() const {
 }
 
 History::State History::verdict() const {
-  const std::vector<const Timeline*> all = trends();
+  const std::vector<const Timeline*> all = trends_that_count();
   const auto any_trend = [&](const auto& test) { return std::any_of(all.begin(), all.end(), test); };
   const auto any_latest = [&](bool failed) {
     return std::any_of(troubles.begin(), troubles.end(),
@@ -85,7 +102,7 @@ History::State History::verdict() const {
   if (any_latest(false) || unreadable > 0) return State::incomplete;
   if (any_trend([](auto* trend) { return trend->drop.has_value(); })) return State::suspect;
   const auto is_judged = [&](const Timeline& trend) {
-    return trend.rates.size() >= 2 * shortest_level && is_still_measured(trend);
+    return trend.counts && trend.rates.size() >= 2 * shortest_level && is_still_measured(trend);
   };
   if (std::none_of(cases.begin(), cases.end(), is_judged)) return State::too_few_runs;
   if (any_trend([&](auto* trend) { return trend->net_ratio() - 1 >= least; })) return State::faster;

@@ -8,12 +8,12 @@
 namespace rowbench::suite {
 namespace {
 
-KernelLibrary library_of(const std::string& file) {
+KernelLibrary library_of(const std::string& file, const Supervision& loading) {
   const std::filesystem::path extension = std::filesystem::path(file).extension();
   if (extension == ".cu") require_cuda_for(file);
   return {extension == ".so" ? std::make_shared<const std::filesystem::path>(std::filesystem::absolute(file))
                              : compile_kernel_file(file),
-          file};
+          file, loading};
 }
 
 /// Says which part of the name is wrong: the primitive, the variant or the type.
@@ -41,8 +41,9 @@ InputError unknown_function(const Catalog& catalog, const std::string& file, con
 
 }  // namespace
 
-std::vector<Offer> offers_of_compiled(const std::string& file, const Catalog& catalog) {
-  const KernelLibrary library = library_of(file);
+std::vector<Offer> offers_of_compiled(const std::string& file, const Catalog& catalog,
+                                      const Supervision& loading) {
+  const KernelLibrary library = library_of(file, loading);
   std::vector<std::string> unmatched = library.functions();
   if (unmatched.empty()) {
     throw InputError(

@@ -200,6 +200,7 @@ class Compilation {
     const int status = run_child({"sh", "-c", "PATH=$PATH:/usr/local/cuda/bin\n" + script, "sh",
                                   fs::absolute(source_), headers_, work_},
                                  work_ / "log");
+    throw_if_interrupted();
     std::string log = contents_of(work_ / "log");
     if (status == 0) return log;
     log.erase(log.find_last_not_of('\n') + 1);
@@ -213,6 +214,7 @@ class Compilation {
 }  // namespace
 
 std::shared_ptr<const fs::path> compile_kernel_file(const fs::path& source) {
+  const InterruptionTrap trap;  // So that the folder is removed.
   const auto compilation = std::make_shared<Compilation>(source, cache_folder());
   compilation->build();
   return {compilation, &compilation->library()};

@@ -25,12 +25,12 @@ void require_plain(const std::string& name) {
   }
 }
 
-std::vector<Offer> offers_of(const std::string& file, const Catalog& catalog) {
+std::vector<Offer> offers_of(const std::string& file, const Catalog& catalog, const Supervision& loading) {
   if (!is_kernel_file(file))
     throw InputError(fmt::format("--kernel takes a .c, .cpp, .cu, .so or .py file, not {}", file));
   if (!fs::is_regular_file(file)) throw InputError(fmt::format("there is no file {}", file));
-  return fs::path(file).extension() == ".py" ? offers_of_python(file, catalog)
-                                             : offers_of_compiled(file, catalog);
+  return fs::path(file).extension() == ".py" ? offers_of_python(file, catalog, loading)
+                                             : offers_of_compiled(file, catalog, loading);
 }
 
 /// Renames a file's one implementation, or chooses among several.
@@ -71,10 +71,10 @@ void KernelFiles::declare(Flags& flags) {
              name);
 }
 
-Catalog KernelFiles::added_to(Catalog catalog) const {
+Catalog KernelFiles::added_to(Catalog catalog, double time_limit) const {
   if (!name.empty() && paths.size() != 1) throw InputError("--kernel-name goes with one --kernel");
   for (const std::string& file : paths) {
-    std::vector<Offer> offered = offers_of(file, catalog);
+    std::vector<Offer> offered = offers_of(file, catalog, {time_limit});
     if (!name.empty()) apply_name(offered, name);
     for (const Offer& offer : offered) {
       require_plain(offer.implementation.name);
@@ -95,6 +95,12 @@ std::vector<std::string> KernelFiles::names_in(const Catalog& catalog) const {
       }
     }
   }
+  return names;
+}
+
+std::vector<std::string> KernelFiles::likely_names() const {
+  std::vector<std::string> names = paths;
+  for (std::string& each : names) each = name.empty() ? fs::path(each).stem().string() : name;
   return names;
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "bench/cases/selection.hpp"
+#include "bench/run/workers/supervisor.hpp"
 #include "bench/util/flags.hpp"
 
 namespace rowbench::suite {
@@ -17,10 +18,12 @@ struct KernelFiles {
   std::string name;  ///< Renames the one file's one implementation, or chooses among its several.
 
   void declare(Flags& flags);
-  /// Compiles the files, and adds what they offer. Throws InputError.
-  Catalog added_to(Catalog catalog) const;
+  /// Compiles the files, and adds what they offer. Loading each has the time limit. Throws InputError.
+  Catalog added_to(Catalog catalog, double time_limit = Supervision{}.time_limit) const;
   /// The files' implementations, in what `added_to` returned.
   std::vector<std::string> names_in(const Catalog& catalog) const;
+  /// What they are called, for all that can be known without loading them.
+  std::vector<std::string> likely_names() const;
   /// Files are timed on the quick suite, unless the user names another.
   void choose_suite_to_time(Selection& selection) const;
 };

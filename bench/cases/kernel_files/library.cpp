@@ -105,9 +105,11 @@ void add_buffers(rowbench_call& call, const Arguments& arguments) {
 
 }  // namespace
 
-KernelLibrary::KernelLibrary(std::shared_ptr<const std::filesystem::path> path, const std::string& file)
+KernelLibrary::KernelLibrary(std::shared_ptr<const std::filesystem::path> path, const std::string& file,
+                             const Supervision& loading)
     : path_(std::move(path)) {
-  const Contents contents = ask_worker([&] { return inspect(*path_); }, {}, "cannot load " + file + ": ");
+  const Contents contents =
+      ask_worker([&] { return inspect(*path_); }, loading, "cannot load " + file + ": ");
   std::ranges::copy(contents.description_bytes, reinterpret_cast<unsigned char*>(&description_));
   functions_ = contents.functions;
 }

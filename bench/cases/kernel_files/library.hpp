@@ -7,6 +7,7 @@
 
 #include <rowbench/kernel.h>
 
+#include "bench/run/workers/supervisor.hpp"
 #include "conformance/model/implementation.hpp"
 
 namespace rowbench::suite {
@@ -15,7 +16,8 @@ namespace rowbench::suite {
 class KernelLibrary {
  public:
   /// Looks at it in a worker. Throws InputError, about `file`, if it cannot be loaded.
-  KernelLibrary(std::shared_ptr<const std::filesystem::path> path, const std::string& file);
+  KernelLibrary(std::shared_ptr<const std::filesystem::path> path, const std::string& file,
+                const Supervision& loading);
 
   const rowbench_description& description() const { return description_; }
   /// Its functions that are named as kernels are, rightly or not.

@@ -5,6 +5,7 @@
 
 #include <rowbench/kernel.h>
 
+#include "bench/run/workers/supervisor.hpp"
 #include "conformance/model/catalog.hpp"
 
 namespace rowbench::suite {
@@ -29,9 +30,11 @@ void require_cuda_for(const std::string& file);
 Implementation described(const std::string& file, const std::string& name, const rowbench_description& own);
 
 /// What a .c, .cpp, .cu or .so file offers, under its stem. Throws InputError.
-std::vector<Offer> offers_of_compiled(const std::string& file, const Catalog& catalog);
+std::vector<Offer> offers_of_compiled(const std::string& file, const Catalog& catalog,
+                                      const Supervision& loading);
 
 /// What a .py file offers, under its functions' names. Throws InputError.
-std::vector<Offer> offers_of_python(const std::string& file, const Catalog& catalog);
+std::vector<Offer> offers_of_python(const std::string& file, const Catalog& catalog,
+                                    const Supervision& loading);
 
 }  // namespace rowbench::suite

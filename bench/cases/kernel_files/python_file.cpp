@@ -105,8 +105,9 @@ class Offers {
 
 }  // namespace
 
-std::vector<Offer> offers_of_python(const std::string& file, const Catalog& catalog) {
-  const std::vector<python::Function> functions = python::functions_in(file);
+std::vector<Offer> offers_of_python(const std::string& file, const Catalog& catalog,
+                                    const Supervision& loading) {
+  const std::vector<python::Function> functions = python::functions_in(file, loading);
   if (functions.empty()) throw InputError(fmt::format("{} has no function under @rowbench.implements", file));
   Offers offered(file, catalog);
   for (const python::Function& function : functions) {

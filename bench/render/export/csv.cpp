@@ -4,7 +4,9 @@
 #include <set>
 
 #include "bench/render/export/formats.hpp"
+#include "bench/report/findings.hpp"
 #include "bench/report/origin.hpp"
+#include "bench/report/standing.hpp"
 
 namespace rowbench::suite {
 namespace {
@@ -65,6 +67,8 @@ void columns(const Report& report, const Measurement& m, const Extras& extras, V
   // Last, so that they move no other.
   if (extras.enqueue) column("enqueue_ns", m.enqueue_ns);
   if (extras.program) column("program", suite_of(report));
+  for (const auto& [name, mark] : favours) own_column(name, (m.*mark).value_or(false));
+  column("verdict", std::string(standing_of(report).verdict()));
 }
 
 std::string line_of(const std::vector<std::string>& cells) {

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "bench/util/text.hpp"
@@ -21,28 +21,33 @@ class Exposition {
   };
 
   /// The samples that follow get these labels after their own.
-  void set_common_labels(Labels labels) { common_ = std::move(labels); }
+  void set_common_labels(const Labels& labels) { common_ = text_of(labels); }
 
   /// With no timestamp, which the node exporter's textfile collector does not take.
   template <class Number>
-  void sample(const Gauge& gauge, Number value, Labels labels = {}) {
-    labels.insert(labels.end(), common_.begin(), common_.end());
-    std::vector<std::string> pairs;
-    for (const auto& [name, text] : labels) {
-      if (!text.empty())
-        pairs.push_back(fmt::format("{}=\"{}\"", name, escaped(text)));  // Empty means absent.
-    }
-    const std::string braces = pairs.empty() ? "" : fmt::format("{{{}}}", fmt::join(pairs, ","));
-    block_of(gauge) += fmt::format("rowbench_{}{} {}\n", gauge.name, braces, value);
+  void sample(const Gauge& gauge, Number value, const Labels& labels = {}) {
+    const std::string all = text_of(labels) + common_;
+    block_of(gauge) +=
+        fmt::format("rowbench_{}{} {}\n", gauge.name, all.empty() ? "" : '{' + all.substr(1) + '}', value);
   }
 
-  std::string text() const {
+  /// What has come since the last call. Of the gauges in it, only the last may then get more samples.
+  std::string take_text() {
     std::string all;
-    for (const auto& [name, block] : blocks_) all += block;
+    for (auto& [name, block] : blocks_) all += std::exchange(block, {});
     return all;
   }
 
  private:
+  /// Each after a comma. An empty one is absent.
+  static std::string text_of(const Labels& labels) {
+    std::string all;
+    for (const auto& [name, text] : labels) {
+      if (!text.empty()) all += fmt::format(",{}=\"{}\"", name, escaped(text));
+    }
+    return all;
+  }
+
   static std::string escaped(const std::string& value) {
     std::string text;
     for (const char letter : valid_utf8(value)) {
@@ -62,7 +67,7 @@ class Exposition {
         .second;
   }
 
-  Labels common_;
+  std::string common_;
   std::vector<std::pair<std::string, std::string>> blocks_;  ///< Each gauge's name and lines.
 };
 

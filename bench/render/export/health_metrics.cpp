@@ -7,8 +7,8 @@ namespace {
 
 template <class Number>
 void sample_if_known(Exposition& out, const Exposition::Gauge& gauge, std::optional<Number> value,
-                     Exposition::Labels labels = {}) {
-  if (value) out.sample(gauge, *value, std::move(labels));
+                     const Exposition::Labels& labels = {}) {
+  if (value) out.sample(gauge, *value, labels);
 }
 
 void describe_qualification(const Health& health, Exposition& out) {

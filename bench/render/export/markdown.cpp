@@ -9,6 +9,7 @@
 #include "bench/render/export/formats.hpp"
 #include "bench/report/findings.hpp"
 #include "bench/report/origin.hpp"
+#include "bench/report/standing.hpp"
 #include "bench/util/text.hpp"
 
 namespace rowbench::suite {
@@ -155,8 +156,10 @@ std::string document(const Report& report) {
   for (const Measurement& measurement : report.benchmarks) cases.push_back(&measurement);
 
   std::vector<std::string> blocks{description(report)};
-  if (report.verdict_line) blocks.push_back("The whole run: " + markdown_code(*report.verdict_line) + '\n');
-  if (!report.failed.empty()) blocks.push_back(failures_table(report.failed));
+  if (const std::optional<std::string> line = summary_of(report))
+    blocks.push_back("The whole run: " + markdown_code(*line) + '\n');
+  if (const Standing standing = standing_of(report); !standing.failures.empty())
+    blocks.push_back(failures_table(standing.failures));
   for (const Cases& primitive : group_by(cases, &Measurement::primitive))
     blocks.push_back(primitive_table(primitive));
   if (!cases.empty()) blocks.push_back(legend(cases));

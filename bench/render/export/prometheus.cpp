@@ -2,7 +2,7 @@
 
 #include <array>
 #include <cctype>
-#include <functional>
+#include <ostream>
 
 #include "bench/analysis/fleet/fleet.hpp"
 #include "bench/render/export/exposition.hpp"
@@ -10,6 +10,7 @@
 #include "bench/render/export/health_metrics.hpp"
 #include "bench/report/findings.hpp"
 #include "bench/report/origin.hpp"
+#include "bench/report/standing.hpp"
 #include "bench/util/statistics.hpp"
 #include "conformance/model/errors.hpp"
 
@@ -24,7 +25,7 @@ struct CaseGauge {
 };
 
 /// In base units and ratios, as Prometheus's conventions ask.
-constexpr std::array<CaseGauge, 8> case_gauges{{
+constexpr std::array<CaseGauge, 10> case_gauges{{
     {"case_duration_seconds", "Median time of one call.",
      [](const Measurement& m) { return m.real_time / 1e9; }},
     {"case_bytes_per_second", "Least bytes that the job must move, over its time.",
@@ -41,6 +42,10 @@ constexpr std::array<CaseGauge, 8> case_gauges{{
      [](const Measurement& m) -> double { return m.throttled; }},
     {"case_noisy", "1 if the samples were scattered.",
      [](const Measurement& m) -> double { return m.noisy; }},
+    {"case_prepared_each_sample", "1 if untimed preparation preceded each sample.",
+     [](const Measurement& m) -> double { return m.prepared_each_sample.value_or(false); }},
+    {"case_pins_l2", "1 if it keeps memory in L2 between samples.",
+     [](const Measurement& m) -> double { return m.pins_l2.value_or(false); }},
 }};
 
 /// The prefix keeps a user's key clear of our labels and of Prometheus's own.
@@ -69,9 +74,10 @@ Labels run_labels(const Report& report) {
 }
 
 void describe_run(const Report& report, Exposition& out) {
+  const Standing standing = standing_of(report);
   const DeviceInfo device = report.device.value_or(DeviceInfo{});
   out.sample({"run_info", "What ran, and where."}, 1,
-             {{"verdict", report.verdict},
+             {{"verdict", standing.verdict()},
               {"driver", device.driver},
               {"runtime", device.runtime},
               {"version", report.build.version},
@@ -89,13 +95,17 @@ void describe_run(const Report& report, Exposition& out) {
   }
   if (report.is_plain()) return;
 
-  out.sample({"run_passed", "1 if GPU code ran and nothing failed."}, report.verdict == "pass" ? 1 : 0);
-  for (const auto& [name, mark] :
-       {std::pair{"throttled", &Measurement::throttled}, {"noisy", &Measurement::noisy}}) {
-    out.sample({"run_marked_cases", "Verified cases whose time is in doubt."},
-               std::count_if(report.benchmarks.begin(), report.benchmarks.end(), std::mem_fn(mark)),
-               {{"mark", name}});
-  }
+  out.sample({"run_passed", "1 if GPU code ran and nothing failed."},
+             standing.state == Standing::State::passed ? 1 : 0);
+  const auto count_marked = [&](const char* name, auto mark) {
+    out.sample(
+        {"run_marked_cases", "Verified cases whose time is in doubt."},
+        std::ranges::count_if(report.benchmarks, [&](auto& m) { return m.*mark == std::optional(true); }),
+        {{"mark", name}});
+  };
+  count_marked("throttled", &Measurement::throttled);
+  count_marked("noisy", &Measurement::noisy);
+  for (const auto& [name, mark] : favours) count_marked(name, mark);
   const Ceilings& ceilings = report.ceilings;
   for (const auto& [kind, rate] : {std::pair{"copy", ceilings.copy},
                                    {"read", ceilings.read},
@@ -128,24 +138,24 @@ void describe_primitives(const Report& report, Exposition& out) {
   }
 }
 
-void describe_cases(const Report& report, Exposition& out) {
+void describe_cases(const Report& report, const CaseGauge& gauge, Exposition& out) {
+  if (report.is_plain() && &gauge != &case_gauges.front()) return;
   for (const Measurement& m : report.benchmarks) {
-    if (report.is_plain()) {
-      const CaseGauge& duration = case_gauges.front();
-      out.sample({duration.name, duration.help}, duration.value(m), {{"name", m.name}});
-      continue;
-    }
-    const Labels labels{{"primitive", m.primitive},
-                        {"variant", m.variant},
-                        {"type", m.type},
-                        {"shape", m.shape},
-                        {"impl", m.impl}};
-    for (const CaseGauge& gauge : case_gauges) out.sample({gauge.name, gauge.help}, gauge.value(m), labels);
+    out.sample({gauge.name, gauge.help}, gauge.value(m),
+               report.is_plain() ? Labels{{"name", m.name}}
+                                 : Labels{{"primitive", m.primitive},
+                                          {"variant", m.variant},
+                                          {"type", m.type},
+                                          {"shape", m.shape},
+                                          {"impl", m.impl}});
   }
 }
 
+}  // namespace
+
 /// A count is there even when it is 0, so that a dashboard can tell a healthy fleet from a lost export.
-void describe_fleet(const analysis::Fleet& fleet, const std::string& name, Exposition& out) {
+std::string export_prometheus(const analysis::Fleet& fleet, const std::string& name) {
+  Exposition out;
   using Kind = analysis::FleetFinding::Kind;
   constexpr std::array kinds{"failed", "incomplete", "slow", "missing", "stale"};
   out.set_common_labels({{"fleet", name}});
@@ -161,21 +171,26 @@ void describe_fleet(const analysis::Fleet& fleet, const std::string& name, Expos
     labels.emplace(labels.begin(), "kind", kinds.at(static_cast<std::size_t>(finding.kind)));
     out.sample({"fleet_finding", "1 for each finding, with the device or host that it names."}, 1, labels);
   }
+  return out.take_text();
 }
 
-}  // namespace
-
-std::string export_prometheus(std::span<const Report> reports, const PrometheusOptions& options) {
+void export_prometheus(std::span<const Report> reports, bool summary, std::ostream& stream) {
   Exposition out;
   for (const Report& report : reports) {
     out.set_common_labels(run_labels(report));
     describe_run(report, out);
     describe_health(report, out);
     describe_primitives(report, out);
-    if (!options.summary) describe_cases(report, out);
   }
-  if (options.fleet != nullptr) describe_fleet(*options.fleet, options.fleet_name, out);
-  return out.text();
+  stream << out.take_text();
+  if (summary) return;
+  for (const CaseGauge& gauge : case_gauges) {
+    for (const Report& report : reports) {
+      out.set_common_labels(run_labels(report));
+      describe_cases(report, gauge, out);
+      stream << out.take_text();
+    }
+  }
 }
 
 }  // namespace rowbench::suite

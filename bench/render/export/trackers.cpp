@@ -5,6 +5,7 @@
 #include "bench/render/export/formats.hpp"
 #include "bench/report/findings.hpp"
 #include "bench/report/origin.hpp"
+#include "bench/report/standing.hpp"
 #include "bench/util/statistics.hpp"
 #include "bench/util/text.hpp"
 
@@ -21,6 +22,8 @@ std::string tooltip(const Measurement& m, const Report& report) {
                                  m.percent_of_ceiling);
   if (m.extrapolated) text += "\nextrapolated";
   for (const std::string& mark : marks_of(m)) text += '\n' + mark;
+  if (const Standing standing = standing_of(report); standing.is_fault())
+    text += "\nFAIL: " + standing.reason;
   if (report.device) text += fmt::format("\n{}, driver {}", report.device->name, report.device->driver);
   for (const auto& [key, value] : report.labels) text += fmt::format("\n{}={}", key, value);
   return text;
@@ -37,6 +40,9 @@ Json bencher_measures(const Measurement& m) {
   // The format has no place for a remark.
   if (m.extrapolated) measures["extrapolated"]["value"] = 1;
   if (m.throttled) measures["throttled"]["value"] = 1;
+  for (const auto& [name, mark] : favours) {
+    if ((m.*mark).value_or(false)) measures[name]["value"] = 1;
+  }
   return measures;
 }
 

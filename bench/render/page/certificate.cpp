@@ -70,7 +70,7 @@ std::vector<Fact> identity_of(const Report& report) {
 
 }  // namespace
 
-std::string certificate_page(const Report& report, const std::vector<std::string>& left_out) {
+std::string certificate_page(const Report& report, const Omissions& left_out) {
   const Health& health = *report.health;
   const Html certificate =
       health_notice(health.findings) + coverage_tiles(report) +

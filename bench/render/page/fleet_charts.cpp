@@ -14,7 +14,7 @@ namespace {
 
 using analysis::Measure;
 using analysis::Model;
-using analysis::Standing;
+using analysis::Place;
 
 Html ceiling_card(const analysis::Fleet& fleet, const Palette& palette) {
   BarChart chart{.title = "Bandwidth (GB/s)"};
@@ -68,29 +68,29 @@ Html row_length_card(const analysis::Fleet& fleet, const Sweeps& sweeps, const P
       with_legend(chart));
 }
 
-double percent_off(const Standing& standing) { return 100 * (standing.ratio() - 1); }
+double percent_off(const Place& place) { return 100 * (place.ratio() - 1); }
 
 Html draw_members(const Plot& plot, const Model& model, std::size_t row, Style style) {
   const Measure& measure = model.measures[row];
   Html dots, slow_dots, name_of_slowest;
   double slowest = 0;
   for (std::size_t member = 0; member < model.members.size(); ++member) {
-    const std::optional<Standing>& standing = measure.standings[member];
-    if (!standing) continue;
+    const std::optional<Place>& place = measure.places[member];
+    if (!place) continue;
     // Steps of the golden ratio spread any number of dots evenly over the row's height.
     const double scatter = std::fmod(static_cast<double>(member) * std::numbers::phi + 0.5, 1) - 0.5;
-    const double x = plot.x(percent_off(*standing)), y = plot.y(static_cast<double>(row) + 0.55 * scatter);
+    const double x = plot.x(percent_off(*place)), y = plot.y(static_cast<double>(row) + 0.55 * scatter);
     const Report& report = *model.members[member];
     const Html tip = html("<title>{} {}: {}</title>", host_of(report),
-                          report.device ? report.device->uuid : "", format_rate(standing->rate));
-    if (!standing->slow) {
+                          report.device ? report.device->uuid : "", format_rate(place->rate));
+    if (!place->slow) {
       dots += html(R"(<circle class="dot" cx="{:.1f}" cy="{:.1f}" r="3">{}</circle>)", x, y, tip);
       continue;
     }
     const double centre = plot.y(static_cast<double>(row));
     slow_dots += html("<g>{}{}</g>", tip, Style{.shape = 4}.marker(x, centre + 4));
-    if (percent_off(*standing) > slowest) continue;
-    slowest = percent_off(*standing);
+    if (percent_off(*place) > slowest) continue;
+    slowest = percent_off(*place);
     name_of_slowest =
         html(R"(<text class="figure" x="{:.1f}" y="{:.1f}">{}</text>)", x - 5, centre - 4, host_of(report));
   }
@@ -113,9 +113,8 @@ Html sibling_chart(const Model& model, double threshold_percent, Style style) {
   std::vector<std::string> labels;
   for (const Measure& measure : model.measures) {
     labels.push_back(measure.name);
-    for (const std::optional<Standing>& standing : measure.standings) {
-      if (standing)
-        low = std::min(low, percent_off(*standing)), high = std::max(high, percent_off(*standing));
+    for (const std::optional<Place>& place : measure.places) {
+      if (place) low = std::min(low, percent_off(*place)), high = std::max(high, percent_off(*place));
     }
   }
   const double room = 0.06 * (high - low);

@@ -103,11 +103,11 @@ std::vector<Fact> shared_facts(const Model& model) {
 }
 
 /// A ceiling is given in GB/s, and a primitive against the siblings.
-Cell standing_cell(const Measure& measure, std::size_t member) {
-  const std::optional<analysis::Standing>& standing = measure.standings[member];
-  if (!standing || (!measure.is_ceiling && !standing->siblings)) return {};
-  Cell cell = measure.is_ceiling ? rate_cell(standing->rate) : change_cell(standing->ratio());
-  if (standing->slow) cell.content = html("<mark>{}</mark>", cell.content);
+Cell place_cell(const Measure& measure, std::size_t member) {
+  const std::optional<analysis::Place>& place = measure.places[member];
+  if (!place || (!measure.is_ceiling && !place->siblings)) return {};
+  Cell cell = measure.is_ceiling ? rate_cell(place->rate) : change_cell(place->ratio());
+  if (place->slow) cell.content = html("<mark>{}</mark>", cell.content);
   return cell;
 }
 
@@ -119,11 +119,11 @@ Html state_badge(const Fleet& fleet, const Report& member) {
 
 /// Members with a finding come first.
 Html member_table(const Fleet& fleet, const Model& model) {
-  std::vector<std::string> headings{"Host", "State"};
+  std::vector<std::string> headings{"Host", "GPU", "State"};
   for (const Measure& measure : model.measures)
     headings.push_back(measure.name + (measure.is_ceiling ? " GB/s" : ""));
-  headings.insert(headings.end(), {"UUID", "Driver", "Run (UTC)"});
-  Table table(headings, "ll" + std::string(model.measures.size(), 'r') + "lll");
+  headings.insert(headings.end(), {"PCI bus", "UUID", "Driver", "Run (UTC)"});
+  Table table(headings, "lll" + std::string(model.measures.size(), 'r') + "llll");
 
   std::map<const Report*, Html> badges;
   for (const FleetFinding& finding : fleet.findings) badges[finding.report] += finding_badge(finding);
@@ -132,10 +132,12 @@ Html member_table(const Fleet& fleet, const Model& model) {
       const Report& report = *model.members[member];
       if (badges.contains(&report) != troubled) continue;
       std::vector<Cell> row{{text(host_of(report))},
+                            {text(number_of(report))},
                             {troubled ? badges[&report] : state_badge(fleet, report)}};
-      for (const Measure& measure : model.measures) row.push_back(standing_cell(measure, member));
+      for (const Measure& measure : model.measures) row.push_back(place_cell(measure, member));
       const DeviceInfo gpu = report.device.value_or(DeviceInfo{});
-      row.insert(row.end(), {{text(gpu.uuid)}, {text(gpu.driver)}, {text(time_of(report))}});
+      row.insert(row.end(),
+                 {{text(gpu.pci_bus_id)}, {text(gpu.uuid)}, {text(gpu.driver)}, {text(time_of(report))}});
       table.add(row);
     }
   }
@@ -145,24 +147,22 @@ Html member_table(const Fleet& fleet, const Model& model) {
 Html model_section(const Fleet& fleet, const Model& model, Style style) {
   const double threshold = fleet.options.threshold_percent;
   const Html chart = sibling_chart(model, threshold, style);
-  return grid(
-             figure(
-                 "Each against its siblings",
-                 fmt::format(
-                     "A diamond is slow: {}% under the others (the dashed line), and clear of their scatter.",
-                     threshold),
-                 chart) +
-             figure("Devices and software",
-                    model.members.size() == 1
-                        ? "The only one of its model, so it has no sibling to be judged by."
-                        : count_of(model.members.size(), "device") + '.',
-                    fact_list(shared_facts(model)))) +
+  return grid(figure("Each against its siblings",
+                     fmt::format("A diamond is slow: {}% under the others (the dashed line), and clear of "
+                                 "their scatter or twice as far.",
+                                 threshold),
+                     chart) +
+              figure("Devices and software",
+                     model.members.size() == 1
+                         ? "The only one of its model, so it has no sibling to be judged by."
+                         : count_of(model.members.size(), "device") + '.',
+                     fact_list(shared_facts(model)))) +
          member_table(fleet, model);
 }
 
 }  // namespace
 
-std::string fleet_page(const Fleet& fleet, const std::vector<std::string>& left_out) {
+std::string fleet_page(const Fleet& fleet, const Omissions& left_out) {
   const Palette palette(names_of(fleet.models));
   std::vector<Section> sections{{"Models side by side", grid(model_cards(fleet, palette))}};
   for (const Model& model : fleet.models) {

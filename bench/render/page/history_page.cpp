@@ -45,7 +45,7 @@ class HistoryPage {
   explicit HistoryPage(const History& history)
       : history_(history), latest_(*history.subject), palette_(palette_of(history)) {}
 
-  std::string write(const std::vector<std::string>& left_out) const {
+  std::string write(const Omissions& left_out) const {
     return document(headline(), left_out, trouble_notice() + grid(ceiling_cards()),
                     {{"Steps", step_cards()},
                      {"Drifts and drops", drift_card() + drop_card()},
@@ -136,9 +136,7 @@ class HistoryPage {
     for (const Timeline* trend : history_.trends()) {
       if (trend->drop) table.add(change_row(*trend, *trend->drop));
     }
-    return figure("Drops in the latest run",
-                  fmt::format("Each is an outlier, or a step that has not yet lasted {} runs.",
-                              analysis::shortest_level),
+    return figure("Drops in the latest run", "Each is an outlier, or the first run of a step.",
                   table.listing());
   }
 
@@ -197,7 +195,7 @@ class HistoryPage {
 
 }  // namespace
 
-std::string history_page(const History& history, const std::vector<std::string>& left_out) {
+std::string history_page(const History& history, const Omissions& left_out) {
   return HistoryPage(history).write(left_out);
 }
 

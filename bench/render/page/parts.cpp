@@ -22,12 +22,15 @@ Html left_out_notice(const std::vector<std::string>& left_out) {
 
 }  // namespace
 
-std::string document(const Headline& headline, const std::vector<std::string>& left_out, const Html& opening,
+std::string document(const Headline& headline, const Omissions& left_out, const Html& opening,
                      const std::vector<Section>& sections) {
   Html links;
+  std::vector<Html> filters(left_out.filters.size());
+  std::ranges::transform(left_out.filters, filters.begin(), text);
   Html body = html(R"(<header class="{}"><p class="verdict">{}</p><div><h1>{}</h1><p>{}</p></div></header>)",
                    class_of(headline.tone), headline.word, headline.title, headline.summary) +
-              left_out_notice(left_out) + opening;
+              left_out_notice(left_out.files) + notice(Tone::neutral, "This page is filtered", filters) +
+              opening;
   for (std::size_t i = 0; i < sections.size(); ++i) {
     const Section& section = sections[i];
     if (section.body.empty()) continue;

@@ -16,13 +16,19 @@ struct Headline {
   std::string word, title, summary;
 };
 
+/// What a page does not show, a line each.
+struct Omissions {
+  std::vector<std::string> files;    ///< That could not be read.
+  std::vector<std::string> filters;  ///< That the user asked for.
+};
+
 struct Section {
   std::string title;
   Html body;  ///< An empty section is left out.
 };
 
 /// A whole page. `left_out` has a line for each file that could not be read.
-std::string document(const Headline& headline, const std::vector<std::string>& left_out, const Html& opening,
+std::string document(const Headline& headline, const Omissions& left_out, const Html& opening,
                      const std::vector<Section>& sections);
 
 Html badge(Tone tone, std::string_view word);

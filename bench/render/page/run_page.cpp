@@ -8,6 +8,7 @@
 #include "bench/render/page/run_tables.hpp"
 #include "bench/render/page/time_charts.hpp"
 #include "bench/report/findings.hpp"
+#include "bench/report/standing.hpp"
 #include "bench/util/text.hpp"
 
 namespace rowbench::suite::page {
@@ -22,16 +23,17 @@ Headline headline_of(const Report& report) {
     return Headline{tone, word, model_of(report),
                     fmt::format("{} Run on {} at {} UTC.", sentence, host_of(report), time_of(report))};
   };
-  const std::string timed = count_of(report.benchmarks.size(), "case");
-  if (!report.failed.empty()) {
-    return say(Tone::bad, "Fail", fmt::format("{} failed.", count_of(report.failed.size(), "check")));
-  }
-  if (!report.complete) return say(Tone::warning, "Incomplete", "The run had not ended after " + timed + ".");
-  if (report.verdict == "cpu_only") return say(Tone::neutral, "CPU only", "No GPU code ran.");
-  if (report.verdict != "pass") return say(Tone::bad, "Fail", "It failed because " + fault_of(report) + '.');
-  if (was_disturbed(report))
-    return say(Tone::warning, "Pass",
-               "Every result is right, but the GPU was disturbed or had a hardware error.");
+  const Standing standing = standing_of(report);
+  if (standing.state == Standing::State::incomplete)
+    return say(Tone::warning, "Incomplete",
+               "The run had not ended after " + count_of(report.benchmarks.size(), "case") + ".");
+  if (standing.is_fault())
+    return say(Tone::bad, "Fail",
+               report.failed.empty() ? "It failed because " + standing.failures.front().reason + '.'
+                                     : count_of(standing.failures.size(), "check") + " failed.");
+  if (standing.state == Standing::State::cpu_only) return say(Tone::neutral, "CPU only", "No GPU code ran.");
+  if (shared_its_gpu(report))
+    return say(Tone::warning, "Pass", "Every result is right, but another process used the GPU.");
   if (has_slow_memory(report))
     return say(Tone::warning, "Pass", "Every result is right, but the memory is slow.");
   if (report.skipped.empty()) return say(Tone::good, "Pass", "Every result is right.");
@@ -40,7 +42,8 @@ Headline headline_of(const Report& report) {
 }
 
 Html verdict_note(const Report& report) {
-  return report.verdict_line ? html(R"(<p class="note">{}</p>)", *report.verdict_line) : Html{};
+  const std::optional<std::string> line = summary_of(report);
+  return line ? html(R"(<p class="note">{}</p>)", *line) : Html{};
 }
 
 Html failure_notice(const Report& report) {
@@ -105,7 +108,7 @@ Html telemetry_section(const Report& report) {
 
 }  // namespace
 
-std::string run_page(const Report& report, const std::vector<std::string>& left_out) {
+std::string run_page(const Report& report, const Omissions& left_out) {
   if (report.health) return certificate_page(report, left_out);
   const Palette palette = palette_of(report);
   const std::vector<Sweeps> primitives = find_sweeps(report.benchmarks);

@@ -11,7 +11,7 @@ namespace rowbench::suite {
 template <class Error = InputError, class Question>
 auto ask_worker(Question question, const Supervision& supervision, std::string_view before,
                 std::string_view after = "") {
-  const Outcome outcome = supervise_one([&] { return encode_text(question()); }, for_start_up(supervision));
+  const Outcome outcome = supervise_one([&] { return encode_text(question()); }, supervision);
   if (outcome.status != Outcome::Status::passed)
     throw Error(fmt::format("{}{}{}", before, outcome.detail, after));
   return decode_text<decltype(question())>(outcome.detail);

@@ -77,7 +77,13 @@ std::optional<Outcome> Worker::receive(std::chrono::milliseconds patience) {
   for (;;) {
     if (std::optional<Outcome> outcome = take_buffered()) return outcome;
     pollfd request{pipe_, POLLIN, 0};
-    if (poll(&request, 1, static_cast<int>(patience.count())) <= 0) return std::nullopt;
+    // A child of its own may keep the pipe open. What it sent before it ended must still be read.
+    siginfo_t ending{};
+    const bool has_ended =
+        waitid(P_PID, process_, &ending, WEXITED | WNOHANG | WNOWAIT) == 0 && ending.si_pid != 0;
+    const int ready = poll(&request, 1, has_ended ? 0 : static_cast<int>(patience.count()));
+    if (ready == 0 && has_ended) return Outcome{Outcome::Status::failed, reap(), true};
+    if (ready <= 0) return std::nullopt;
     std::array<char, 4096> piece;
     const ssize_t count = read(pipe_, piece.data(), piece.size());
     if (count < 0) return std::nullopt;

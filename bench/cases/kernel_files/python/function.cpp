@@ -109,13 +109,13 @@ std::function<void(Stream)> method_of(const Object& call, const char* method, bo
 
 }  // namespace
 
-std::vector<Function> functions_in(const std::string& file) {
+std::vector<Function> functions_in(const std::string& file, const Supervision& loading) {
   find_interpreter();
   const auto describe = [&] {
     return decode_text<std::vector<Function>>(
         Object::harness().call("describe", std::filesystem::absolute(file)).text());
   };
-  return ask_worker(describe, {}, "cannot load " + file + ": ");
+  return ask_worker(describe, loading, "cannot load " + file + ": ");
 }
 
 Prepare call_of(const std::string& file, const Function& function, const Variant& variant, Type type) {

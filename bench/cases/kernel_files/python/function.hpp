@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "bench/run/workers/supervisor.hpp"
 #include "bench/util/json_fields.hpp"
 #include "conformance/model/primitive.hpp"
 
@@ -26,7 +27,7 @@ struct Function {
 };
 
 /// Runs the file in a worker. Throws InputError, about `file`.
-std::vector<Function> functions_in(const std::string& file);
+std::vector<Function> functions_in(const std::string& file, const Supervision& loading);
 
 /// Calls the function on arrays over the harness's buffers. What it returns is copied by the call's `finish`.
 Prepare call_of(const std::string& file, const Function& function, const Variant& variant, Type type);
