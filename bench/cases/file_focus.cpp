@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "bench/cases/selection.hpp"
-#include "conformance/model/errors.hpp"
+#include "conformance/model/names.hpp"
 
 namespace rowbench::suite {
 
@@ -14,6 +14,14 @@ std::vector<const Implementation*> from_files(const Primitive& primitive) {
     if (!implementation.file.empty()) own.push_back(&implementation);
   }
   return own;
+}
+
+std::vector<std::string> primitives_in_question(const Catalog& catalog) {
+  std::vector<std::string> offered;
+  for (const Primitive& primitive : catalog.primitives()) {
+    if (!from_files(primitive).empty()) offered.push_back(primitive.name);
+  }
+  return offered.empty() ? names_of(catalog.primitives()) : offered;
 }
 
 bool is_rival(const Implementation& other, const std::vector<const Implementation*>& own) {

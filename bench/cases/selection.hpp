@@ -37,6 +37,9 @@ Type type_named(std::string_view name);
 
 std::vector<const Implementation*> from_files(const Primitive& primitive);
 
+/// The names of those that files offer; with no file, of all.
+std::vector<std::string> primitives_in_question(const Catalog& catalog);
+
 /// Whether those from files, `own`, are timed beside it: `tuned`, a peer, or `host` for one on the CPU.
 bool is_rival(const Implementation& other, const std::vector<const Implementation*>& own);
 

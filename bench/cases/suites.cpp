@@ -125,9 +125,9 @@ Entries standard_checked(const Primitive& primitive, int sms, int architecture) 
 const std::vector<Suite>& all_suites() {
   static const std::vector<Suite> suites{
       {"quick", quick_timed, quick_checked},
-      {"standard", standard_timed<false>, standard_checked<false>},
+      {"standard", standard_timed<false>, standard_checked<false>, true},
       {"headline", headline_entries},
-      {"full", standard_timed<true>, standard_checked<true>},
+      {"full", standard_timed<true>, standard_checked<true>, true},
       {.name = "sweep",
        .timed = [](const Primitive& primitive, int, int) { return sweep_entries(primitive); },
        .needs_gpu = true,

@@ -35,6 +35,7 @@ struct Suite {
 
   std::string name;
   Entries timed, checked = timed;
+  bool draws_shapes = false;  ///< For a user's implementation, after the checked ones.
   bool needs_gpu = false;
   bool shows_weak_spots = false;  ///< After its table, which is too long to show them.
   bool times_a_copy_of_each_size = false;

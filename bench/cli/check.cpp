@@ -7,7 +7,7 @@
 #include "bench/run/checking/modes.hpp"
 #include "bench/util/files.hpp"
 #include "bench/util/text.hpp"
-#include "conformance/model/names.hpp"
+#include "conformance/model/errors.hpp"
 
 namespace rowbench::suite {
 namespace {
@@ -39,6 +39,8 @@ class Check final : public Command {
                          soak_seconds_);
     flags.toggle("--one-thread", "Leave out the check from three threads at once, which misleads initcheck",
                  options_.one_thread);
+    flags.toggle("--exact-buffers", "Only launch each case once, in buffers with no guards, for memcheck",
+                 options_.exact_buffers);
     flags.toggle("--self-test", "Prove the suite on implementations that are wrong on purpose", self_test_);
     flags.toggle("--fault-gpu",
                  "Also those that fault the GPU, which logs an Xid and kills other MPS clients", fault_gpu_);
@@ -46,15 +48,15 @@ class Check final : public Command {
 
   int execute(const Program& program) override {
     if (self_test_ && soak_seconds_) throw InputError("give --self-test or --soak, not both");
-    if (options_.one_thread && (self_test_ || soak_seconds_))
-      throw InputError("--one-thread goes with neither --self-test nor --soak");
+    if ((options_.one_thread || options_.exact_buffers) && (self_test_ || soak_seconds_))
+      throw InputError("--one-thread and --exact-buffers go with neither --self-test nor --soak");
     if (fault_gpu_ && !self_test_) throw InputError("--fault-gpu goes with --self-test");
     if (self_test_ && !kernels_.paths.empty()) throw InputError("give --self-test or --kernel, not both");
     if (self_test_ && (selection_.names_suite || selection_as_flags(selection_)))
       std::cerr << "--self-test ignores the selection: each planted fault has its own cases.\n";
     if (!junit_.empty()) remove_earlier_junit(junit_);
-    options_.primitives = names_of(program.catalog.primitives());
     const Catalog catalog = kernels_.added_to(program.catalog, options_.supervision.time_limit);
+    options_.primitives = primitives_in_question(catalog);
     const CheckRequest request{catalog, selection_, options_, program.path};
     const CheckResult result = self_test_      ? check_planted_faults(request, fault_gpu_)
                                : soak_seconds_ ? soak(request, *soak_seconds_)

@@ -9,7 +9,6 @@
 #include "bench/report/origin.hpp"
 #include "bench/run/every_gpu.hpp"
 #include "bench/util/text.hpp"
-#include "conformance/model/names.hpp"
 
 namespace rowbench::suite {
 namespace {
@@ -52,7 +51,7 @@ class Run final : public Command {
     options_.seed = session_options_.seed;
     const Catalog catalog = with_kernels(program.catalog);
     const std::vector<Case> cases = select_cases(catalog, selection_, Purpose::timing);
-    session_options_.primitives = names_of(program.catalog.primitives());
+    session_options_.primitives = primitives_in_question(catalog);
     session_options_.left_out = left_out_of(cases, selection_);
     options_.selection = selection_as_flags(selection_, kernels_.names_in(catalog));
     require_writable(options_);

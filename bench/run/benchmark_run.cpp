@@ -11,6 +11,7 @@
 #include "bench/report/origin.hpp"
 #include "bench/report/report_files.hpp"
 #include "bench/report/standing.hpp"
+#include "bench/run/checking/sanitizer.hpp"
 #include "bench/run/machine/description.hpp"
 #include "bench/run/timing/meter.hpp"
 #include "bench/util/files.hpp"
@@ -149,6 +150,7 @@ RunResult run_benchmarks(Session& session, const RunOptions& options) {
       [&](std::span<const Case> cases, Checker& checker, const OutcomeSink& sink) {
         for (const Case& subject : cases) {
           sink(outcome_of([&] {
+            if (subject.implementation->role == Role::user) checker.check(subject);
             return encode_text(measure(subject, checker, report.ceilings, options.samples,
                                        suite_named(options.suite).times_a_copy_of_each_size));
           }));
@@ -170,6 +172,7 @@ RunResult run_benchmarks(Session& session, const RunOptions& options) {
   tally.throttled = std::ranges::count_if(report.benchmarks, &Measurement::throttled);
   std::string remark = judge_bandwidth(report.ceilings, options.min_bandwidth_percent, tally);
   if (monitor) report.telemetry = monitor->await_look();
+  remark += sanitize_kernel_files(session.cases(), session, tally);
   for (const Incident& error : hardware_errors_of(report)) tally.failed.push_back(error);
   for (const Health::Finding& finding : findings_of(report))
     remark += (finding.severity == "faulty" ? "; " : "; WARNING: ") + display_text(finding.detail);

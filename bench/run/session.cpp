@@ -50,7 +50,10 @@ void require_consistent(const SessionOptions& options) {
 Session::Session(std::vector<Case> cases, const SessionOptions& options, const std::string& program)
     : cases_(std::move(cases)),
       supervision_(options.supervision),
-      check_options_{.seed = options.seed, .program = program, .one_thread = options.one_thread} {
+      check_options_{.seed = options.seed,
+                     .program = program,
+                     .one_thread = options.one_thread,
+                     .exact_buffers = options.exact_buffers} {
   tally_.add_untested(options.primitives);
   tally_.add_untested(options.left_out);
   tally_.requires_gpu = options.require_gpu;

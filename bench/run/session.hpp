@@ -19,10 +19,10 @@ struct SessionOptions {
   bool cpu_only = false;
   Supervision supervision;
   bool fail_on_skip = false;
-  /// All that the program has, so that a verdict can name those left out.
+  /// All that the program has, or that kernel files offer, so that a verdict can name those left out.
   std::vector<std::string> primitives;
-  std::vector<std::string> left_out;  ///< What the user named, and no case has.
-  bool one_thread = false;            ///< As in CheckOptions.
+  std::vector<std::string> left_out;               ///< What the user named, and no case has.
+  bool one_thread = false, exact_buffers = false;  ///< As in CheckOptions.
 };
 
 /// Throws InputError if the options contradict each other.

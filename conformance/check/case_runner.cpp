@@ -49,6 +49,16 @@ Device& CaseRunner::device(std::size_t lane) {
   return *gpu_lanes[lane];
 }
 
+TestData CaseRunner::data(Draw draw, std::size_t lane) {
+  return trials.data(implementation, draw, device(lane), [this] {
+    note("has rounding drift: it exceeds the bound, as a plain left-to-right loop does on the same values");
+  });
+}
+
+std::string_view CaseRunner::name_of(Pattern pattern) const {
+  return pattern == Pattern::random && workload.given ? "given values" : info_of(pattern).name;
+}
+
 std::unique_ptr<StagedCall> CaseRunner::stage(Draw draw, Placement placement, std::size_t lane) {
   const GpuModifier& of_shape = workload.shape.placement;
   placement.in_place |= of_shape.in_place;
@@ -63,9 +73,10 @@ std::unique_ptr<StagedCall> CaseRunner::run(Draw draw, Placement placement, cons
   return call;
 }
 
-void CaseRunner::run_again(Draw draw, const Exercise& exercise, std::byte poison) {
+void CaseRunner::run_again(Draw draw, const Exercise& exercise, std::byte poison, Delivery delivery) {
   const Draw earlier = std::exchange(kept_values, draw);
-  kept_call->load(data(draw), poison);
+  kept_call->await(data(draw), poison);
+  if (delivery == Delivery::first) kept_call->deliver();
   device().synchronize();
   try {
     run_and_verify(*kept_call, exercise);

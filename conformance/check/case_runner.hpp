@@ -12,6 +12,7 @@ struct CheckOptions {
   std::string program = "rowbench";  ///< How the command that repeats a failure begins.
   std::int64_t chunk_items = 0;      ///< If given, inputs of any size come in chunks, as huge ones do.
   bool one_thread = false;           ///< Leaves out the check of `reentrant`, with a finding.
+  bool exact_buffers = false;        ///< Only launches each case, in buffers that a sanitizer can watch.
 };
 
 /// The results may be right, but the implementation lacks what a promise would claim.
@@ -24,6 +25,9 @@ struct NeedsFreshPreparation {};
 
 /// Launches and finishes a staged call.
 using Exercise = std::function<void(StagedCall&)>;
+
+/// Who gives a call its new inputs.
+enum class Delivery { first, by_exercise };
 
 /// Runs `work`, and begins any failure with the name.
 void named(std::string_view name, const std::function<void()>& work);
@@ -46,7 +50,9 @@ struct CaseRunner {
   std::string findings;                   ///< One a line.
 
   Device& device(std::size_t lane = 0);
-  TestData data(Draw draw, std::size_t lane = 0) { return trials.data(implementation, draw, device(lane)); }
+  TestData data(Draw draw, std::size_t lane = 0);
+  /// Of the check on such values.
+  std::string_view name_of(Pattern pattern) const;
   std::unique_ptr<StagedCall> stage(Draw draw, Placement placement = {}, std::size_t lane = 0);
 
   /// Stages a call, exercises it and verifies it.
@@ -54,7 +60,7 @@ struct CaseRunner {
                                   const Exercise& exercise = &StagedCall::run);
   /// The same with new values in the kept call, so that whatever it keeps of earlier ones shows.
   void run_again(Draw draw, const Exercise& exercise = &StagedCall::run,
-                 std::byte poison = Placement{}.poison);
+                 std::byte poison = Placement{}.poison, Delivery delivery = Delivery::first);
 
   /// Adds a finding, unless it is there.
   void note(std::string_view finding);

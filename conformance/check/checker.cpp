@@ -11,9 +11,19 @@ namespace rowbench::suite {
 std::string Checker::check(const Case& subject) {
   std::string findings;
   retry_with_fresh_preparation(subject, [&](CaseRunner& runner) {
+    if (options_.exact_buffers) return void(runner.run(Pattern::whole, {.fence = Fence::exact}));
     run_checks(runner);
     if (runner.prepares_afresh) runner.note("is right only when prepared afresh for each input");
     if (runner.prepares_afresh && runner.device().is_gpu()) runner.note("was not checked on a held stream");
+    findings = runner.findings;
+  });
+  return findings;
+}
+
+std::string Checker::check_briefly(const Case& subject) {
+  std::string findings;
+  retry_with_fresh_preparation(subject, [&](CaseRunner& runner) {
+    run_brief_checks(runner);
     findings = runner.findings;
   });
   return findings;
@@ -35,10 +45,16 @@ bool Checker::check_launches(const Case& subject,
       if (std::exchange(owes_whole, false))
         return named(whole, [&] { run_and_verify(*runner.kept_call, exercise); });
       const std::byte poison = round % 2 == 0 ? all_ones : Placement{}.poison;
-      named(name, [&] { runner.run_again({Pattern::random, round++}, exercise, poison); });
+      const bool is_late = runner.device().is_gpu() && !runner.prepares_afresh;
+      named(name, [&] {
+        runner.run_again({Pattern::random, round++}, exercise, poison,
+                         is_late ? Delivery::by_exercise : Delivery::first);
+      });
     };
     if (runner.device().is_gpu()) {
-      next("random values", &StagedCall::run);
+      named(runner.name_of(Pattern::random), [&] {
+        runner.run_again({Pattern::random, round++}, &StagedCall::run, all_ones);
+      });
       named("stream order", [&] { check_stream_order(runner, {Pattern::random, round++}); });
     }
     launches(next, runner.device());

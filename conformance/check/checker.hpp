@@ -11,7 +11,7 @@ std::string repeat_command(const Case& subject, const CheckOptions& options);
 /// workload should come together. Checks throw WrongResult, GpuError or Skip.
 class Checker {
  public:
-  /// Gives one staged call new values, unless its inputs are given, lets an Exercise run it, and checks what
+  /// Gives one staged call new values, lets an Exercise `deliver` them and run it, and checks what
   /// that leaves. A failure begins with the given name.
   using NextLaunch = std::function<void(const std::string& name, const Exercise&)>;
 
@@ -20,6 +20,9 @@ class Checker {
   /// Every check that applies. Returns the findings, one a line: what the implementation was seen to lack, of
   /// the properties that it does not promise.
   std::string check(const Case& subject);
+
+  /// Only those on a few kinds of value, which cost a fifth as much.
+  std::string check_briefly(const Case& subject);
 
   /// Later checks draw their inputs from another seed.
   void reseed(std::uint64_t seed);

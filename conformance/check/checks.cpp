@@ -23,6 +23,10 @@ bool always(CaseRunner&) { return true; }
 /// The reference would only meet its own answers.
 bool is_no_reference(CaseRunner& runner) { return runner.implementation.role != Role::reference; }
 
+bool is_users(CaseRunner& runner) { return runner.implementation.role == Role::user; }
+
+bool can_protect_inputs(CaseRunner& runner) { return is_users(runner) && runner.device().has_fences(); }
+
 /// A baseline that runs on the first rows of a larger shape, or makes a call for each of many, meets the
 /// other checks on smaller shapes.
 bool is_spot_checked(CaseRunner& runner) {
@@ -36,6 +40,14 @@ std::vector<Pattern> patterns_to_check(CaseRunner& runner) {
   if (is_spot_checked(runner))
     std::erase_if(patterns, [](Pattern pattern) { return pattern > Pattern::special; });
   return patterns;
+}
+
+/// The host counts the roundings, so only in small cases.
+bool shows_rounding(CaseRunner& runner) {
+  const Shape& shape = runner.workload.shape;
+  return is_no_reference(runner) && !is_spot_checked(runner) &&
+         runner.variant.has_bound(runner.workload.type) && !shape.on_gpu && shape.items >= fewest_roundings &&
+         shape.items <= 1 << 17;
 }
 
 template <bool Promises::*Promise>
@@ -143,6 +155,13 @@ void check_unmapped_pages(CaseRunner& runner) {
   }
 }
 
+void check_read_only_inputs(CaseRunner& runner) {
+  runner.run(Pattern::random, {.fence = Fence::after}, [](StagedCall& call) {
+    call.protect_inputs();
+    call.run();
+  });
+}
+
 /// All but the second of these go through one kept call.
 constexpr std::array checks_of_values{
     Check{"whole numbers", always, check_whole_numbers},
@@ -158,6 +177,10 @@ constexpr std::array checks_of_values{
     on_pattern<Pattern::scaled>(),
     on_pattern<Pattern::mixed>(),
     on_pattern<Pattern::factors>(),
+    on_pattern<Pattern::composed>(),
+    on_pattern<Pattern::lone>(),
+    Check{"unbiased rounding", shows_rounding, check_rounding},
+    Check{"leaks", is_users, check_leaks},
     on_pattern<Pattern::subnormal>(&Promises::subnormals,
                                    "is wrong on subnormals: does it flush them to zero?"),
 };
@@ -168,6 +191,7 @@ constexpr std::array checks_of_conduct{
     Check{"in place", works_in_place, check_in_place},
     Check{"unmapped pages after the buffers", always, check_unmapped_pages<Fence::after>},
     Check{"unmapped pages before the buffers", always, check_unmapped_pages<Fence::before>},
+    Check{"read-only inputs", can_protect_inputs, check_read_only_inputs},
     Check{"reproducibility", may_round_alike, check_same_bits, &Promises::reproducible,
           "gives different bits from run to run"},
     Check{"padding", shows_padding, check_padding, &Promises::no_padding,
@@ -184,7 +208,7 @@ constexpr std::array checks_of_conduct{
 
 void run_if_it_applies(const Check& check, CaseRunner& runner) {
   if (!check.applies(runner)) return;
-  named(check.name, [&] {
+  named(check.run == check_random_values ? runner.name_of(Pattern::random) : check.name, [&] {
     try {
       check.run(runner);
     } catch (const LacksProperty&) {
@@ -203,13 +227,21 @@ void run_checks(CaseRunner& runner) {
   for (const Check& check : checks_of_conduct) run_if_it_applies(check, runner);
 }
 
+void run_brief_checks(CaseRunner& runner) {
+  named(runner.name_of(Pattern::whole), [&] { runner.kept_call = runner.run(Pattern::whole); });
+  for (const Pattern pattern : patterns_of(runner.workload)) {
+    if (pattern == Pattern::random || pattern >= Pattern::composed)
+      named(runner.name_of(pattern), [&] { runner.run_again(pattern, &StagedCall::run, all_ones); });
+  }
+}
+
 void check_stream_order(CaseRunner& runner, Draw draw) {
   StagedCall& call = *runner.kept_call;
   Device& device = runner.device();
   const TestData data = runner.data(draw);
   const Watch watch = call.watch();
   watch.arm();
-  if (!runner.prepares_afresh) device.hold();
+  call.hold();
   call.load(data);
   call.launch();
   device.release();

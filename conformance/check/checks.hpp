@@ -8,9 +8,20 @@ namespace rowbench::suite {
 /// Each check that applies to the case, in turn.
 void run_checks(CaseRunner& runner);
 
+/// On whole, random and composed values, and lone items.
+void run_brief_checks(CaseRunner& runner);
+
 /// The kept call's inputs arrive only after the call has been made, so work that is not ordered by the stream
 /// reads the old ones.
 void check_stream_order(CaseRunner& runner, Draw draw);
+
+// In tendency_checks.cpp. These see what no one result or call shows.
+
+/// Where the bound is far under the results' spacing, they must not lean one way. It takes so many of them.
+void check_rounding(CaseRunner& runner);
+inline constexpr std::int64_t fewest_roundings = 1000;
+/// The memory in use must stop growing as the kept call is launched again and again.
+void check_leaks(CaseRunner& runner);
 
 // In promise_checks.cpp.
 void check_same_bits(CaseRunner& runner);

@@ -9,17 +9,17 @@ namespace rowbench::suite {
 GuardedBuffer::GuardedBuffer(Device& device, std::string name, std::int64_t bytes, std::int64_t shift,
                              std::byte poison, Fence fence, std::int64_t alignment)
     : name_(std::move(name)), poison_(poison) {
-  constexpr std::int64_t band = 1024;
+  const std::int64_t band = fence == Fence::exact ? 0 : 1024;
   const std::int64_t before = fence == Fence::before ? 0 : band;
   const std::int64_t after = fence == Fence::after ? (alignment - bytes % alignment) % alignment : band;
   const auto size = static_cast<std::size_t>(before + bytes + after);
   std::span<std::byte> all;
-  if (fence == Fence::none) {
-    owner_ = device.allocate(shift + before + bytes + after);
+  if (fence == Fence::none || fence == Fence::exact) {
+    owner_ = device.allocate(std::max<std::int64_t>(shift + before + bytes + after, 1));
     all = {static_cast<std::byte*>(owner_.get()) + shift, size};
   } else {
     owner_ = device.allocate_fenced(before + bytes + after);
-    fenced_ = static_cast<const FencedMemory*>(owner_.get());
+    fenced_ = static_cast<FencedMemory*>(owner_.get());
     all = fence == Fence::before ? fenced_->pages().first(size) : fenced_->pages().last(size);
   }
   before_ = all.first(before);
@@ -30,6 +30,8 @@ GuardedBuffer::GuardedBuffer(Device& device, std::string name, std::int64_t byte
 
 void GuardedBuffer::expect_guards(Comparisons& comparisons) const {
   if (const std::byte* touched = fenced_ ? fenced_->trespass() : nullptr) {
+    if (touched >= contents_.data() && touched < after_.data())
+      throw WrongResult(fmt::format("wrote to byte {} of {}", touched - contents_.data(), name_));
     const bool is_before = touched < contents_.data();
     throw WrongResult(fmt::format("read or wrote {} bytes {} of {}",
                                   is_before ? contents_.data() - touched : touched - after_.data(),

@@ -6,8 +6,9 @@
 
 namespace rowbench::suite {
 
-/// Which end of a buffer lies against unmapped pages.
-enum class Fence { none, before, after };
+/// Which end of a buffer lies against unmapped pages. With `exact` it is a whole allocation, for a sanitizer
+/// to watch.
+enum class Fence { none, before, after, exact };
 
 /// Poisoned memory on a device, between two guard bands, or between one and a fence.
 class GuardedBuffer {
@@ -22,6 +23,9 @@ class GuardedBuffer {
   /// The contents, which last as long as this pointer does.
   std::shared_ptr<std::byte> share() const { return {owner_, contents_.data()}; }
 
+  /// Of one against a fence: a write to it faults from now on.
+  void protect() const { fenced_->protect(); }
+
   /// That the guard bands have not been written to. Throws WrongResult at once if the fence was touched.
   void expect_guards(Comparisons& comparisons) const;
 
@@ -29,7 +33,7 @@ class GuardedBuffer {
   std::string name_;
   std::byte poison_;
   std::shared_ptr<void> owner_;
-  const FencedMemory* fenced_ = nullptr;
+  FencedMemory* fenced_ = nullptr;
   std::span<std::byte> before_, contents_, after_;
 };
 

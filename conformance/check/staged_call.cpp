@@ -210,10 +210,31 @@ void StagedCall::rewind() const {
   device_.synchronize();
 }
 
+void StagedCall::hold() const {
+  // A call through JAX takes the host about half a millisecond.
+  if (!prepares_afresh_) device_.hold(std::chrono::microseconds(implementation_.is_interpreted ? 2500 : 500));
+}
+
+void StagedCall::protect_inputs() const {
+  for (const GuardedBuffer& buffer : buffers_) {
+    if (!contains(outputs_, &buffer)) buffer.protect();
+  }
+}
+
 void StagedCall::load(TestData data, std::byte poison) {
+  await(std::move(data), poison);
+  deliver();
+}
+
+void StagedCall::await(TestData data, std::byte poison) {
   data_ = std::move(data);
   placement_.poison = poison;
   poison_outputs();
+  awaits_inputs_ = true;
+}
+
+void StagedCall::deliver() {
+  if (!std::exchange(awaits_inputs_, false)) return;
   write_inputs(true);
   if (!prepares_afresh_) return;
   device_.synchronize();
@@ -293,12 +314,17 @@ std::vector<Array> StagedCall::digests() const {
   return arrays;
 }
 
-void StagedCall::verify() const try { verify(data_); } catch (const WrongValues&) {
-  if (!data_.with_bounds) throw;
-  verify(data_.with_bounds());
+void StagedCall::verify() const { verify(data_); }
+
+void StagedCall::verify(const TestData& data) const try {
+  verify_exactly(data);
+  if (data.on_drift) data.on_drift();
+} catch (const WrongValues&) {
+  if (!data.looser) throw;
+  verify(data.looser());
 }
 
-void StagedCall::verify(const TestData& data) const {
+void StagedCall::verify_exactly(const TestData& data) const {
   arithmetic_.restore();
   bool is_first = true;
   data.for_each_chunk(TestData::Needs::answers, [&](const Trial& chunk) {

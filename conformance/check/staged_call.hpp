@@ -39,6 +39,7 @@ class StagedCall {
 
   bool has_preparation() const { return !call_.is_direct; }
   bool prepares_afresh() const { return prepares_afresh_; }
+  bool is_in_place() const { return placement_.in_place; }
   bool has_finish() const { return static_cast<bool>(call_.finish); }
 
   /// Enqueues the work.
@@ -54,6 +55,14 @@ class StagedCall {
   void rewind() const;
   /// As that, with the values of another trial on the same rows.
   void load(TestData data, std::byte poison = Placement{}.poison);
+  /// Its two halves. Until the second, which does nothing without the first, the inputs have their old
+  /// values.
+  void await(TestData data, std::byte poison = Placement{}.poison);
+  void deliver();
+  /// Holds the stream back while a call is made, until the device is released.
+  void hold() const;
+  /// Of buffers against fences: a write to any but the outputs and the scratch faults from now on.
+  void protect_inputs() const;
   Watch watch() const;
   /// Runs `checks`. If they fail while the outputs are still changing, it waits for that to end, and throws
   /// StrayWork.
@@ -79,6 +88,7 @@ class StagedCall {
   Arrangement arrangement_of_inputs() const;
   Arrangement arrangement_of(const Output& output) const;
   void verify(const TestData& data) const;
+  void verify_exactly(const TestData& data) const;
   void prepare();
   void* add_scratch(std::size_t bytes);
   void blaming_host_memory(const std::function<void()>& work) const;
@@ -96,7 +106,7 @@ class StagedCall {
   TestData data_;
   Device& device_;
   Placement placement_;
-  bool prepares_afresh_, is_prepared_ = false;
+  bool prepares_afresh_, is_prepared_ = false, awaits_inputs_ = false;
   std::deque<GuardedBuffer> buffers_, scratch_;
   std::int64_t scratch_bytes_ = 0;
   std::vector<std::pair<const GuardedBuffer*, Array>> offsets_;  ///< Each with its original.

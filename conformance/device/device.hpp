@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <memory>
 #include <span>
@@ -38,9 +39,9 @@ class Device {
   virtual void synchronize() = 0;
   /// Waits for every stream, not only this one.
   virtual void synchronize_all() { synchronize(); }
-  /// Holds back what is enqueued next until shortly after `release`, or for half a millisecond if the host
-  /// waits for it first.
-  virtual void hold() {}
+  /// Holds back what is enqueued next until shortly after `release`, or for so long if the host waits for it
+  /// first.
+  virtual void hold(std::chrono::microseconds /*patience*/) {}
   virtual void release() {}
   /// Undoes whatever was done to keep lines in L2. Returns whether any setting had to be changed back.
   virtual bool unpin_cache() { return false; }
@@ -52,6 +53,8 @@ class Device {
   /// Makes this the device of a thread other than the one that opened it.
   virtual void attach_thread() const {}
   virtual Stream stream() const = 0;
+  /// In bytes: what the whole GPU has given out, and what its default pool has.
+  virtual std::array<std::int64_t, 2> memory_in_use() const { return {}; }
   /// The most memory that a case can hope for.
   virtual std::int64_t capacity() const = 0;
 

@@ -11,7 +11,9 @@ class FencedMemory {
   virtual ~FencedMemory() = default;
   /// Whole pages.
   virtual std::span<std::byte> pages() const = 0;
-  /// The first address in a fence that was touched. Only the CPU survives that to tell.
+  /// Makes a write to them fault too, from now on.
+  virtual void protect() = 0;
+  /// The first address that faulted. Only the CPU survives that to tell.
   virtual const std::byte* trespass() const { return nullptr; }
 };
 

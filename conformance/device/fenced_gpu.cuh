@@ -62,14 +62,22 @@ class GpuFences {
   struct Loan final : FencedMemory {
     GpuFences& owner;
     std::span<std::byte> memory;
+    bool is_protected = false;
 
     Loan(GpuFences& from, std::span<std::byte> lent) : owner(from), memory(lent) {}
     ~Loan() override {
       const auto start = reinterpret_cast<CUdeviceptr>(memory.data());
-      memory.size() > largest_kept ? owner.unmap(start, memory.size())
-                                   : void(owner.spare_.emplace(memory.size(), start));
+      is_protected || memory.size() > largest_kept ? owner.unmap(start, memory.size())
+                                                   : void(owner.spare_.emplace(memory.size(), start));
     }
     std::span<std::byte> pages() const override { return memory; }
+    void protect() override {
+      is_protected = true;
+      const CUmemAccessDesc access{owner.properties_.location, CU_MEM_ACCESS_FLAGS_PROT_READ};
+      const auto start = reinterpret_cast<CUdeviceptr>(memory.data());
+      if (ROWBENCH_DRIVER(cuMemSetAccess)(start, memory.size(), &access, 1) != CUDA_SUCCESS)
+        throw GpuError("making GPU memory read-only failed");
+    }
   };
 
   CUdeviceptr map(std::size_t bytes) const {

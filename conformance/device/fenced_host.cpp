@@ -74,6 +74,7 @@ class FencedHostMemory final : public FencedMemory {
   }
 
   std::span<std::byte> pages() const override { return pages_; }
+  void protect() override { mprotect(pages_.data(), pages_.size(), PROT_READ); }
   const std::byte* trespass() const override { return mapping_->trespass; }
 
  private:

@@ -11,8 +11,8 @@ namespace {
 __global__ void does_nothing() {}
 
 /// After the word from the host, it gives work on other streams time to start.
-__global__ void wait_for_host(const volatile unsigned* released, unsigned turn) {
-  constexpr std::uint64_t patience_ns = 500'000, lead_ns = 30'000;
+__global__ void wait_for_host(const volatile unsigned* released, unsigned turn, std::uint64_t patience_ns) {
+  constexpr std::uint64_t lead_ns = 30'000;
   const std::uint64_t start = global_time();
   while (*released != turn && global_time() - start < patience_ns) {
   }
@@ -119,7 +119,9 @@ class Gpu final : public Device {
     require(cudaDeviceSynchronize(), "work on the GPU");
   }
 
-  void hold() override { wait_for_host<<<1, 1, 0, stream_>>>(released_, ++turn_); }
+  void hold(std::chrono::microseconds patience) override {
+    wait_for_host<<<1, 1, 0, stream_>>>(released_, ++turn_, 1000 * patience.count());
+  }
   void release() override { *static_cast<volatile unsigned*>(released_) = turn_; }
 
   bool unpin_cache() override {
@@ -156,6 +158,16 @@ class Gpu final : public Device {
     const auto executable = std::make_shared<Owned<cudaGraphExec_t, cudaGraphExecDestroy>>();
     require(cudaGraphInstantiate(executable->receive(), graph), "instantiating a graph");
     return [this, executable] { require(cudaGraphLaunch(*executable, stream_), "launching a graph"); };
+  }
+
+  std::array<std::int64_t, 2> memory_in_use() const override {
+    std::size_t free = 0, total = 0;
+    require(cudaMemGetInfo(&free, &total), "asking for free memory");
+    std::int64_t pooled = 0;
+    if (cudaMemPool_t pool = nullptr; pool_ && cudaDeviceGetDefaultMemPool(&pool, index_) == cudaSuccess)
+      require(cudaMemPoolGetAttribute(pool, cudaMemPoolAttrUsedMemCurrent, &pooled),
+              "asking for free memory");
+    return {static_cast<std::int64_t>(total - free), pooled};
   }
 
   void attach_thread() const override { require(cudaSetDevice(index_), "opening the GPU"); }

@@ -20,6 +20,8 @@ enum class Pattern {
   zeros,      ///< Many values are 0 or -0.
   factors,    ///< A recurrence's factors are 0, tiny, large or near 1.
   subnormal,  ///< Whole multiples of the smallest subnormal.
+  composed,   ///< Each row has its own profile, offset, scale and special values.
+  lone,       ///< A few items with all their digits lie among zeros.
 };
 
 struct PatternInfo {
@@ -29,7 +31,7 @@ struct PatternInfo {
 };
 
 constexpr PatternInfo info_of(Pattern pattern) {
-  constexpr std::array<PatternInfo, 11> all{{{"whole numbers", true, true},
+  constexpr std::array<PatternInfo, 13> all{{{"whole numbers", true, true},
                                              {"random values", false, true},
                                              {"NaNs and infinities", true, false},
                                              {"row ends", true, true},
@@ -39,7 +41,9 @@ constexpr PatternInfo info_of(Pattern pattern) {
                                              {"mixed magnitudes", false, false},
                                              {"zeros", true, true},
                                              {"extreme factors", false, true},
-                                             {"subnormals", true, false}}};
+                                             {"subnormals", true, false},
+                                             {"composed values", false, false},
+                                             {"lone items", false, false}}};
   return all[static_cast<std::size_t>(pattern)];
 }
 

@@ -22,9 +22,7 @@ constexpr Type accumulated(Type type) { return type == Type::f64 ? Type::f64 : T
 template <class T>
 inline constexpr double unit_roundoff = std::numeric_limits<Accumulated<T>>::epsilon() / 2;
 
-constexpr double unit_roundoff_of(Type type) {
-  return type == Type::f64 ? unit_roundoff<double> : unit_roundoff<float>;
-}
+ROWBENCH_ANYWHERE inline double unit_roundoff_of(Type type) { return type == Type::f64 ? 0x1p-53 : 0x1p-24; }
 
 /// The smallest normal number of the accumulated type, below which a product loses its digits.
 ROWBENCH_ANYWHERE inline double underflow_of(Type type) { return type == Type::f64 ? 0x1p-1022 : 0x1p-126; }
@@ -43,23 +41,28 @@ ROWBENCH_ANYWHERE inline double logsumexp_roundings(std::int64_t terms) {
 
 /// What bounds the error of a sum of consecutive terms, however it is grouped.
 struct SumSpread {
-  double terms = 0, sum = 0, squares = 0;
+  double terms = 0;  ///< Adding a zero rounds nothing, so those are not counted.
+  double sum = 0, norm = 0;
   double lowest = 0, highest = 0;  ///< Of the prefixes, the empty one included.
 
   ROWBENCH_ANYWHERE static SumSpread of(double term) {
-    return {1, term, term * term, term < 0 ? term : 0, term > 0 ? term : 0};
+    return {term != 0 ? 1.0 : 0.0, term, std::fabs(term), term < 0 ? term : 0, term > 0 ? term : 0};
   }
   ROWBENCH_ANYWHERE SumSpread then(const SumSpread& later) const {
     const double low = sum + later.lowest, high = sum + later.highest;
-    return {terms + later.terms, sum + later.sum, squares + later.squares, low < lowest ? low : lowest,
-            high > highest ? high : highest};
+    // The squares themselves may leave the range.
+    const double large = norm > later.norm ? norm : later.norm, small = norm > later.norm ? later.norm : norm,
+                 ratio = small > 0 ? small / large : 0;
+    return {terms + later.terms, sum + later.sum, large * std::sqrt(1 + ratio * ratio),
+            low < lowest ? low : lowest, high > highest ? high : highest};
   }
 
-  /// In units of roundoff. A grouping that keeps the order has partial sums that are differences of two
-  /// prefixes; one `in_any_order` also gathers scattered terms.
-  ROWBENCH_ANYWHERE double bound(bool in_any_order) const {
-    return roundings(static_cast<std::int64_t>(terms)) *
-           (highest - lowest + (in_any_order ? 2 * std::sqrt(squares) : 0));
+  /// A grouping that keeps the order has partial sums that are differences of two prefixes; one
+  /// `in_any_order` also gathers scattered terms. Each term and each partial sum may underflow.
+  ROWBENCH_ANYWHERE double bound(Type type, bool in_any_order) const {
+    const double share = unit_roundoff_of(type) * roundings(static_cast<std::int64_t>(terms));
+    return share * highest - share * lowest + (in_any_order ? 2 * share * norm : 0) +
+           2 * terms * underflow_of(type);
   }
 };
 

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "conformance/verify/drift.hpp"
 #include "conformance/verify/error_bound.hpp"
 #include "conformance/verify/inputs.hpp"
 #include "conformance/verify/numbers.hpp"
@@ -27,7 +28,6 @@ struct BoundOfSum {
   using State = SumSpread;
   Terms terms;
   Target bounds;
-  double roundoff;
 
   ROWBENCH_ANYWHERE State item(const Place& place) const {
     return State::of(terms.x.real(place.item) * (terms.y.exists() ? terms.y.real(place.item) : 1));
@@ -37,7 +37,7 @@ struct BoundOfSum {
   }
   ROWBENCH_ANYWHERE void write(const Place& place, const State& state) const {
     const bool in_any_order = bounds.keeps == Target::Keeps::totals;
-    if (!in_any_order || place.ends_row()) bounds.put(place, Wide{roundoff * state.bound(in_any_order)});
+    if (!in_any_order || place.ends_row()) bounds.put(place, Wide{state.bound(terms.x.type, in_any_order)});
   }
 };
 
@@ -88,19 +88,30 @@ struct LogSumExp {
   }
 };
 
-/// A scan may carry the logarithm itself, and so round each step at the size of the result.
-struct BoundOfRunningLogSumExp {
-  using State = double;
-  View in, bounds;
-  double roundoff;
+struct BoundOfLogSumExp {
+  struct State {
+    double largest;
+    std::int64_t terms;  ///< Minus infinity adds a zero, and is not counted.
+  };
+  View in;
+  Target bounds;
 
-  ROWBENCH_ANYWHERE State item(const Place& place) const { return in.real(place.item); }
-  ROWBENCH_ANYWHERE static State join(State earlier, State later) { return std::fmax(earlier, later); }
-  ROWBENCH_ANYWHERE void write(const Place& place, State largest) const {
-    const std::int64_t terms = place.column() + 1;
-    const double size =
-        std::isfinite(largest) ? std::fabs(largest) + std::log(static_cast<double>(terms)) : 0;
-    bounds.set_real(place.item, roundoff * logsumexp_roundings(terms) + roundoff * roundings(terms) * size);
+  ROWBENCH_ANYWHERE State item(const Place& place) const {
+    return {in.real(place.item), in.real(place.item) == -HUGE_VAL ? 0 : 1};
+  }
+  ROWBENCH_ANYWHERE static State join(State earlier, State later) {
+    return {std::fmax(earlier.largest, later.largest), earlier.terms + later.terms};
+  }
+  /// A scan may carry the logarithm itself, and so round each step at the size of the result.
+  ROWBENCH_ANYWHERE void write(const Place& place, State state) const {
+    const bool is_scan = bounds.keeps != Target::Keeps::totals;
+    if (!is_scan && !place.ends_row()) return;
+    const double roundoff = unit_roundoff_of(in.type),
+                 size = is_scan && std::isfinite(state.largest)
+                            ? std::fabs(state.largest) + std::log(static_cast<double>(state.terms))
+                            : 0;
+    bounds.put(place,
+               Wide{roundoff * logsumexp_roundings(state.terms) + roundoff * roundings(state.terms) * size});
   }
 };
 
@@ -177,7 +188,8 @@ void answer_sums(Oracle& oracle, Terms terms, Target::Keeps keeps, int output) {
 void bound_sums(Oracle& oracle, Terms terms, Target::Keeps keeps, int output) {
   const auto [bounds, prefix] = target_of(oracle.bounds(output), keeps);
   fill_empty_rows(oracle, bounds);
-  fold_rows(oracle, BoundOfSum{terms, bounds, oracle.roundoff()}, prefix);
+  fold_rows(oracle, BoundOfSum{terms, bounds}, prefix);
+  allow_drift_of_sums(oracle, terms, {bounds.view, keeps});
 }
 
 void answer_products(Oracle& oracle) {
@@ -188,6 +200,7 @@ void answer_products(Oracle& oracle) {
 
 void bound_products(Oracle& oracle) {
   fold_rows(oracle, BoundOfProduct{oracle.input(), oracle.bounds(), oracle.roundoff()});
+  allow_drift_of_products(oracle);
 }
 
 void answer_logsumexps(Oracle& oracle, Target::Keeps keeps) {
@@ -196,8 +209,11 @@ void answer_logsumexps(Oracle& oracle, Target::Keeps keeps) {
   fold_rows(oracle, LogSumExp{oracle.input(), target});
 }
 
-void bound_running_logsumexps(Oracle& oracle) {
-  fold_rows(oracle, BoundOfRunningLogSumExp{oracle.input(), oracle.bounds(), oracle.roundoff()});
+void bound_logsumexps(Oracle& oracle, Target::Keeps keeps) {
+  const Target bounds{oracle.bounds(), keeps};
+  fill_empty_rows(oracle, bounds);
+  fold_rows(oracle, BoundOfLogSumExp{oracle.input(), bounds});
+  allow_drift_of_logsumexps(oracle, bounds);
 }
 
 void find_extremes(Oracle& oracle, Trend trend, Target target, bool as_columns) {

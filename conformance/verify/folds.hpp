@@ -29,7 +29,7 @@ void bound_products(Oracle& oracle);
 
 /// log(sum(exp(x))) of the inputs so far, or of each row.
 void answer_logsumexps(Oracle& oracle, Target::Keeps keeps);
-void bound_running_logsumexps(Oracle& oracle);
+void bound_logsumexps(Oracle& oracle, Target::Keeps keeps);
 
 /// Gives the rows that a fold never visits their result.
 void fill_empty_rows(Oracle& oracle, Target target, Constant value = {});

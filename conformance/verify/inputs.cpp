@@ -61,13 +61,15 @@ struct ByPlace {
 
 struct TermAt : ByPlace {
   WholeValues whole;
-  int tilt;  ///< A further exponent for the third form of `scaled`. Its sign alternates.
+  int tilt;          ///< A further exponent for the third form of `scaled`. Its sign alternates.
+  Random of_places;  ///< The same for each factor of a term.
 
   ROWBENCH_ANYWHERE void operator()(const Place& place) const {
     if (pattern == Pattern::scaled) return set(place, scales[form(place)] * tilted(place));
     if (pattern == Pattern::mixed) return set(place, scales[is_large(place) ? 1 : 0] * sizeable(place));
     if (pattern == Pattern::far) return set(place, (form(place) == 0 ? -1 : 1) * scales[0] + sizeable(place));
     if (pattern == Pattern::subnormal) return set(place, scales[0] * whole.real(place.item));
+    if (pattern == Pattern::lone) return set(place, is_lone(place) ? sizeable(place) : 0);
     if (pattern == Pattern::ends) return set(place, place.ends_row() ? 3 : place.starts_row() ? 2 : 0);
     set(place, form(place) == 0 || is_chosen(place, 2) ? sign(place) * 0.0 : whole.real(place.item));
   }
@@ -75,6 +77,13 @@ struct TermAt : ByPlace {
   ROWBENCH_ANYWHERE double tilted(const Place& place) const {
     return form(place) == 2 ? std::ldexp(sizeable(place), place.row % 2 == 0 ? tilt : -tilt)
                             : sizeable(place);
+  }
+
+  ROWBENCH_ANYWHERE bool is_lone(const Place& place) const {
+    for (int turn = 0; turn < 3; ++turn) {
+      if (place.column() == of_places.index(3 * place.row + turn, place.length())) return true;
+    }
+    return false;
   }
 
   /// The large values lie after a cut in the row's middle half, or before it.
@@ -144,6 +153,7 @@ struct FactorAt : ByPlace {
 /// Integers are odd. Each float takes the row's product from one random level to the next.
 struct MultiplicandAt : ByPlace {
   int period;  ///< In random values, one level in so many is no power of two.
+  Exponents exponents;
 
   ROWBENCH_ANYWHERE void operator()(const Place& place) const {
     if (pattern == Pattern::zeros && form(place) != 0 &&
@@ -156,6 +166,7 @@ struct MultiplicandAt : ByPlace {
 
   /// Of a row's first item, and so of all its products. The lowest level is an eighth.
   ROWBENCH_ANYWHERE double scale(const Place& place) const {
+    if (pattern == Pattern::composed) return std::ldexp(1.0, exponents.draw(random.bits(~place.row)));
     return pattern == Pattern::scaled      ? scales[form(place)]
            : pattern == Pattern::subnormal ? 8 * scales[0]
                                            : 1;
@@ -168,13 +179,16 @@ struct MultiplicandAt : ByPlace {
   }
 };
 
+int bits_of_longest_row(const Oracle& oracle) {
+  return static_cast<int>(std::bit_width(static_cast<std::uint64_t>(oracle.layout().longest())));
+}
+
 /// Each value is a factor of a term with so many, and the exponents are those of the terms. f16 is only
 /// scaled down, since its sums would overflow.
 ByPlace by_place(const Oracle& oracle, View to, Random random, int factors = 1) {
   const Recipe& recipe = oracle.recipe();
   const bool is_f64 = to.type == Type::f64, is_f16 = to.type == Type::f16;
-  const int room_for_sums =
-      124 - static_cast<int>(std::bit_width(static_cast<std::uint64_t>(oracle.layout().longest())));
+  const int room_for_sums = 124 - bits_of_longest_row(oracle);
   std::array<int, 3> exponents{is_f64 ? 400 : std::min(100, room_for_sums), is_f64 ? -400 : -100, 20};
   if (is_f16) exponents = {0, -10, -4};
   if (recipe.pattern == Pattern::mixed) exponents = {is_f16 ? -12 : 0, is_f16 ? 0 : is_f64 ? 80 : 40};
@@ -203,11 +217,20 @@ void draw_terms(Oracle& oracle, View to, const DeviceRows& rows, Random random, 
   const WholeValues whole(to.type, random, terms.cancel ? 1 : oracle.layout().longest(), terms.factors);
   if (pattern == Pattern::random || pattern == Pattern::factors)
     return write_formula(device, to, RandomValues{random});
+  if (pattern == Pattern::composed) {
+    // No sum of terms may overflow, nor a variance that is multiplied by two counts.
+    const Exponents range = Exponents::of(to.type);
+    const int highest = range.highest / terms.factors - 1 - bits_of_longest_row(oracle);
+    const Exponents scales{std::min(range.lowest / terms.factors, highest), highest};
+    return for_each_place(
+        device, rows, ComposedAt{to, random.fork("rows"), random, scales, terms.specials, terms.has_profile});
+  }
   // Factors among special values are drawn as for `zeros`, so that a zero meets an infinity.
   if (pattern > Pattern::special || (pattern == Pattern::special && terms.factors > 1)) {
-    for_each_place(device, rows,
-                   TermAt{by_place(oracle, to, random.fork("place"), terms.factors), whole,
-                          terms.tilt * (to.type == Type::f16 ? 8 : 90)});
+    for_each_place(
+        device, rows,
+        TermAt{by_place(oracle, to, random.fork("place"), terms.factors), whole,
+               terms.tilt * (to.type == Type::f16 ? 8 : 90), oracle.recipe().random.fork("places")});
   } else {
     write_formula(device, to, whole);
   }
@@ -225,6 +248,10 @@ void draw_extremes(Oracle& oracle, Trend trend, double scale) {
   const auto& [type, pattern, random, modifier, structure] = oracle.recipe();
   const View to = oracle.input();
   if (pattern == Pattern::random) return write_formula(device, to, RandomValues{random, scale});
+  if (pattern == Pattern::composed)
+    return for_each_place(
+        device, oracle.rows(),
+        ComposedAt{to, random.fork("rows"), random, Exponents::of(type), Specials::nans_and_infinities});
   if (pattern > Pattern::special) {
     const double largest = type == Type::f64   ? DBL_MAX
                            : type == Type::f32 ? FLT_MAX
@@ -250,10 +277,13 @@ void draw_factors(Oracle& oracle, View to) {
 void draw_multiplicands(Oracle& oracle) {
   // Each quotient that is rounded moves all later products, so a long row of 16-bit floats has few of them.
   const View to = oracle.input();
+  const Exponents range = Exponents::of(to.type);
   const auto period =
       to.width() > 2 ? 1 : std::bit_ceil(static_cast<std::uint64_t>(oracle.layout().longest() >> 20));
   for_each_place(oracle.device(), oracle.rows(),
-                 MultiplicandAt{by_place(oracle, to, oracle.recipe().random), static_cast<int>(period)});
+                 MultiplicandAt{by_place(oracle, to, oracle.recipe().random),
+                                static_cast<int>(period),
+                                {range.lowest + 4, range.highest - 6}});
   if (oracle.recipe().pattern == Pattern::special)
     plant_special_values(oracle.device(), to, oracle.rows(), oracle.recipe().random.fork("special"));
 }

@@ -1,6 +1,7 @@
 // The recipes for inputs. Each writes an oracle's chunk, on either processor, with values of its pattern.
 #pragma once
 
+#include "conformance/verify/composed.hpp"
 #include "conformance/verify/formulas.hpp"
 #include "conformance/verify/grid.hpp"
 #include "conformance/verify/oracle.hpp"
@@ -35,18 +36,23 @@ void write_formula(Device& device, View to, Formula formula) {
 }
 void write_constant(Device& device, View to, Constant value = {});
 
+template <std::size_t Count, class... More>
+constexpr auto and_also(const std::array<Pattern, Count>& patterns, More... more) {
+  return std::apply([=](auto... first) { return std::array{first..., more...}; }, patterns);
+}
+
 /// What each recipe knows beyond whole and random values, for a descriptor's `patterns`.
 inline constexpr std::array term_patterns{Pattern::zeros, Pattern::ends, Pattern::scaled, Pattern::mixed,
                                           Pattern::subnormal};
 inline constexpr std::array extreme_patterns{Pattern::ends,   Pattern::masked, Pattern::far,
                                              Pattern::scaled, Pattern::zeros,  Pattern::subnormal};
-inline constexpr std::array recurrence_patterns{Pattern::special,  Pattern::ends,  Pattern::scaled,
-                                                Pattern::mixed,    Pattern::zeros, Pattern::factors,
-                                                Pattern::subnormal};
 inline constexpr std::array multiplicand_patterns{Pattern::special, Pattern::scaled, Pattern::zeros,
-                                                  Pattern::subnormal};
-
-enum class Specials { nans_and_infinities, nans };
+                                                  Pattern::subnormal, Pattern::composed};
+/// These need bounds that allow for underflow and for drift, as the oracle's do.
+inline constexpr auto all_term_patterns = and_also(term_patterns, Pattern::composed, Pattern::lone);
+inline constexpr auto all_extreme_patterns = and_also(extreme_patterns, Pattern::composed);
+inline constexpr auto recurrence_patterns =
+    and_also(term_patterns, Pattern::special, Pattern::factors, Pattern::composed);
 
 /// How the terms of a sum are made of the inputs.
 struct Summands {
@@ -56,6 +62,7 @@ struct Summands {
   /// 1 and -1 for the two factors of a term. In some scaled rows one is then huge, and the other tiny.
   int tilt = 0;
   Specials specials = Specials::nans_and_infinities;
+  bool has_profile = true;  ///< As in ComposedAt.
 };
 
 /// One array of values whose terms are summed.

@@ -1,3 +1,4 @@
+#include "conformance/verify/drift.hpp"
 #include "conformance/verify/error_bound.hpp"
 #include "conformance/verify/folds.hpp"
 #include "conformance/verify/numbers.hpp"
@@ -56,12 +57,13 @@ struct BoundsOfMoments {
   /// Each deviation may be taken from a mean that is off by `of_mean`.
   ROWBENCH_ANYWHERE void write(const Place& place, const State& state) const {
     if (!place.ends_row()) return;
-    const double variance = state.moments.variance(),
-                 of_mean = 2 * roundoff * state.spread.bound(true) / state.moments.count;
+    SumSpread spread = state.spread;
+    spread.terms = state.moments.count;  // A running mean is rounded at a zero too.
+    const double variance = state.moments.variance(), underflow = spread.terms * underflow_of(in.type),
+                 of_mean = 2 * spread.bound(in.type, true) / spread.terms + underflow;
     of_means.set_real(place.row, of_mean);
     of_variances.set_real(place.row, 4 * roundoff * roundings(place.length()) * variance +
-                                         of_mean * (2 * std::sqrt(variance) + of_mean) +
-                                         underflow_of(in.type));
+                                         of_mean * (2 * std::sqrt(variance) + of_mean) + underflow);
   }
 };
 
@@ -76,6 +78,7 @@ void answer_moments(Oracle& oracle) {
 void bound_moments(Oracle& oracle) {
   for (const int output : {0, 1}) fill_empty_rows(oracle, {oracle.bounds(output), Target::Keeps::totals});
   fold_rows(oracle, BoundsOfMoments{oracle.input(), oracle.bounds(0), oracle.bounds(1), oracle.roundoff()});
+  allow_drift_of_moments(oracle);
 }
 
 }  // namespace rowbench::suite::oracle

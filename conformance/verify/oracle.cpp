@@ -78,8 +78,9 @@ void Oracle::solve(const Variant& variant) {
   if (bounded_) variant.oracle.bound(*this);
 }
 
-void Oracle::bound(const Variant& variant, const Trial& trial) {
+void Oracle::bound(const Variant& variant, const Trial& trial, bool allows_drift) {
   trial_ = trial;
+  allows_drift_ = allows_drift;
   outputs_ = variant.outputs;
   for (const Operand& operand : trial.problem.operands) {
     for (const Array& array : operand.arrays) inputs_.push_back(View::of(array));

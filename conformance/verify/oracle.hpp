@@ -27,6 +27,8 @@ class Oracle {
   /// It does not exist where results must be equal.
   oracle::View bounds(int output = 0) const { return bounds_[output]; }
   double roundoff() const;
+  /// Only ever on the CPU, and for all the rows.
+  bool allows_drift() const { return allows_drift_; }
 
   /// Numbers the rows and the items from the batch's end, or from its start again. It suits one operand with
   /// outputs of extent `items`.
@@ -44,7 +46,7 @@ class Oracle {
   /// Makes the chunk's answers, and the bounds that they need.
   void solve(const Variant& variant);
   /// Writes the bounds of a whole trial that was made elsewhere.
-  void bound(const Variant& variant, const Trial& trial);
+  void bound(const Variant& variant, const Trial& trial, bool allows_drift);
   const Trial& trial() const { return trial_; }
 
  private:
@@ -57,7 +59,7 @@ class Oracle {
   std::vector<Output> outputs_;
   std::vector<oracle::View> inputs_, expected_, bounds_;
   Trial trial_;
-  bool bounded_ = false;
+  bool bounded_ = false, allows_drift_ = false;
   std::deque<Array> carries_;
   std::size_t carries_taken_ = 0;
   std::int64_t first_entry_ = 0, last_entry_ = 0;

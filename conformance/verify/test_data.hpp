@@ -14,8 +14,10 @@ struct TestData {
   std::vector<RowLayout> rows;  ///< Of each operand.
   /// Visits every element of the inputs once, and if they are needed every used element of the outputs.
   std::function<void(Needs, const Visit&)> for_each_chunk;
-  /// Where that gives no bounds, which a result equal to the answer does not need: the same data with them.
-  std::function<TestData()> with_bounds;
+  /// The same data with wider bounds, which cost too much to make before a result needs them.
+  std::function<TestData()> looser;
+  /// If these bounds allow for rounding drift: to be called for a result that has needed them.
+  std::function<void()> on_drift;
 
   /// In one chunk.
   static TestData of(Trial trial) {

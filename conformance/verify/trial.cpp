@@ -48,6 +48,23 @@ Problem with_generated_values(const Workload& workload, const Problem& given, Dr
   return problem;
 }
 
+/// The given values, but for a thirty-second of each array, so that no earlier answer serves.
+Problem with_a_new_stretch(const Workload& workload, const Problem& given, Draw draw, std::uint64_t seed) {
+  const Problem problem = with_generated_values(workload, given, draw, seed);
+  for (std::size_t side = 0; side < given.operands.size(); ++side) {
+    for (std::size_t i = 0; i < workload.variant->inputs.size(); ++i) {
+      const Array &from = given.operands[side].arrays[i], &to = problem.operands[side].arrays[i];
+      if (workload.variant->inputs[i]) continue;
+      const std::int64_t left = from.count() - (from.count() + 31) / 32,
+                         before = Random(seed).below(draw.round, left + 1),
+                         after = from.count() - (left - before);
+      copy_bytes(to.bytes().data(), from.head(before).bytes());
+      copy_bytes(to.part(after, 0).bytes().data(), from.part(after, left - before).bytes());
+    }
+  }
+  return problem;
+}
+
 std::vector<RowLayout> lay_out(const Workload& workload, const Shape& shape, Random random) {
   const RowLayout rows = RowLayout::draw(shape, random.fork("rows"));
   const auto& custom = workload.primitive->lay_out;
@@ -115,7 +132,7 @@ Trial solve_by(const RowFunction& function, const Workload& workload, Problem pr
   return trial;
 }
 
-Trial with_bounds(const Workload& workload, Trial trial, Pattern pattern) {
+Trial with_bounds(const Workload& workload, Trial trial, Pattern pattern, bool allows_drift) {
   const Variant& variant = *workload.variant;
   if (!rounds(variant, workload.type, pattern)) return trial;
   for (std::size_t i = 0; i < variant.outputs.size(); ++i) {
@@ -125,7 +142,8 @@ Trial with_bounds(const Workload& workload, Trial trial, Pattern pattern) {
           Array(accumulated(type), variant.outputs[i].count(trial.problem.rows(), trial.problem.items()));
   }
   if (variant.oracle.bound != nullptr) {
-    Oracle(the_cpu(), recipe_of(workload, pattern, 0), trial.problem.layouts()).bound(variant, trial);
+    Oracle(the_cpu(), recipe_of(workload, pattern, 0), trial.problem.layouts())
+        .bound(variant, trial, allows_drift);
   } else {
     compute(variant.error_bound.at(workload.type), workload, trial.problem, trial.error_bounds);
   }
@@ -139,6 +157,7 @@ Trial solve(const Workload& workload, Problem problem, Pattern pattern) {
 Trial given_trial(const Workload& workload, const Problem& given, Draw draw, std::uint64_t seed) {
   if (draw.pattern != Pattern::random)
     return solve(workload, with_generated_values(workload, given, draw, seed), draw.pattern);
+  if (draw.round > 0) return solve(workload, with_a_new_stretch(workload, given, draw, seed), draw.pattern);
   Trial trial = solve(workload, given, Pattern::random);
   if (workload.variant->has_special_values) return trial;
   // Some results, such as the mean of an empty row, are not finite on any values.

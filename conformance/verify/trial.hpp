@@ -34,12 +34,13 @@ void keep_used_entries(const Variant& variant, Trial& trial,
 Trial solve(const Workload& workload, Problem problem, Pattern pattern);
 /// Its two halves.
 Trial solve_without_bounds(const Workload& workload, Problem problem);
-Trial with_bounds(const Workload& workload, Trial trial, Pattern pattern);
+Trial with_bounds(const Workload& workload, Trial trial, Pattern pattern, bool allows_drift = false);
 /// The first half, by another statement of the variant than its reference.
 Trial solve_by(const RowFunction& function, const Workload& workload, Problem problem);
 
-/// The trial of a problem that was read from files. Their values stand for `Pattern::random`; the other
-/// patterns put generated values in the same places. Throws Skip if there is no one right answer.
+/// The trial of a problem that was read from files. Their values stand for `Pattern::random`, whose later
+/// rounds each have a stretch of generated ones; the other patterns have only those. Throws Skip if there is
+/// no one right answer.
 Trial given_trial(const Workload& workload, const Problem& given, Draw draw, std::uint64_t seed);
 
 /// The variant's worked example, whose answer is given rather than computed.

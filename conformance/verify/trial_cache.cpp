@@ -109,7 +109,7 @@ double TrialCache::scale_for(const Implementation& implementation) {
 Trial TrialCache::from_shelf(Role part, Draw draw, bool bounded, const Device& device,
                              const std::function<Trial()>& make) {
   Shelf& shelf = device.is_gpu() ? on_gpu_ : on_host_;
-  const std::tuple key{part, draw.pattern, is_generated() ? draw.round : 0, bounded};
+  const std::tuple key{part, draw.pattern, draw.round, bounded};
   std::unique_lock lock(shelves_);
   if (const auto found = shelf.trials.find(key); found != shelf.trials.end()) return found->second;
   lock.unlock();
@@ -184,8 +184,27 @@ bool TrialCache::is_for_oracle(Role part, Draw draw, const Device& device) const
           (part == Role::user ? workload_.shape.items : parts_.at(part)[0].items()) > quick_on_host);
 }
 
-TestData TrialCache::data(const Implementation& implementation, Draw draw, Device& device) {
-  return data(part_of(implementation), draw, device);
+TestData TrialCache::data(const Implementation& implementation, Draw draw, Device& device,
+                          const std::function<void()>& on_drift) {
+  const Role part = part_of(implementation);
+  TestData tight = data(part, draw, device);
+  if (workload_.shape.kind == Shape::Kind::example ||
+      !rounds(*workload_.variant, workload_.type, draw.pattern))
+    return tight;
+  const auto drifting = [=, this, &device] {
+    const Trial trial = with_bounds(workload_, by_reference(part, draw, false), draw.pattern, true);
+    TestData loose = test_data_of(trial, device);
+    loose.on_drift = on_drift;
+    return loose;
+  };
+  if (!workload_.shape.on_gpu) tight.looser = drifting;
+  if (device.is_gpu() || chunk_items_ > 0 || workload_.shape.on_gpu) return tight;
+  tight.looser = [=, this] {
+    TestData bounded = TestData::of(by_reference(part, draw));
+    bounded.looser = drifting;
+    return bounded;
+  };
+  return tight;
 }
 
 TestData TrialCache::data(Role part, Draw draw, Device& device) {
@@ -203,9 +222,7 @@ TestData TrialCache::data(Role part, Draw draw, Device& device) {
   } else if (length > 0) {
     return test_data_of(by_reference(part, draw), device, length);
   } else if (!device.is_gpu()) {
-    TestData unbounded = TestData::of(by_reference(part, draw, false));
-    unbounded.with_bounds = [=, this] { return TestData::of(by_reference(part, draw)); };
-    return unbounded;
+    return TestData::of(by_reference(part, draw, false));  // A result equal to the answer needs no bound.
   }
   return TestData::of(from_shelf(part, draw, true, device, [&] {
     Trial trial = make();

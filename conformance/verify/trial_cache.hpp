@@ -22,7 +22,8 @@ class TrialCache {
   const Workload& workload() const { return workload_; }
 
   /// On the rows that an implementation is run on: all, or for the two slow baselines a leading part.
-  TestData data(const Implementation& implementation, Draw draw, Device& device);
+  TestData data(const Implementation& implementation, Draw draw, Device& device,
+                const std::function<void()>& on_drift = {});
   /// Whether trials are safe and worthwhile to make on several threads at once.
   bool can_make_several() const;
   /// Makes those of several patterns side by side, where one alone would leave most cores idle.
@@ -40,6 +41,8 @@ class TrialCache {
 
   /// All the rows, of each operand.
   const std::vector<RowLayout>& rows();
+  /// In host memory, with its bounds.
+  Trial trial(Pattern pattern) { return by_reference(Role::user, pattern); }
   /// The inputs on them, in host memory.
   Problem inputs(Pattern pattern) { return by_reference(Role::user, pattern, false).problem; }
   /// The used part of the outputs on them.

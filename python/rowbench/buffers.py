@@ -68,8 +68,9 @@ class Library:
             return self.module.empty(buffer.shape, buffer.dtype)
         return self.module.asarray(buffer.exposed(self.on_gpu))
 
-    def array_type(self) -> Any:
-        return self.module.ndarray
+    def is_array(self, result: object) -> bool:
+        """A subclass could put its work off until it is read."""
+        return type(result) is self.module.ndarray
 
     def on(self, stream: int) -> AbstractContextManager[object]:
         """Makes the stream the library's current one."""
@@ -116,8 +117,8 @@ class Torch(Library):
             return torch.as_tensor(buffer.exposed(True), device="cuda").view(dtype)
         return torch.from_numpy(NumPy("cpu").wrap(buffer, stream)).view(dtype)
 
-    def array_type(self) -> Any:
-        return self.module.Tensor
+    def is_array(self, result: object) -> bool:
+        return type(result) is self.module.Tensor
 
     def on(self, stream: int) -> Any:
         cuda = self.module.cuda
@@ -151,8 +152,8 @@ class Jax(Library):
             return self.module.numpy.asarray(buffer.exposed(True, importing))
         return self.module.device_put(NumPy("cpu").wrap(buffer, stream), device, may_alias=True)
 
-    def array_type(self) -> Any:
-        return self.module.Array
+    def is_array(self, result: object) -> bool:
+        return isinstance(result, self.module.Array) and type(result).__module__.startswith("jax")
 
     def join(self, results: list[Any], stream: int) -> None:
         for result in results:

@@ -119,12 +119,10 @@ class Call:
 
     def _arrays_in(self, returned: object) -> list[Any]:
         results = list(returned) if isinstance(returned, tuple | list) else [returned]
-        if len(results) != len(self.outputs) or not all(
-            isinstance(r, self.library.array_type()) for r in results
-        ):
+        if len(results) != len(self.outputs) or not all(map(self.library.is_array, results)):
             raise TypeError(
                 f"{self.function.__name__} takes no outputs, so it must return {len(self.outputs)} of "
-                f"{self.library.name}'s arrays; it returned {', '.join(type(r).__name__ for r in results)}"
+                f"{self.library.name}'s arrays, and no subclass; it returned {', '.join(type(r).__name__ for r in results)}"
             )
         return results
 

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "bench/cases/suites.hpp"
 #include "conformance/model/errors.hpp"
+#include "conformance/verify/trial.hpp"
 
 namespace rowbench::suite {
 namespace {
@@ -11,6 +13,11 @@ namespace {
 /// second.
 constexpr int item_bits = 22;
 constexpr std::uint64_t most_attempts = 2000;
+
+/// Of well-known models' sequences, hidden layers and vocabularies, beyond the small multiples of 64.
+constexpr std::array model_widths{1500,   18944,  20480,  24576,  28672,  29568,  30522,  32000,  32064,
+                                  32128,  32768,  49152,  50257,  50272,  50304,  51865,  65536,  100277,
+                                  102400, 128256, 129280, 131072, 151936, 152064, 201088, 256000, 262144};
 
 class ShapeDrawer {
  public:
@@ -23,9 +30,18 @@ class ShapeDrawer {
     return shape + ':' + modifiers[below(std::ssize(modifiers))];
   }
 
- private:
+  /// From 2^10 items up, with their logarithm shared out at random between the rows and their length.
+  std::string rectangle() {
+    const double bits = 10 + (item_bits - 10) * random_.unit(draws_++),
+                 row_bits = bits * random_.unit(draws_++);
+    return fmt::format("{:.0f}x{:.0f}", std::exp2(row_bits), std::exp2(bits - row_bits));
+  }
+
+  std::string few_rows(std::int64_t length) { return fmt::format("{}x{}", 2 + below(4), length); }
+
   std::int64_t below(std::int64_t limit) { return random_.below(draws_++, limit); }
 
+ private:
   /// Under 2^bits, every magnitude alike; often a multiple of 32, or next to one.
   std::int64_t size(std::int64_t bits) {
     const std::int64_t value = below(std::int64_t{1} << (below(bits) + 1));
@@ -73,6 +89,38 @@ DrawnCase draw_case(const std::vector<Case>& candidates, Random random) {
     subject.workload.shape = Shape::parse(shapes.draw(modifiers, subject.implementation->layouts), modifiers);
     if (offers(*subject.implementation, subject.workload)) return {subject, seed};
   }
+}
+
+std::vector<Case> on_drawn_shapes(const Case& kernel, Random random, std::int64_t gpu_bytes) {
+  const Primitive& primitive = *kernel.workload.primitive;
+  ShapeDrawer shapes(random);
+  std::vector<Case> cases;
+  const auto add = [&](const std::string& shape) {
+    Case subject = kernel;
+    Workload& workload = subject.workload;
+    workload.shape = Shape::parse(shape, primitive.modifiers);
+    const bool fits = !workload.shape.on_gpu || (workload.variant->oracle.answer != nullptr &&
+                                                 footprint(workload) + (std::int64_t{8} << 30) <= gpu_bytes);
+    if (!fits || workload.shape.items > primitive.item_limit || !offers(*subject.implementation, workload))
+      return false;
+    cases.push_back(subject);
+    return true;
+  };
+  const auto add_some = [&](int count, const std::function<std::string()>& draw) {
+    for (std::uint64_t attempt = 0; count > 0 && attempt < most_attempts; ++attempt)
+      count -= add(draw()) ? 1 : 0;
+  };
+  for (int length = 1; length <= 16384; length += length < 1152 ? 1 : 64) add(shapes.few_rows(length));
+  for (const int width : model_widths) add(shapes.few_rows(width));
+  for (const SuiteEntry& timed : suite_named("quick").timed(primitive, usual_sms, usual_architecture))
+    add(timed.shape);
+  add_some(32, [&] { return shapes.rectangle(); });
+  add_some(32, [&] { return shapes.draw(primitive.modifiers, kernel.implementation->layouts); });
+  add_some(2, [&] { return shapes.few_rows((1 << 20) + shapes.below(1 << 19)); });
+  add_some(1, [&] { return fmt::format("1x{}", (1 << 24) + (1 << 16) + shapes.below(1 << 16)); });
+  add("2100000x1024:gpu");
+  std::ranges::stable_sort(cases, {}, [](const Case& one) { return one.workload.shape.items; });
+  return cases;
 }
 
 Shape shrink(Shape shape, const std::function<bool(const Shape&)>& fails) {

@@ -3,10 +3,8 @@
 #include <iostream>
 
 #include "bench/cases/selection.hpp"
-#include "bench/run/checking/findings.hpp"
 #include "bench/run/checking/modes.hpp"
-#include "bench/run/checking/random_cases.hpp"
-#include "bench/run/session.hpp"
+#include "bench/run/checking/search.hpp"
 #include "bench/util/text.hpp"
 #include "conformance/model/errors.hpp"
 #include "conformance/model/names.hpp"
@@ -37,82 +35,6 @@ void skip_the_other_processor(const std::vector<Case>& cases, bool soaks_gpu, co
         {name, soaks_gpu ? "--soak gives its time to the GPU" : "there is no GPU to use"});
 }
 
-class Soak {
- public:
-  Soak(std::vector<Case> candidates, CheckOptions options, Supervision supervision)
-      : candidates_(std::move(candidates)), options_(std::move(options)), supervision_(supervision) {}
-
-  Tally run(double seconds, Tally tally, CheckFindings& findings) {
-    struct Done {};
-    const Jobs jobs = [&](std::size_t first, const OutcomeSink& sink) {
-      Checker checker(options_);
-      for (std::size_t i = first;; ++i) sink(outcome_of([&] { return check(draw(i), checker); }));
-    };
-    std::size_t index = 0;
-    Outcome latest;
-    const Clock::time_point start = Clock::now();
-    try {
-      supervise(SIZE_MAX, jobs, supervision_, [&](const Outcome& outcome) {
-        latest = outcome;
-        if (outcome.status == Outcome::Status::failed) throw Done{};
-        const Case subject = draw(index++).subject;
-        tally.count(subject, outcome);
-        findings.add(subject, outcome);
-        if (outcome.status == Outcome::Status::passed && tally.passed % 5000 == 0) {
-          std::cerr << count_of(tally.passed, "case") << " so far\n";
-        }
-        if (seconds_between(start) >= seconds) throw Done{};
-      });
-    } catch (const Done&) {
-      if (latest.status == Outcome::Status::failed)
-        tally.failed.push_back(shrunk(draw(index), latest.detail));
-    } catch (const Interrupted& interruption) {
-      tally.interruption = interruption;
-    }
-    return tally;
-  }
-
- private:
-  DrawnCase draw(std::size_t index) const {
-    return draw_case(candidates_, Random(options_.seed).fork(index));
-  }
-
-  static std::string check(const DrawnCase& drawn, Checker& checker) {
-    checker.reseed(drawn.seed);
-    return checker.check(drawn.subject);
-  }
-
-  /// Each smaller shape is tried in a worker of its own, since the failure may be a crash.
-  Incident shrunk(DrawnCase failing, std::string reason) const {
-    constexpr double patience = 120;
-    std::cerr << fmt::format("FAILED {} with seed {}: {}\nLooking for a smaller shape.\n",
-                             failing.subject.name(), failing.seed, reason);
-    const Clock::time_point start = Clock::now();
-    failing.subject.workload.shape = shrink(failing.subject.workload.shape, [&](const Shape& shape) {
-      DrawnCase smaller = failing;
-      smaller.subject.workload.shape = shape;
-      if (seconds_between(start) > patience ||
-          !offers(*smaller.subject.implementation, smaller.subject.workload))
-        return false;
-      const Outcome outcome = supervise_one(
-          [&] {
-            Checker checker(options_);
-            return check(smaller, checker);
-          },
-          supervision_);
-      if (outcome.status == Outcome::Status::failed) reason = outcome.detail;
-      return outcome.status == Outcome::Status::failed;
-    });
-    CheckOptions again = options_;
-    again.seed = failing.seed;
-    return {failing.subject.name(), reason + "\nrepeat with: " + repeat_command(failing.subject, again)};
-  }
-
-  std::vector<Case> candidates_;
-  CheckOptions options_;
-  Supervision supervision_;
-};
-
 }  // namespace
 
 CheckResult soak(const CheckRequest& request, double seconds) {
@@ -131,7 +53,16 @@ CheckResult soak(const CheckRequest& request, double seconds) {
   Tally tally = session.tally();
   tally.add_untested(left_out_of(soaked, request.selection));
   skip_the_other_processor(session.cases(), is_on_gpu(soaked.front()), selection, tally);
-  tally = Soak(soaked, session.check_options(), request.options.supervision).run(seconds, tally, findings);
+  const Clock::time_point start = Clock::now();
+  const auto draw = [&](std::size_t index) {
+    return draw_case(soaked, Random(request.options.seed).fork(index));
+  };
+  const auto goes_on = [&] {
+    if (tally.passed > 0 && tally.passed % 5000 == 0)
+      std::cerr << count_of(tally.passed, "case") << " so far\n";
+    return seconds_between(start) < seconds;
+  };
+  Search{session, &Checker::check, SIZE_MAX, draw, goes_on}.run(tally, findings);
 
   const Verdict verdict = judge(tally, session.gpu(), findings.remark());
   const std::string incidents = describe_incidents(tally);

@@ -7,9 +7,9 @@
 namespace rowbench::suite {
 namespace {
 
-/// The part of the head start that follows `before_start`, so that the last thing before the start is a
-/// kernel.
-constexpr std::uint64_t second_hold_ns = 40'000;
+/// Enough for compiled code to enqueue an event and a few launches. The second follows `before_start`, so
+/// that the last thing before the start is a kernel.
+constexpr std::uint64_t first_hold_ns = 60'000, second_hold_ns = 40'000;
 
 /// Reading replaces whatever L2 holds, and unlike writing leaves no dirty lines for the timed work to pay
 /// for.
@@ -20,8 +20,7 @@ __global__ void read_through_l2(const uint4* lines, std::size_t count, unsigned*
   if ((value.x | value.y | value.z | value.w) != 0) *never_written = 0;
 }
 
-/// Keeps the stream busy for a fixed time. Waiting for a word from the host instead would deadlock with work
-/// that synchronises or fills the launch queue. Meanwhile it counts SM cycles, from one tick of the timer to
+/// Keeps the stream busy for a fixed time. Meanwhile it counts SM cycles, from one tick of the timer to
 /// another.
 __global__ void hold_stream(std::uint64_t nanoseconds, double* kilohertz) {
   std::uint64_t start = global_time(), now;
@@ -48,8 +47,7 @@ class GpuStopwatch final : public Stopwatch {
     const std::size_t count = flush_bytes_ / sizeof(uint4);
     read_through_l2<<<count / 256 + 1, 256, 0, stream>>>(reinterpret_cast<const uint4*>(zeros_.get()), count,
                                                          reinterpret_cast<unsigned*>(zeros_.get()));
-    hold_stream<<<1, 1, 0, stream>>>(head_start.count() - second_hold_ns,
-                                     reinterpret_cast<double*>(clock_.get()));
+    hold_stream<<<1, 1, 0, stream>>>(first_hold_ns, reinterpret_cast<double*>(clock_.get()));
     before_start();
     hold_stream<<<1, 1, 0, stream>>>(second_hold_ns, reinterpret_cast<double*>(clock_.get()));
     if (!gives_head_start) gpu_.synchronize();

@@ -13,8 +13,6 @@ namespace rowbench::suite {
 namespace {
 
 constexpr double notable_cached_share = 0.1, outlier_factor = 1.5;
-/// A call through JAX takes the host about half a millisecond.
-constexpr std::chrono::milliseconds interpreters_head_start{2};
 
 /// Checking a launch costs many times what the launch does, so a large case gets fewer.
 int affordable_samples(const Workload& workload, const Device& device) {
@@ -41,22 +39,25 @@ double least_possible_ns(const Workload& workload, TrialCache& trials, Device& d
 class TimedLaunches {
  public:
   TimedLaunches(const Case& subject, Device& device, double least_ns)
-      : subject_(subject), stopwatch_(make_stopwatch(device)), least_ns_(least_ns) {
-    if (subject.implementation->is_interpreted) stopwatch_->head_start = interpreters_head_start;
-  }
+      : subject_(subject), stopwatch_(make_stopwatch(device)), least_ns_(least_ns) {}
 
   Sample take(StagedCall& call, Device& device) {
     const Watch& watch = latest_.emplace(call.watch());
     const bool times_finish = call.has_finish() && !subject_.implementation->has_free_finish;
     stopwatch_->gives_head_start = !call.prepares_afresh();
-    stopwatch_->before_start = [&] { watch.mark_start(); };
+    stopwatch_->before_start = [&] {
+      if (!call.is_in_place()) watch.mark_start();
+    };
     stopwatch_->after_stop = [&] {
+      device.release();
       if (!times_finish) call.finish_unawaited();
       watch.mark_end();
     };
     device.unpin_cache();
     watch.arm();
-    const Sample sample = stopwatch_->time([&] {
+    call.hold();
+    call.deliver();
+    Sample sample = stopwatch_->time([&] {
       call.launch();
       if (!times_finish) return;
       stopwatch_->split();
@@ -64,6 +65,7 @@ class TimedLaunches {
     });
     watch.judge();
     pins_cache_ |= device.unpin_cache();
+    if (sample.split_ns < least_ns_) sample.split_ns.reset();  // Then `finish` did some of the work.
     if (sample.nanoseconds >= least_ns_) return sample;
     call.verify();
     throw WrongResult(
@@ -153,7 +155,7 @@ Measurement measure(const Case& subject, Checker& checker, const Ceilings& ceili
         trials.runs_on_a_part(implementation) ? 0 : least_possible_ns(workload, trials, device, ceilings));
     const auto take = [&](int number, int count) {
       Sample sample;
-      next(number == 0 ? "random values" : fmt::format("timed launch {} of {}", number, count),
+      next(number == 0 ? "warming up" : fmt::format("timed launch {} of {}", number, count),
            [&](StagedCall& call) { sample = launches.take(call, device); });
       launches.require_unchanged(device);
       return sample;

@@ -11,7 +11,7 @@ double gpu_ceiling_of(const Workload& workload, const Ceilings& ceilings);
 Measurement measurement_of(const Case& subject, const std::vector<double>& samples_ns, std::int64_t bytes,
                            std::int64_t items, double ceiling);
 
-/// Checks a case, and times it, on new values in each launch unless they are given. It checks each launch
+/// Checks a case, and times it, on new values in each launch. It checks each launch
 /// too. Throws as the Checker does, so a wrong case gives no figure. Without `samples`, their number suits
 /// the case. A GPU's case can be timed `beside_a_copy` of its own size.
 Measurement measure(const Case& subject, Checker& checker, const Ceilings& ceilings,

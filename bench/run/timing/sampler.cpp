@@ -104,7 +104,7 @@ Timing take_samples(const std::string& name, const TakeSample& take, int most, s
       timing.clock_cause = timing.clock_cause ? *timing.clock_cause + " and " + cause : cause;
   }
   if (!enqueue_times.empty()) timing.enqueue_ns = median(enqueue_times);
-  if (!split_times.empty()) timing.split_ns = median(split_times);
+  if (std::ssize(split_times) == count) timing.split_ns = median(split_times);
   return timing;
 }
 

@@ -32,8 +32,6 @@ class Stopwatch {
   /// Whether the stream is kept busy while the host makes the call, which leaves the host's part out of the
   /// time.
   bool gives_head_start = true;
-  /// For how long. This is enough for compiled code to enqueue an event and a few launches.
-  std::chrono::nanoseconds head_start = std::chrono::microseconds(100);
 };
 
 /// A device with no stream is the CPU. The device must outlive the stopwatch.

@@ -34,7 +34,7 @@ struct ScanBy {
 
 template <Kind Which>
 struct PrefixSums : ScanBy<Which, reference::Sum> {
-  static constexpr auto patterns = oracle::term_patterns;
+  static constexpr auto patterns = oracle::all_term_patterns;
   static constexpr bool reads_every_item = Which == Kind::inclusive;
   static constexpr Kind running_sums = Which;
   static constexpr auto canonical_terms = CanonicalTerms::items;
@@ -46,7 +46,7 @@ struct PrefixSums : ScanBy<Which, reference::Sum> {
 
 template <class Op, Trend Direction>
 struct RunningExtremes : ScanBy<Kind::inclusive, Op> {
-  static constexpr auto patterns = oracle::extreme_patterns;
+  static constexpr auto patterns = oracle::all_extreme_patterns;
   static constexpr bool reads_every_item = true;
   static void draw(Oracle& oracle) { oracle::draw_extremes(oracle, Direction); }
   static void answer(Oracle& oracle) { oracle::find_extremes(oracle, Direction, {oracle.expected()}); }
@@ -160,7 +160,7 @@ struct InclusiveProduct : ScanBy<Kind::inclusive, reference::Product>, FloatPeer
 
 struct LogCumSumExp : ScanBy<Kind::inclusive, reference::LogAddExp>, FloatPeers {
   static constexpr std::string_view name = "logcumsumexp";
-  static constexpr auto patterns = oracle::extreme_patterns;
+  static constexpr auto patterns = oracle::all_extreme_patterns;
   static constexpr bool reads_every_item = true;
   using ValueTypes = CommonFloats;
   static Variant describe() {
@@ -171,7 +171,7 @@ struct LogCumSumExp : ScanBy<Kind::inclusive, reference::LogAddExp>, FloatPeers 
 
   static void draw(Oracle& oracle) { oracle::draw_extremes(oracle, Trend::rising, logit_scale); }
   static void answer(Oracle& oracle) { oracle::answer_logsumexps(oracle, keeps_of(Kind::inclusive)); }
-  static void bound(Oracle& oracle) { oracle::bound_running_logsumexps(oracle); }
+  static void bound(Oracle& oracle) { oracle::bound_logsumexps(oracle, keeps_of(Kind::inclusive)); }
 };
 
 struct Scan {

@@ -100,14 +100,13 @@ struct SumOfValues {
 
 struct BoundOfSum {
   View bounds;
-  double roundoff;
 
   ROWBENCH_ANYWHERE static SumSpread of(const View& from, std::int64_t i) {
     return SumSpread::of(from.real(i));
   }
   ROWBENCH_ANYWHERE static SumSpread add(const SumSpread& x, const SumSpread& y) { return x.then(y); }
   ROWBENCH_ANYWHERE void write(std::int64_t at, std::int32_t, const SumSpread& total) const {
-    bounds.set_real(at, roundoff * total.bound(true));
+    bounds.set_real(at, total.bound(bounds.type, true));
   }
 };
 
@@ -162,11 +161,11 @@ void Add::answer(Oracle& oracle) {
   });
 }
 
-/// A sum of two values is rounded once, which every comparison allows for; only repeats need a bound.
+/// A sum of two values may underflow, and is rounded once, which every comparison allows for.
 void Add::bound(Oracle& oracle) {
-  write_constant(oracle.device(), oracle.bounds(2));
+  write_constant(oracle.device(), oracle.bounds(2), {.as_real = underflow_of(oracle.recipe().type)});
   if (relation_of(oracle.recipe().modifier) == Relation::repeats)
-    Union(oracle).write_entries(BoundOfSum{oracle.bounds(2), oracle.roundoff()});
+    Union(oracle).write_entries(BoundOfSum{oracle.bounds(2)});
 }
 
 }  // namespace rowbench::suite::sparse

@@ -34,7 +34,7 @@ struct Columns {
   Relation relation;
   int side;
   Random random;
-  std::int64_t longest_step;
+  std::int64_t longest_step, stride;
   View columns;
   View last_of_row;  ///< For `largest`: written by one fold, and read by the next.
 
@@ -42,9 +42,6 @@ struct Columns {
     const std::uint64_t bits = random.bits(place.item);
     if (relation == Relation::repeats)
       return place.item / 10000 % 3 == 1 ? 0 : static_cast<State>(bits % 3 % (longest_step + 1));
-    const int stride = relation == Relation::interleaved             ? 2
-                       : relation == Relation::lopsided && side == 1 ? lopsided_ratio / 2
-                                                                     : 1;
     return stride * (1 + static_cast<State>(longest_step == 5 ? bits % 5 : bits % longest_step));
   }
   ROWBENCH_ANYWHERE static State join(State earlier, State later) { return earlier + later; }
@@ -99,14 +96,24 @@ void draw_operands(Oracle& oracle) {
                shares_columns = cancels || relation == Relation::identical;
     const Array last_of_row =
         device.allocate_array(Type::i64, relation == Relation::largest ? rows.count : 0);
-    Columns fold{relation,     side, recipe.structure.fork(shares_columns ? 0 : side).fork("columns"),
-                 longest_step, {},   View::of(last_of_row)};
+    const std::int64_t stride = relation == Relation::interleaved             ? 2
+                                : relation == Relation::lopsided && side == 1 ? lopsided_ratio / 2
+                                : relation == Relation::wide ? INT32_MAX / (longest_step * longest)
+                                                             : 1;
+    Columns fold{relation,
+                 side,
+                 recipe.structure.fork(shares_columns ? 0 : side).fork("columns"),
+                 longest_step,
+                 stride,
+                 {},
+                 View::of(last_of_row)};
     if (relation == Relation::largest) fold_rows(device, rows, fold);
     fold.columns = oracle.input(2 * side);
     fold_rows(device, rows, fold);
 
     const View values = oracle.input(2 * side + 1);
-    draw_terms(oracle, values, rows, recipe.random.fork(cancels ? 0 : side).fork("values"));
+    draw_terms(oracle, values, rows, recipe.random.fork(cancels ? 0 : side).fork("values"),
+               {.has_profile = relation != Relation::repeats});
     if (cancels && side == 1) for_each_index(device, rows.items, Negate{values});
   }
 }

@@ -19,12 +19,14 @@ enum class Relation {
   right_empty,
   largest,
   repeats,
+  wide,
   random
 };
 
 /// In the order of Relation.
-inline constexpr std::array modifiers{"identical", "cancelling", "interleaved", "disjoint", "unrelated",
-                                      "lopsided",  "left_empty", "right_empty", "largest",  "repeats"};
+inline constexpr std::array modifiers{"identical", "cancelling", "interleaved", "disjoint",
+                                      "unrelated", "lopsided",   "left_empty",  "right_empty",
+                                      "largest",   "repeats",    "wide"};
 
 inline Relation relation_of(const std::string& modifier) {
   return static_cast<Relation>(std::find(modifiers.begin(), modifiers.end(), modifier) - modifiers.begin());

@@ -11,7 +11,7 @@ namespace rowbench::suite::elementwise {
 template <int Outputs>
 struct OfThreeInputs {
   using ValueTypes = AllTypes;
-  static constexpr auto patterns = oracle::term_patterns;
+  static constexpr auto patterns = oracle::all_term_patterns;
   static constexpr bool reads_every_item = true;
 
   static Variant describe() {
@@ -42,8 +42,8 @@ struct OfThreeInputs {
 
     ROWBENCH_ANYWHERE void operator()(std::int64_t i) const {
       const double x = std::fabs(a.real(i)), y = std::fabs(b.real(i)), z = std::fabs(c.real(i));
-      first.set_real(i, roundoff * y * z);
-      if (Outputs == 2) last.set_real(i, roundoff * (x + y + z));
+      first.set_real(i, roundoff * (y * z) + 2 * underflow_of(a.type));
+      if (Outputs == 2) last.set_real(i, roundoff * (x + y + z) + 2 * underflow_of(a.type));
     }
   };
 

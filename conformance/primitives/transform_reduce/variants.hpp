@@ -32,7 +32,7 @@ struct ReduceBy {
 struct Sum : ReduceBy<reference::Sum> {
   static constexpr std::string_view name = "sum";
   static constexpr auto canonical_terms = CanonicalTerms::items;
-  static constexpr auto patterns = oracle::term_patterns;
+  static constexpr auto patterns = oracle::all_term_patterns;
   static constexpr bool widens_integers = true;
   static constexpr bool reads_every_item = true;
   static Variant describe() { return with_example({9, 7}); }
@@ -47,7 +47,7 @@ struct SumOfProducts {
   using ValueTypes = EightTypes::With<reference::BFloat16>;  // A long row's products overflow f16.
 
   static constexpr auto canonical_terms = CanonicalTerms::products;
-  static constexpr auto patterns = oracle::term_patterns;
+  static constexpr auto patterns = oracle::all_term_patterns;
   static constexpr bool widens_integers = true;
   static constexpr bool reads_every_item = true;
 
@@ -91,7 +91,7 @@ struct Dot : SumOfProducts<2> {
 
 template <Trend Direction, bool AsColumns = false>
 struct Extreme {
-  static constexpr auto patterns = oracle::extreme_patterns;
+  static constexpr auto patterns = oracle::all_extreme_patterns;
   static constexpr bool reads_every_item = true;
   static void draw(Oracle& oracle) { oracle::draw_extremes(oracle, Direction); }
   static void answer(Oracle& oracle) {
@@ -126,7 +126,7 @@ struct Argmax : Extreme<Trend::rising, true> {
 
 struct LogSumExp {
   static constexpr std::string_view name = "logsumexp";
-  static constexpr auto patterns = oracle::extreme_patterns;
+  static constexpr auto patterns = oracle::all_extreme_patterns;
   static constexpr bool reads_every_item = true;
   using ValueTypes = Types<float, double, reference::Half, reference::BFloat16>;
   static Variant describe() {
@@ -144,24 +144,10 @@ struct LogSumExp {
     host::logsumexp(in, out, rows);
   }
 
-  struct Errors {
-    oracle::DeviceRows rows;
-    oracle::View bounds;
-    double roundoff;
-
-    ROWBENCH_ANYWHERE void operator()(std::int64_t row) const {
-      bounds.set_real(row, roundoff * logsumexp_roundings(rows.begin(row + 1) - rows.begin(row)));
-    }
-  };
-
   /// The whole numbers reach 30,000, far past where exp overflows.
   static void draw(Oracle& oracle) { oracle::draw_extremes(oracle, Trend::rising, logit_scale); }
   static void answer(Oracle& oracle) { oracle::answer_logsumexps(oracle, totals); }
-  static void bound(auto& oracle) {
-    const oracle::DeviceRows& rows = oracle.rows();
-    oracle::for_each_index(oracle.device(), rows.first_row, rows.last_row,
-                           Errors{rows, oracle.bounds(), oracle.roundoff()});
-  }
+  static void bound(Oracle& oracle) { oracle::bound_logsumexps(oracle, totals); }
 };
 
 struct Ranges : RangesOf<Output::Extent::rows> {
@@ -170,8 +156,8 @@ struct Ranges : RangesOf<Output::Extent::rows> {
 
 struct MeanVariance : FloatPeers {
   static constexpr std::string_view name = "mean_variance";
-  static constexpr std::array patterns{Pattern::special, Pattern::ends,  Pattern::far,
-                                       Pattern::scaled,  Pattern::mixed, Pattern::zeros};
+  static constexpr std::array patterns{Pattern::special, Pattern::ends,  Pattern::far,     Pattern::scaled,
+                                       Pattern::mixed,   Pattern::zeros, Pattern::composed};
   static constexpr bool reads_every_item = true;
   using ValueTypes = CommonFloats;
   static Variant describe() {

@@ -40,7 +40,7 @@ struct Aos {
 
 template <Kind Which, template <Kind, class> class Layout>
 struct PairSums : Layout<Which, reference::PairSum> {
-  static constexpr auto patterns = oracle::term_patterns;
+  static constexpr auto patterns = oracle::all_term_patterns;
   static constexpr bool reads_every_item = Which == Kind::inclusive;
   static constexpr Kind running_sums = Which;
   static constexpr auto canonical_terms = CanonicalTerms::pairs;
@@ -132,19 +132,24 @@ struct InclusiveAffineSoa : Soa<Kind::inclusive, reference::Affine> {
     ROWBENCH_ANYWHERE static State join(const State& earlier, const State& later) {
       return {earlier.steps + later.steps, earlier.product * later.product,
               later.product * earlier.magnitude + later.magnitude,
-              later.product * (earlier.weighted_by_age + later.steps * earlier.magnitude) +
+              later.product * earlier.weighted_by_age + later.product * later.steps * earlier.magnitude +
                   later.weighted_by_age};
     }
     ROWBENCH_ANYWHERE void write(const oracle::Place& place, const State& state) const {
       of_products.set_real(place.item, roundoff * state.steps * state.product + underflow_of(a.type));
-      of_results.set_real(
-          place.item, roundoff * (state.weighted_by_age + roundings(place.column() + 1) * state.magnitude));
+      of_results.set_real(place.item, roundoff * state.weighted_by_age +
+                                          roundoff * roundings(place.column() + 1) * state.magnitude +
+                                          2 * state.steps * underflow_of(a.type));
     }
   };
 
   static void draw(Oracle& oracle) {
     oracle::draw_factors(oracle, oracle.input(0));
-    oracle::draw_terms(oracle, oracle.input(1), oracle.rows(), oracle.recipe().random.fork(0));
+    // An infinity would meet a product of factors that has underflowed.
+    const bool is_composed = oracle.recipe().pattern == Pattern::composed;
+    oracle::draw_terms(
+        oracle, oracle.input(1), oracle.rows(), oracle.recipe().random.fork(0),
+        {.specials = is_composed ? oracle::Specials::nans : oracle::Specials::nans_and_infinities});
   }
   // Taking `auto&` defers the kernels that these make to the one source that calls them.
   static void answer(auto& oracle) {

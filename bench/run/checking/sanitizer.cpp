@@ -1,0 +1,92 @@
+#include "bench/run/checking/sanitizer.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <fstream>
+#include <iostream>
+#include <map>
+#include <sstream>
+
+#include "bench/util/child.hpp"
+#include "bench/util/regex.hpp"
+#include "bench/util/text.hpp"
+
+namespace rowbench::suite {
+namespace {
+
+/// The first eight of each variant and type, by the implementation's name.
+std::map<std::string, std::vector<Case>> small_cases_of_files(const std::vector<Case>& cases) {
+  std::map<std::string, std::vector<Case>> chosen;
+  std::map<std::tuple<const Implementation*, const Variant*, Type>, int> counts;
+  for (const Case& subject : cases) {
+    const Workload& workload = subject.workload;
+    if (is_on_gpu(subject) && !subject.implementation->file.empty() && !workload.given &&
+        workload.shape.items > 1 && workload.shape.items <= 1 << 16 &&
+        ++counts[{subject.implementation, workload.variant, workload.type}] <= 8)
+      chosen[subject.implementation->name].push_back(subject);
+  }
+  return chosen;
+}
+
+/// It runs this program again, on those cases alone.
+std::vector<std::string> command_for(const char* tool, const std::vector<Case>& cases,
+                                     const CheckOptions& options) {
+  std::set<std::string> shapes, names;
+  for (const Case& subject : cases) {
+    shapes.insert(subject.workload.shape.name);
+    names.insert(subject.workload.name());
+  }
+  const Implementation& kernel = *cases.front().implementation;
+  // clang-format off
+  return {"sh", "-c", R"(PATH=$PATH:/usr/local/cuda/bin exec compute-sanitizer "$@")", "sh",
+          "--tool", tool, "--target-processes", "application-only", "--report-api-errors", "no", "--print-limit", "1",
+          std::filesystem::read_symlink("/proc/self/exe"), "check", "--in-process", "--exact-buffers",
+          "--kernel", std::filesystem::absolute(kernel.file), "--kernel-name", kernel.name,
+          "--device", std::to_string(*options.gpu), "--seed", std::to_string(options.seed),
+          "--shape", fmt::to_string(fmt::join(shapes, ",")),
+          "--filter", fmt::format(R"(^(\Q{}\E)/)", fmt::join(names, R"(\E|\Q)"))};
+  // clang-format on
+}
+
+/// In a worker. Throws WrongResult for what the tool finds, and Skip if it cannot run.
+std::string run_tool(const std::vector<std::string>& command) {
+  unsetenv("GTEST_TOTAL_SHARDS");
+  unsetenv("GTEST_SHARD_INDEX");
+  const std::string file = fmt::format("/proc/self/fd/{}", memfd_create("log", 0));
+  const int status = run_child(command, file);
+  const std::string log = (std::ostringstream() << std::ifstream(file).rdbuf()).str();
+  const Regex fault(R"(((?<== )(Invalid __|Error: Race)|FAILED )[^\n]*(\n=+     [^\n]*)?)");
+  if (const std::optional<std::string_view> found = fault.find(log)) throw WrongResult(std::string(*found));
+  if (status == 127) throw Skip("it was not found");
+  if (status != 0)
+    throw Skip(std::string(Regex(R"((Error|rowbench: )[^\n]*)").find(log).value_or("it crashed")));
+  return "";
+}
+
+}  // namespace
+
+std::string sanitize_kernel_files(const std::vector<Case>& cases, const Session& session, Tally& tally) try {
+  if (!session.gpu() || session.supervision().in_process || !tally.failed.empty() || tally.interruption)
+    return "";
+  for (const auto& [name, chosen] : small_cases_of_files(cases)) {
+    for (const char* tool : {"memcheck", "racecheck"}) {
+      std::cerr << fmt::format("Running {} under compute-sanitizer's {}.\n", name, tool);
+      const std::vector<std::string> command = command_for(tool, chosen, session.check_options());
+      const Outcome outcome =
+          supervise_one([&] { return run_tool(command); }, for_start_up(session.supervision()));
+      if (outcome.status == Outcome::Status::skipped)
+        return "; not checked by compute-sanitizer: " + display_text(outcome.detail);
+      if (outcome.status == Outcome::Status::failed)
+        tally.failed.push_back({fmt::format("{}/{}", tool, name), outcome.detail});
+    }
+  }
+  return "";
+} catch (const Interrupted& interruption) {
+  tally.interruption = interruption;
+  return "";
+}
+
+}  // namespace rowbench::suite

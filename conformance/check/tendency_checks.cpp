@@ -1,0 +1,85 @@
+#include <fmt/format.h>
+#include <malloc.h>
+#include <unistd.h>
+
+#include <fstream>
+
+#include "conformance/check/checks.hpp"
+#include "conformance/verify/view.hpp"
+
+namespace rowbench::suite {
+namespace {
+
+using oracle::View;
+
+/// Rounding to nearest gives the answer itself in fifteen of sixteen of the results that are counted, and any
+/// other rounding gives its neighbour in half.
+void require_unbiased(const Output& output, View expected, View bounds, View found) {
+  constexpr double largest_lean = 0.15;
+  double counted = 0, up = 0, outward = 0;
+  for (std::int64_t i = 0; i < expected.last; ++i) {
+    const double answer = expected.real(i), error = found.real(i) - answer;
+    if (!(64 * bounds.real(i) <= spacing_of(expected.type).relative * std::fabs(answer))) continue;
+    ++counted;
+    if (error == 0 || !std::isfinite(error)) continue;
+    up += std::copysign(1.0, error);
+    outward += std::copysign(1.0, error) * std::copysign(1.0, answer);
+  }
+  const double lean = std::max(std::fabs(up), std::fabs(outward)) / counted;
+  if (counted < fewest_roundings || lean <= largest_lean) return;
+  const char* way = std::fabs(up) > std::fabs(outward) ? (up > 0 ? "up" : "down")
+                                                       : (outward > 0 ? "away from zero" : "toward zero");
+  throw WrongResult(fmt::format("output '{}': {:.0f}% of {} results are rounded {}, and not to nearest",
+                                output.name, 100 * lean, counted, way));
+}
+
+constexpr std::array gauge_names{"the GPU's memory", "the GPU's memory", "the host's heap",
+                                 "the host's address space"};
+using Gauges = std::array<std::int64_t, gauge_names.size()>;
+
+Gauges memory_in_use(const Device& device) {
+  std::int64_t pages = 0;
+  std::ifstream("/proc/self/statm") >> pages;
+  const auto [whole, pooled] = device.memory_in_use();
+  const struct mallinfo2 heap = mallinfo2();
+  return {whole, pooled, static_cast<std::int64_t>(heap.uordblks + heap.hblkhd),
+          pages * sysconf(_SC_PAGESIZE)};
+}
+
+}  // namespace
+
+void check_rounding(CaseRunner& runner) {
+  const Trial trial = runner.trials.trial(Pattern::random);
+  runner.run_again(Pattern::random);
+  const std::vector<Array> found = runner.kept_call->results();
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    if (trial.error_bounds[i].count() == 0) continue;
+    require_unbiased(runner.variant.outputs[i], View::of(trial.expected[i]), View::of(trial.error_bounds[i]),
+                     View::of(found[i]));
+  }
+}
+
+/// A cache or a pool stops growing. Each batch of calls is twice the last, so a leak also grows faster.
+void check_leaks(CaseRunner& runner) {
+  constexpr std::int64_t sure_calls = 16, most_calls = 512, least_leak = 16, much = 1 << 30;
+  const auto give_up = std::chrono::steady_clock::now() + std::chrono::seconds(1);
+  const Gauges first = memory_in_use(runner.device());
+  Gauges before = first, leaks;
+  leaks.fill(INT64_MAX);
+  for (std::int64_t calls = 1;; calls *= 2) {
+    for (std::int64_t call = 0; call < calls; ++call) runner.kept_call->run();
+    const Gauges after = memory_in_use(runner.device());
+    for (std::size_t i = 0; i < leaks.size(); ++i)
+      leaks[i] = std::min(leaks[i], (after[i] - before[i]) / calls);
+    const auto worst = std::ranges::max_element(leaks) - leaks.begin();
+    if (leaks[worst] < least_leak) return;
+    if (calls == most_calls || (calls > 1 && after[worst] - first[worst] > much) ||
+        (calls >= sure_calls && std::chrono::steady_clock::now() > give_up)) {
+      throw WrongResult(fmt::format("each of {} calls kept {} bytes more of {}", 2 * calls - 1, leaks[worst],
+                                    gauge_names[worst]));
+    }
+    before = after;
+  }
+}
+
+}  // namespace rowbench::suite
