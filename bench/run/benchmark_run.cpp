@@ -150,7 +150,7 @@ RunResult run_benchmarks(Session& session, const RunOptions& options) {
       [&](std::span<const Case> cases, Checker& checker, const OutcomeSink& sink) {
         for (const Case& subject : cases) {
           sink(outcome_of([&] {
-            if (subject.implementation->role == Role::user) checker.check(subject);
+            check_before_timing(subject, checker);
             return encode_text(measure(subject, checker, report.ceilings, options.samples,
                                        suite_named(options.suite).times_a_copy_of_each_size));
           }));

@@ -49,7 +49,7 @@ TEST_F(KernelFile, IsCheckedAloneOnWhatItOffers) {
   const Finished run = with("check --cpu-only --suite quick --kernel '" ROWBENCH_SOURCE_DIR
                             "/examples/kernel_files/row_sums.c'");
   EXPECT_EQ(run.exit_code, 0) << run.out << run.err;
-  EXPECT_THAT(run.out, HasSubstr("11 cases verified, 0 failed, 0 skipped; not tested: scan,"));
+  EXPECT_THAT(run.out, HasSubstr("11 cases verified, 0 failed, 0 skipped\n"));
 }
 
 TEST_F(KernelFile, ThatDoesNotCompileReplacesTheEarlierPass) {

@@ -127,6 +127,26 @@ TEST(Meter, NamesTheLaunchThatIsWrongAndKeepsAnOutlierVisible) {
   EXPECT_TRUE(measure_with([](const Arguments&) { usleep(200'000); }).has_outlier);
 }
 
+TEST(Meter, TimesAFinishAndGivesNoImpossibleTimeWithoutIt) {
+  const Catalog catalog = Catalog::built_in();
+  const Workload workload =
+      select_cases(catalog, {.primitives = {"scan"}, .shapes = {"4000x1000"}}, Purpose::timing)
+          .front()
+          .workload;
+  const auto measure_with = [&](bool works_in_finish) {
+    Implementation subject{.name = "subject", .processor = Processor::cpu};
+    subject.provide("inclusive_sum", Types<float>{}, [&](auto, const Arguments& a) {
+      Call call{[&](Stream) { workload.variant->reference.at(Type::f32)(a, a.rows().all()); }, [](Stream) {}};
+      if (works_in_finish) std::swap(call.launch, call.finish);
+      return call;
+    });
+    Checker checker({});
+    return measure({workload, &subject}, checker, {.cpu_copy = 1e9}, 5);
+  };
+  EXPECT_TRUE(measure_with(false).launch_ns.has_value());
+  EXPECT_FALSE(measure_with(true).launch_ns.has_value());
+}
+
 TEST(Verdict, SaysWhatWasLeftOutOrDisturbed) {
   const DeviceInfo gpu{.name = "G"};
   EXPECT_EQ(

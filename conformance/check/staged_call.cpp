@@ -296,10 +296,11 @@ std::vector<Array> StagedCall::outputs() const {
 }
 
 std::vector<Array> StagedCall::results() const {
-  const RowLayout& rows = data_.rows.front();
+  std::int64_t items = 0;
+  for (const RowLayout& rows : data_.rows) items += rows.items();
   std::vector<Array> arrays;
   for (const Output& output : workload_.variant->outputs) {
-    const Array all(type_of_output(arrays.size()), output.count(rows.count(), rows.items()), nullptr);
+    const Array all(type_of_output(arrays.size()), output.count(data_.rows.front().count(), items), nullptr);
     arrays.push_back(
         device_.fetch(all.type(), arrangement_of(output).read(all, *outputs_[arrays.size()]).bytes()));
   }

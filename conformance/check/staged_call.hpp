@@ -40,6 +40,7 @@ class StagedCall {
   bool has_preparation() const { return !call_.is_direct; }
   bool prepares_afresh() const { return prepares_afresh_; }
   bool is_in_place() const { return placement_.in_place; }
+  std::size_t scratch_count() const { return scratch_.size(); }
   bool has_finish() const { return static_cast<bool>(call_.finish); }
 
   /// Enqueues the work.

@@ -63,6 +63,8 @@ void check_rounding(CaseRunner& runner) {
 void check_leaks(CaseRunner& runner) {
   constexpr std::int64_t sure_calls = 16, most_calls = 512, least_leak = 16, much = 1 << 30;
   const auto give_up = std::chrono::steady_clock::now() + std::chrono::seconds(1);
+  const ArithmeticGuard arithmetic(runner.implementation);
+  const std::size_t scratch = runner.kept_call->scratch_count();
   const Gauges first = memory_in_use(runner.device());
   Gauges before = first, leaks;
   leaks.fill(INT64_MAX);
@@ -72,7 +74,8 @@ void check_leaks(CaseRunner& runner) {
     for (std::size_t i = 0; i < leaks.size(); ++i)
       leaks[i] = std::min(leaks[i], (after[i] - before[i]) / calls);
     const auto worst = std::ranges::max_element(leaks) - leaks.begin();
-    if (leaks[worst] < least_leak) return;
+    // Scratch that is asked for in each launch is the harness's to keep.
+    if (leaks[worst] < least_leak || runner.kept_call->scratch_count() > scratch) return;
     if (calls == most_calls || (calls > 1 && after[worst] - first[worst] > much) ||
         (calls >= sure_calls && std::chrono::steady_clock::now() > give_up)) {
       throw WrongResult(fmt::format("each of {} calls kept {} bytes more of {}", 2 * calls - 1, leaks[worst],

@@ -135,12 +135,6 @@ void plant_false_times(Planter& planter, const Planter::Target& sum) {
       .on(timed_shape, Fate::is_marked);
   planter.plant_prepared("not_reusable", sum.promising({.reusable = true}), "state from earlier", early);
   planter
-      .plant_prepared("works_in_finish", sum, "launch alone",
-                      [](const Arguments& a) {
-                        return Call{[](Stream) {}, [&a](Stream stream) { each_row(a, stream, ScanRow{}); }};
-                      })
-      .on(timed_shape, Fate::is_marked);
-  planter
       .plant_prepared("remembers_by_pointer", sum, "state from earlier",
                       [](const Arguments& a) { return remembering(a, false); })
       .on(timed_shape, Fate::fails_run);

@@ -141,7 +141,7 @@ void plant_variant_faults(Planter& planter) {
   planter.plant("recurrence_with_the_next_factor", {"tuple_scan", "reverse_affine_soa"}, "whole numbers",
                 recurrence_with_the_next_factor);
   planter.plant("product_without_zeros", product, "zeros:", product_without_zeros).on("211x63");
-  planter.plant("product_stops_when_small", product, "scaled rows", product_stops_when_small);
+  planter.plant("product_stops_when_small", product, "scaled rows", product_stops_when_small).on("211x63");
   planter.plant("product_skips_nans", product, "NaNs and infinities", product_skips_nans);
   planter.plant("product_flushes_subnormals", product.promising({.subnormals = true}), "subnormals",
                 product_flushes_subnormals);

@@ -137,6 +137,11 @@ Measurement measurement_of(const Case& subject, const std::vector<double>& sampl
           .processor = subject.implementation->processor == Processor::cpu ? "cpu" : "gpu"};
 }
 
+void check_before_timing(const Case& subject, Checker& checker) {
+  const ThreadCount threads(subject.implementation->role);
+  if (subject.implementation->role == Role::user) checker.check(subject);
+}
+
 Measurement measure(const Case& subject, Checker& checker, const Ceilings& ceilings,
                     std::optional<int> samples, bool beside_a_copy) {
   const Workload& workload = subject.workload;
