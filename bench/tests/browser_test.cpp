@@ -159,8 +159,8 @@ TEST_F(InBrowser, OnAPhoneARowShowsItsNameAndItsFiguresTogether) {
     ASSERT_GT(edges.size(), 20);
     EXPECT_LE(*std::max_element(edges.begin(), edges.end()), 360);
     EXPECT_EQ(
-        each(".sortable tbody td:nth-child(2):not(:empty)", "getComputedStyle(e, '::before').content").at(0),
-        each(".sortable th:nth-child(2)", "JSON.stringify(e.textContent)").at(0));
+        each(".sortable tbody td:nth-child(3):not(:empty)", "getComputedStyle(e, '::before').content").at(0),
+        each(".sortable th:nth-child(3)", "JSON.stringify(e.textContent)").at(0));
     filter("nothing_has_this");
     EXPECT_EQ(each(".sortable tbody tr", "e.offsetHeight").at(0), 0);
   }

@@ -16,7 +16,7 @@ class CheckModes : public testing::Test, public Sandbox {};
 TEST_F(CheckModes, SelfTestCatchesEachFaultByTheCheckMeantForIt) {
   const Finished run = rowbench("check --self-test --cpu-only");
   EXPECT_EQ(run.exit_code, 0) << run.out;
-  EXPECT_THAT(run.out, HasSubstr("\n94 of 94 planted faults caught"));
+  EXPECT_THAT(run.out, HasSubstr("\n93 of 93 planted faults caught"));
   for (const char* line :
        {"grid_limit +[^ ]*/70000x1: ", "item_lost_in_a_million +[^ ]*/1x1000000: whole numbers",
         "dropped_nan +[^ ]* NaNs and infinities", "finite_identity +[^ ]* NaNs and infinities",

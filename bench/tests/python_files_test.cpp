@@ -120,6 +120,7 @@ TEST_F(PythonFile, MustReturnTheVeryTypeAndShape) {
        Cases{{"return x.cumsum(1)", "output 0 must be int32[3, 5], not int64[3, 5]"},
              {"return x[0]", "output 0 must be int32[3, 5], not int32[5]"},
              {"pass", "must return 1 of numpy's arrays, and no subclass; it returned NoneType"},
+             {"return x.cumsum(1, np.int32).view(np.recarray)", "no subclass; it returned recarray"},
              {"return x, x", "it returned ndarray, ndarray"}}) {
     write("mine.py", kernel("mine(x)", body));
     EXPECT_THAT(check("mine.py", "3x5").out, AllOf(HasSubstr(cause), HasSubstr("1 failed")));

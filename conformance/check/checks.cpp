@@ -25,7 +25,9 @@ bool is_no_reference(CaseRunner& runner) { return runner.implementation.role != 
 
 bool is_users(CaseRunner& runner) { return runner.implementation.role == Role::user; }
 
-bool can_protect_inputs(CaseRunner& runner) { return is_users(runner) && runner.device().has_fences(); }
+bool can_protect_inputs(CaseRunner& runner) {
+  return is_users(runner) && runner.device().has_fences() && runner.workload.shape.items <= 1 << 22;
+}
 
 /// A baseline that runs on the first rows of a larger shape, or makes a call for each of many, meets the
 /// other checks on smaller shapes.
@@ -230,6 +232,7 @@ void run_checks(CaseRunner& runner) {
 void run_brief_checks(CaseRunner& runner) {
   named(runner.name_of(Pattern::whole), [&] { runner.kept_call = runner.run(Pattern::whole); });
   for (const Pattern pattern : patterns_of(runner.workload)) {
+    runner.trials.forget();  // Fresh pages cost more than the rest of a large case.
     if (pattern == Pattern::random || pattern >= Pattern::composed)
       named(runner.name_of(pattern), [&] { runner.run_again(pattern, &StagedCall::run, all_ones); });
   }

@@ -102,6 +102,10 @@ void allow_drift_of_moments(Oracle& oracle) {
       };
     });
   }
+  // A second pass adds the square of whatever its mean has lost.
+  const View of_means = oracle.bounds(0), of_variances = oracle.bounds(1);
+  for (std::int64_t row = 0; oracle.allows_drift() && row < oracle.rows().count; ++row)
+    of_variances.set_real(row, of_variances.real(row) + of_means.real(row) * of_means.real(row));
 }
 
 }  // namespace rowbench::suite::oracle

@@ -45,6 +45,8 @@ class TrialCache {
   Trial trial(Pattern pattern) { return by_reference(Role::user, pattern); }
   /// The inputs on them, in host memory.
   Problem inputs(Pattern pattern) { return by_reference(Role::user, pattern, false).problem; }
+  /// Frees the trials that it has kept.
+  void forget() { on_host_ = on_gpu_ = {}; }
   /// The used part of the outputs on them.
   std::int64_t bytes_written(Device& device);
 

@@ -117,7 +117,9 @@ std::vector<Case> on_drawn_shapes(const Case& kernel, Random random, std::int64_
   add_some(32, [&] { return shapes.rectangle(); });
   add_some(32, [&] { return shapes.draw(primitive.modifiers, kernel.implementation->layouts); });
   add_some(2, [&] { return shapes.few_rows((1 << 20) + shapes.below(1 << 19)); });
-  add_some(1, [&] { return fmt::format("1x{}", (1 << 24) + (1 << 16) + shapes.below(1 << 16)); });
+  // Two sparse operands share a third of their columns.
+  const int past_2_to_24 = primitive.operand_count == 1 ? (1 << 24) + (1 << 16) : 5 << 21;
+  add_some(1, [&] { return fmt::format("1x{}", past_2_to_24 + shapes.below(1 << 16)); });
   add("2100000x1024:gpu");
   std::ranges::stable_sort(cases, {}, [](const Case& one) { return one.workload.shape.items; });
   return cases;

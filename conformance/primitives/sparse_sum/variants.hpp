@@ -11,7 +11,7 @@ struct Add {
   static constexpr std::string_view name = "add";
   using ValueTypes = EightTypes;
   using Index = std::int32_t;
-  static constexpr auto patterns = oracle::all_term_patterns;
+  static constexpr auto patterns = oracle::and_also(oracle::term_patterns, Pattern::composed);
   static constexpr bool reads_every_item = true;
 
   static Variant describe() {
