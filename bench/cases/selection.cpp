@@ -167,6 +167,8 @@ std::vector<const Implementation*> implementations_of(const Primitive& primitive
   const std::vector<const Implementation*> own = from_files(primitive);
   const auto is_wanted = [&](const Implementation& other) {
     if (!selection.implementations.empty()) return contains(selection.implementations, other.name);
+    if (suite_named(selection.suite).is_a_profile) return other.name == "tuned";
+    if (selection.timing == "graph" && other.processor == Processor::cpu) return false;
     if (purpose != Purpose::timing) return own.empty();
     return !other.is_timed_only_if_named && (own.empty() || is_rival(other, own));
   };
@@ -176,6 +178,20 @@ std::vector<const Implementation*> implementations_of(const Primitive& primitive
   }
   std::stable_sort(chosen.begin(), chosen.end(), [](auto* a, auto* b) { return a->role < b->role; });
   return chosen;
+}
+
+void apply_timing(std::vector<Workload>& workloads, const Selection& selection) {
+  const Names known(Shape::timing_names.begin(), Shape::timing_names.end());
+  require_known("timing", {selection.timing}, known);
+  const auto timing = static_cast<Shape::Timing>(std::ranges::find(known, selection.timing) - known.begin());
+  if (timing == Shape::Timing::cold) return;
+  for (Workload& workload : workloads) {
+    Shape& shape = workload.shape;
+    if (shape.timing != Shape::Timing::cold || shape.kind == Shape::Kind::example)
+      throw InputError(fmt::format("--timing does not go with the shape {}", shape.name));
+    shape.timing = timing;
+    shape.name += ':' + selection.timing;
+  }
 }
 
 }  // namespace
@@ -188,6 +204,7 @@ std::vector<Case> select_cases(const Catalog& catalog, const Selection& selectio
   std::vector<Workload> workloads =
       is_given ? given_workloads(catalog, selection) : generated_workloads(catalog, selection, purpose);
   keep_what_files_offer(workloads, catalog);
+  apply_timing(workloads, selection);
   std::vector<Case> cases;
   for (const Workload& workload : workloads) {
     for (const Implementation* implementation : implementations_of(*workload.primitive, selection, purpose)) {
@@ -200,7 +217,7 @@ std::vector<Case> select_cases(const Catalog& catalog, const Selection& selectio
   if (cases.empty()) {
     const bool needs_cuda = !ROWBENCH_HAS_CUDA && suite_named(selection.suite).needs_gpu;
     throw InputError(fmt::format("the selection matches no case; {}",
-                                 needs_cuda ? "the sweep runs on a GPU, and this build has no CUDA"
+                                 needs_cuda ? "that suite runs on a GPU, and this build has no CUDA"
                                             : "'rowbench list' shows the cases that there are"));
   }
   return cases;

@@ -20,6 +20,7 @@ struct Selection {
   InputPaths files;                       ///< The user's own data, in place of any shape.
   int sms = usual_sms;                    ///< Of the GPU, on which some checked shapes depend.
   int architecture = usual_architecture;  ///< Likewise: that for which the code that it runs was compiled.
+  std::string timing = "cold";            ///< Any other is added to each shape, as a modifier.
   bool names_suite = false;               ///< `suite` is the user's choice, and not the default.
 };
 

@@ -58,6 +58,16 @@ Entries middle_entries(const Primitive&, int, int) {
   return entries;
 }
 
+/// From one row to far beyond L2, and warm as far as L2 reaches.
+Entries profile_entries(const Primitive&, int, int) {
+  Entries entries;
+  for (const int rows : {1, 4, 16, 64, 256, 512, 1024, 2048, 4096, 16384, 65536, 131072}) {
+    add(entries, Breadth::headline, {fmt::format("{}x1024:gpu", rows)});
+    if (rows <= 16384) add(entries, Breadth::headline, {fmt::format("{}x1024:gpu:warm", rows)});
+  }
+  return entries;
+}
+
 Entries layout_entries(const Primitive& primitive, int, int) {
   Entries entries;
   for (const auto& [variant, shape] : primitive.layout_workloads)
@@ -134,7 +144,8 @@ const std::vector<Suite>& all_suites() {
        .shows_weak_spots = true},
       {"small", small_entries},
       {.name = "middle", .timed = middle_entries, .times_a_copy_of_each_size = true},
-      {"layouts", layout_entries}};
+      {"layouts", layout_entries},
+      {.name = "profile", .timed = profile_entries, .needs_gpu = true, .is_a_profile = true}};
   return suites;
 }
 

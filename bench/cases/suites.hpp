@@ -39,6 +39,7 @@ struct Suite {
   bool needs_gpu = false;
   bool shows_weak_spots = false;  ///< After its table, which is too long to show them.
   bool times_a_copy_of_each_size = false;
+  bool is_a_profile = false;  ///< It also times a copy and a read of each size, and by default no peer.
 };
 
 const std::vector<Suite>& all_suites();

@@ -48,6 +48,7 @@ class Ab final : public Command {
 
     Flags& forwarded = forwarded_.onto(flags);
     declare_selection(forwarded, selection_);
+    declare_timing(forwarded, selection_);
     declare_session(forwarded, session_options_);
     forwarded.add({"--label", "KEY=VALUE", "Stored in every report"}, Flags::Count::many,
                   [](const std::string&) {});

@@ -3,6 +3,7 @@
 
 #include <iostream>
 
+#include "bench/cases/kernel_files/kernel_files.hpp"
 #include "bench/cli/command.hpp"
 #include "bench/cli/shared_flags.hpp"
 #include "bench/qualify/candidate.hpp"
@@ -15,15 +16,21 @@
 namespace rowbench::suite {
 namespace {
 
+/// A unit's name stands for the kind `unit`, on that one.
 load::HardwareFault parse_fault(const std::string& text) {
-  const std::vector<std::string> kinds{"address", "sm", "upset"};
+  using Kind = load::HardwareFault::Kind;
+  constexpr auto last_kind = static_cast<std::ptrdiff_t>(Kind::unit);
+  std::vector<std::string> names{"address", "sm", "upset", "transfer", "unit"};
+  names.insert(names.end(), load::unit_names.begin(), load::unit_names.end());
   const std::size_t at = text.find('@');
-  const auto kind = std::ranges::find(kinds, text.substr(0, at));
-  if (kind == kinds.end()) throw unknown_name("fault", text.substr(0, at), kinds);
-  const int usual_onset = *kind == "upset" ? 10'000 : 0;
-  return {static_cast<load::HardwareFault::Kind>(kind - kinds.begin()),
-          at == std::string::npos ? usual_onset
-                                  : Flags::parse_number<int>("--plant, after '@',", text.substr(at + 1))};
+  const auto index = std::ranges::find(names, text.substr(0, at)) - names.begin();
+  if (index == std::ssize(names)) throw unknown_name("fault", text.substr(0, at), names);
+  load::HardwareFault fault{static_cast<Kind>(std::min(index, last_kind))};
+  if (fault.kind == Kind::upset) fault.onset = 10'000;
+  if (at != std::string::npos)
+    fault.onset = Flags::parse_number<int>("--plant, after '@',", text.substr(at + 1));
+  if (index > last_kind) fault.unit = static_cast<load::Unit>(index - last_kind - 1);
+  return fault;
 }
 
 class Qualify final : public Command {
@@ -43,13 +50,14 @@ class Qualify final : public Command {
               Flags::Count::one, [this](const std::string& file) { baseline_ = file; });
     flags.add({"--save-baseline", "FILE", "Add this GPU's figures to that file"}, Flags::Count::one,
               [this](const std::string& file) { saved_baseline_ = file; });
+    kernels_.declare(flags);
     declare_report(flags, out_, files_.labels);
     flags.number<std::uint64_t>({"--seed", "N", "Every input follows from it (default: 1)"}, files_.seed);
     declare_time_limit(flags, supervision_, "A GPU that does not answer for longer has hung");
-    flags.add({"--plant", "FAULT[@N]", "Rehearse a fault: address, sm or upset, after N launches"},
-              Flags::Count::one, [this](const std::string& text) {
-                fault_ = parse_fault(text), files_.labels[planted_label] = text;
-              });
+    flags.add(
+        {"--plant", "FAULT[@N]", "Rehearse a fault: address, sm, upset, unit or transfer, after N launches"},
+        Flags::Count::one,
+        [this](const std::string& text) { fault_ = parse_fault(text), files_.labels[planted_label] = text; });
   }
 
   int execute(const Program& program) override {
@@ -68,8 +76,9 @@ class Qualify final : public Command {
       require_savable(*saved_baseline_);
     }
     const Baselines baselines = baseline_ ? Baselines(*baseline_) : Baselines();
+    const Catalog catalog = kernels_.added_to(program.catalog, supervision_.time_limit);
     const Examination examination{program.platform,
-                                  program.catalog,
+                                  catalog,
                                   seconds_,
                                   files_.seed,
                                   fault_,
@@ -144,6 +153,7 @@ class Qualify final : public Command {
   std::optional<std::string> baseline_, saved_baseline_;
   std::string out_ = "results";
   RunOptions files_{.suite = "qualify", .seed = 1};
+  KernelFiles kernels_;
   Supervision supervision_;
   std::optional<load::HardwareFault> fault_;
 };

@@ -38,6 +38,7 @@ class Run final : public Command {
     flags.number<double>(
         {"--min-bandwidth", "PERCENT", "Fail if a copy reaches less of the theoretical bandwidth"},
         options_.min_bandwidth_percent);
+    declare_timing(flags, selection_);
     declare_google_benchmark_flags(flags);
   }
 
@@ -109,7 +110,8 @@ class Run final : public Command {
     RunResult result = run_benchmarks(session, options);
     std::cerr << fmt::format("Report: {}\nPage: {}\n", display_text(options.report_file.string()),
                              display_text(options.page_file().string()));
-    std::cout << summary_table(result.report)
+    std::cout << (result.report.profile ? profile_table(*result.report.profile)
+                                        : summary_table(result.report))
               << (suite_named(options.suite).shows_weak_spots ? weak_spots(result.report) : "")
               << display_lines(describe_incidents(result.tally)) << result.verdict.line << std::endl;
     return result;

@@ -59,6 +59,12 @@ void declare_selection(Flags& flags, Selection& selection) {
   flags.text({"--filter", "REGEX", "Only cases whose name holds a match"}, selection.filter);
 }
 
+void declare_timing(Flags& flags, Selection& selection) {
+  flags.text(
+      {"--timing", "HOW", "cold (the default) flushes L2; warm does not; graph also replays a CUDA graph"},
+      selection.timing);
+}
+
 std::optional<std::string> selection_as_flags(const Selection& selection,
                                               const std::vector<std::string>& kernels) {
   std::vector<std::string> flags;
@@ -81,6 +87,7 @@ std::optional<std::string> selection_as_flags(const Selection& selection,
   if (selection.files.axis) add("--axis", std::to_string(*selection.files.axis));
   add_list("--impl", selection.implementations);
   add("--filter", selection.filter);
+  if (selection.timing != "cold") add("--timing", selection.timing);
   if (flags.empty()) return std::nullopt;
   return fmt::to_string(fmt::join(flags, " "));
 }

@@ -12,6 +12,7 @@ namespace rowbench::suite {
 /// `input`, `--offsets` and `--axis`.
 void declare_input_files(Flags& flags, const Flags::Option& input, InputPaths& paths);
 void declare_selection(Flags& flags, Selection& selection);
+void declare_timing(Flags& flags, Selection& selection);
 
 /// The flags beyond --suite that give this selection, in one order however they were typed. As in a case's
 /// name, a file stands without its folder, and one of `kernels` by its implementation's name.

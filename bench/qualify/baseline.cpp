@@ -112,6 +112,25 @@ std::vector<Health::Finding> judge_speed(const std::vector<Health::Figure>& figu
   return findings;
 }
 
+std::vector<Health::Finding> judge_by_publications(const std::string& model,
+                                                   const std::vector<Health::Figure>& figures) {
+  static const std::map<std::string, std::map<std::string, double>> published{
+      {"NVIDIA A100-SXM4-40GB", {{"copy", 1382e9}, {"read", 1500e9}}},
+      {"NVIDIA A100-SXM4-80GB", {{"copy", 1737e9}, {"read", 1776e9}}},
+      {"NVIDIA GH200 480GB", {{"copy", 3174e9}, {"read", 2775e9}}},
+      {"NVIDIA L40", {{"copy", 776e9}, {"read", 845e9}}},
+      {"NVIDIA GeForce RTX 4090", {{"read", 921e9}}}};
+  std::vector<Health::Finding> findings;
+  for (const auto& [name, rate] : figures) {
+    if (!published.contains(model) || !published.at(model).contains(name)) continue;
+    if (const double usual = published.at(model).at(name); rate < 0.9 * usual)
+      findings.push_back({"warning", "speed",
+                          fmt::format("{} runs at {}, where {} has been published for this model", name,
+                                      format_rate(rate), format_rate(usual))});
+  }
+  return findings;
+}
+
 std::vector<Health::Finding> judge_lanes(const Telemetry::Link& link, const Health::Baseline& baseline) {
   if (!(link.width > 0 && link.width < baseline.pcie_width)) return {};
   return {{"slow", "pcie",

@@ -29,6 +29,10 @@ class Baselines {
 std::vector<Health::Finding> judge_speed(const std::vector<Health::Figure>& figures,
                                          const Health::Baseline& baseline, bool ran_own_code);
 
+/// Warnings alone, since other methods made those figures. docs/qualify.md names the sources.
+std::vector<Health::Finding> judge_by_publications(const std::string& model,
+                                                   const std::vector<Health::Figure>& figures);
+
 /// The built-in cards have no lanes recorded, since those depend on the host.
 std::vector<Health::Finding> judge_lanes(const Telemetry::Link& link, const Health::Baseline& baseline);
 

@@ -13,12 +13,14 @@ namespace {
 using load::Evidence;
 
 Health::Finding finding_of(const load::Fault& fault) {
-  constexpr std::array kinds{"address", "sm", "upset", "recurring"},
-      headings{"bad address: ", "bad SM: ", "passing upset: ", "recurring fault: "};
+  constexpr std::array kinds{"address", "sm", "upset", "recurring", "unit", "transfer"},
+      headings{"bad address: ",     "bad SM: ",   "passing upset: ",
+               "recurring fault: ", "bad unit: ", "bad transfer: "};
   const auto kind = static_cast<std::size_t>(fault.kind);
   Health::Finding finding{"faulty", kinds.at(kind), headings.at(kind) + fault.detail, fault.offset,
                           fault.bits};
   if (!fault.sms.empty()) finding.sms = fault.sms;
+  finding.unit = fault.unit;
   return finding;
 }
 
@@ -28,6 +30,9 @@ Report with_evidence(Report report, const Evidence& evidence, Clock::time_point 
       static_cast<double>(evidence.bytes_covered) / static_cast<double>(report.device->memory_bytes);
   health.sms_covered = static_cast<double>(evidence.sms_covered) / health.sms;
   health.launches_verified = evidence.launches_verified;
+  health.units.emplace();
+  for (std::size_t i = 0; i < load::unit_names.size(); ++i)
+    health.units->push_back({std::string(load::unit_names.at(i)), evidence.units_verified.at(i)});
   for (const load::Fault& fault : evidence.faults) health.findings.push_back(finding_of(fault));
   for (const Evidence::Phase& phase : evidence.phases)
     health.phases.push_back(
@@ -38,7 +43,8 @@ Report with_evidence(Report report, const Evidence& evidence, Clock::time_point 
         measurement_of(speed.subject, speed.launch_ns, speed.bytes, speed.items,
                        gpu_ceiling_of(speed.subject.workload, report.ceilings)));
     report.roles[m.impl] = role_names.at(static_cast<std::size_t>(speed.subject.implementation->role));
-    health.figures.push_back({m.primitive, m.bytes_per_second});
+    if (speed.subject.implementation->file.empty())
+      health.figures.push_back({m.primitive, m.bytes_per_second});
   }
   return report;
 }
@@ -71,7 +77,7 @@ Report Examination::run(int gpu, Report report, const std::function<void(const R
   Clock::time_point told;
   std::size_t faults_told = 0;
   const Evidence evidence =
-      load::run_load(*opened.rig, catalog, {deadline, seed}, [&](const Evidence& so_far) {
+      load::run_load(*opened.rig, catalog, {deadline, seed, mix}, [&](const Evidence& so_far) {
         extend_series(health.traffic, {seconds_between(origin), static_cast<double>(so_far.bytes_moved)});
         if (Clock::now() - told < std::chrono::seconds(1) && so_far.faults.size() == faults_told) return;
         tell(with_evidence(report, so_far, origin));

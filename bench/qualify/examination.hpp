@@ -16,6 +16,8 @@ struct Examination {
   int turn_file =
       -1;  ///< GPUs share the way to the host, so each measures transfers while it has this locked.
 
+  std::vector<load::LoadEntry> mix = load::mix_with_kernel_files(catalog);
+
   /// Adds to the report the device, its figures, and the load's coverage and faults. `tell` hears of it as
   /// soon as the GPU is open, and then every second. Throws GpuError, WrongResult or Skip.
   Report run(int gpu, Report report, const std::function<void(const Report&)>& tell) const;

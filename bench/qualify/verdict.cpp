@@ -5,6 +5,7 @@
 
 #include "bench/render/health_facts.hpp"
 #include "bench/report/findings.hpp"
+#include "bench/util/regex.hpp"
 #include "bench/util/text.hpp"
 
 namespace rowbench::suite {
@@ -41,10 +42,16 @@ std::vector<Finding> judge_coverage(const Health& health) {
     findings.push_back({"untested", "coverage",
                         fmt::format("only {} of the memory could be covered, and {:.0f}% must be",
                                     format_share(health.memory_covered), 100 * least_memory_covered)});
+    if (Regex("G[HB][0-9]00").find(health.telemetry.name.value_or("")))
+      findings.back().detail += "; Linux's page cache may hold the rest, until it is dropped";
   }
   if (health.sms_covered < 1)
     findings.push_back(
         {"untested", "coverage", fmt::format("only {} SMs could be tested alone", sms_covered(health))});
+  for (const Health::Unit& unit : health.units.value_or(std::vector<Health::Unit>{})) {
+    if (!unit.verified)
+      findings.push_back({"untested", "coverage", unit.name + " could not be verified on every SM"});
+  }
   return findings;
 }
 
@@ -99,6 +106,7 @@ Report judge_health(Report report, const Telemetry& telemetry, const Baselines& 
     if (!report.device->ran_own_code()) add({{"warning", "code", foreign_code_warning}});
     health.baseline = baselines.for_model(report.device->name, report.ceilings);
     add(judge_speed(health.figures, health.baseline, report.device->ran_own_code()));
+    add(judge_by_publications(report.device->name, health.figures));
     add(judge_lanes(telemetry.pcie, health.baseline));
   }
   if (const auto planted = report.labels.find(planted_label); planted != report.labels.end())

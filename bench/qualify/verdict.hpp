@@ -4,9 +4,6 @@
 
 namespace rowbench::suite {
 
-/// A GPU of which less was covered is not called healthy.
-inline constexpr double least_memory_covered = 0.9;
-
 /// The label that names a planted fault.
 inline constexpr const char* planted_label = "planted";
 

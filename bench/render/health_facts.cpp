@@ -20,7 +20,8 @@ std::string amount(std::optional<double> value, std::string_view unit) {
 }
 
 std::string peak(std::optional<double> value, std::optional<double> limit, std::string_view unit) {
-  return value && limit ? fmt::format("{}, limit {:.0f}", amount(value, unit), *limit) : amount(value, unit);
+  return value && limit > 0 ? fmt::format("{}, limit {:.0f}", amount(value, unit), *limit)
+                            : amount(value, unit);
 }
 
 std::string before_and_after(const Telemetry& t, std::optional<std::int64_t> Counters::*counter) {
@@ -89,23 +90,35 @@ std::vector<Fact> identity_in(const Telemetry& telemetry) {
 }
 
 std::vector<Fact> condition_in(const Telemetry& t) {
+  const std::vector<Health::Finding> findings = findings_in(t);
+  const auto has = [&](const char* kind) {
+    return std::ranges::count(findings, kind, &Health::Finding::kind) > 0;
+  };
   return {{"Peak power", peak(t.peak_watts, t.power_limit_watts, "W")},
           {"Energy", amount(energy_of(t.readings), "J")},
-          {"Peak GPU temperature", peak(t.peak_gpu_celsius, t.gpu_celsius_limit, "°C")},
-          {"Peak memory temperature", peak(t.peak_memory_celsius, t.memory_celsius_limit, "°C")},
-          {"Clock held down by", listed(t.clock_causes,
-                                        [&](const Telemetry::ClockCause& cause) {
-                                          return fmt::format("{}, in {} of {} readings", cause.name,
-                                                             cause.readings, t.readings_taken);
-                                        })},
-          {"Uncorrectable ECC errors", before_and_after(t, &Counters::ecc_uncorrected)},
-          {"Corrected ECC errors", before_and_after(t, &Counters::ecc_corrected)},
+          {"Peak GPU temperature", peak(t.peak_gpu_celsius, t.gpu_celsius_limit, "°C"),
+           t.gpu_celsius_limit > 0 && t.peak_gpu_celsius >= t.gpu_celsius_limit},
+          {"Peak memory temperature", peak(t.peak_memory_celsius, t.memory_celsius_limit, "°C"),
+           t.memory_celsius_limit > 0 && t.peak_memory_celsius >= t.memory_celsius_limit},
+          {"Clock held down by",
+           listed(t.clock_causes,
+                  [&](const Telemetry::ClockCause& cause) {
+                    return fmt::format("{}, in {} of {} readings", cause.name, cause.readings,
+                                       t.readings_taken);
+                  }),
+           has("slowdown")},
+          {"Uncorrectable ECC errors", before_and_after(t, &Counters::ecc_uncorrected),
+           t.after.ecc_uncorrected > 0},
+          {"Corrected ECC errors", before_and_after(t, &Counters::ecc_corrected),
+           t.rise(&Counters::ecc_corrected) > 0},
           {"Lifetime uncorrectable", before_and_after(t, &Counters::lifetime_uncorrected)},
-          {"Remapped memory", remaps_of(t.after)},
-          {"Xids", listed(t.xids, [](std::int64_t xid) { return fmt::to_string(xid); })},
-          {"PCIe link", t.pcie.width ? link_of(t.pcie) + ", of " + link_of(t.pcie_possible) : unknown},
-          {"PCIe replays", before_and_after(t, &Counters::pcie_replays)},
-          {"Other processes", listed(t.other_processes, [](auto& process) { return describe(process); })}};
+          {"Remapped memory", remaps_of(t.after), has("remap")},
+          {"Xids", listed(t.xids, [](std::int64_t xid) { return fmt::to_string(xid); }), has("xid")},
+          {"PCIe link", t.pcie.width ? link_of(t.pcie) + ", of " + link_of(t.pcie_possible) : unknown,
+           t.pcie.width < t.pcie_possible.width || t.pcie.generation < t.pcie_possible.generation},
+          {"PCIe replays", before_and_after(t, &Counters::pcie_replays), t.rise(&Counters::pcie_replays) > 0},
+          {"Other processes", listed(t.other_processes, [](auto& process) { return describe(process); }),
+           has("other_process")}};
 }
 
 }  // namespace rowbench::suite

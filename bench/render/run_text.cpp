@@ -165,6 +165,21 @@ std::string summary_table(const Report& report) {
   return table;
 }
 
+std::vector<std::vector<std::string>> profile_cells(const Profile& profile) {
+  const auto shown = [](std::optional<double> value, double unit) {
+    return value ? format_figure(*value / unit) : "-";
+  };
+  std::vector<std::vector<std::string>> rows{
+      {"job", "launch, us", "DRAM, GB/s", "L2, GB/s", "half speed at, MB"}};
+  for (const Profile::Curve& curve : profile.curves) {
+    rows.push_back({curve.name, shown(curve.launch_ns, 1e3), shown(curve.dram_bytes_per_second, 1e9),
+                    shown(curve.l2_bytes_per_second, 1e9), shown(curve.half_speed_bytes, 1e6)});
+  }
+  return rows;
+}
+
+std::string profile_table(const Profile& profile) { return format_columns(profile_cells(profile), "lrrrr"); }
+
 std::string weak_spots(const Report& report) {
   const Cases tuned = tuned_cases(report);
   if (tuned.empty()) return "";

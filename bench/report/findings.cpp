@@ -5,6 +5,7 @@
 
 #include "bench/util/text.hpp"
 #include "conformance/device/device.hpp"
+#include "conformance/model/names.hpp"
 
 namespace rowbench::suite {
 namespace {
@@ -12,16 +13,50 @@ namespace {
 using Counters = Telemetry::Counters;
 using Findings = std::vector<Health::Finding>;
 
+/// For these NVIDIA's catalogue asks for no action. What follows from them shows in the counters and the
+/// alarms.
+constexpr std::array harmless_xids{14,  37,  38,  43,  44,  63,  66,  67,  92,  93,  106,
+                                   107, 108, 121, 137, 141, 152, 153, 157, 160, 161, 162};
+constexpr std::array xids_of_programs{13, 31, 45};
+
+std::string describe_xid(std::int64_t xid) {
+  static const std::map<std::int64_t, std::string> meanings{
+      {13, "an exception in a kernel"},           {31, "a bad address in a kernel"},
+      {48, "an uncorrectable ECC error"},         {63, "memory was marked for repair"},
+      {64, "a repair of memory failed"},          {74, "an NVLink error"},
+      {79, "the GPU fell off the bus"},           {92, "many corrected ECC errors"},
+      {94, "a contained memory error"},           {95, "an uncontained memory error"},
+      {119, "the GPU's firmware did not answer"}, {120, "an error in the GPU's firmware"}};
+  return fmt::format("the driver reported Xid {}{}", xid,
+                     meanings.contains(xid) ? " (" + meanings.at(xid) + ")" : "");
+}
+
 void judge_xids(const Telemetry& t, Findings& found) {
-  if (!t.xids || t.xids->empty()) return;
-  const auto is_of_programs = [](std::int64_t xid) {
-    return xid == 13 || xid == 31 || xid == 43 || xid == 45;
-  };
-  const bool may_be_anothers =
-      t.other_processes && !t.other_processes->empty() && std::ranges::all_of(*t.xids, is_of_programs);
-  found.push_back({may_be_anothers ? "warning" : "faulty", "xid",
-                   fmt::format("the driver reported Xid {}{}", fmt::join(*t.xids, ", "),
-                               may_be_anothers ? ", which another process may have caused" : "")});
+  const bool is_shared = t.other_processes && !t.other_processes->empty();
+  for (const std::int64_t xid : t.xids.value_or(std::vector<std::int64_t>{})) {
+    if (is_shared && contains(xids_of_programs, xid)) {
+      found.push_back({"warning", "xid", describe_xid(xid) + ", which another process may have caused"});
+    } else {
+      found.push_back({contains(harmless_xids, xid) ? "warning" : "faulty", "xid", describe_xid(xid)});
+    }
+  }
+}
+
+void judge_alarms(const Telemetry& t, Findings& found) {
+  static const std::map<std::string, Health::Finding> known{
+      {"sram_threshold",
+       {"faulty", "ecc", "its SRAM has had more errors than NVIDIA allows, which is grounds for a return"}},
+      {"unrepairable_memory", {"faulty", "remap", "it has bad memory that cannot be repaired"}},
+      {"repair_pending", {"faulty", "remap", "the repair of a memory channel or a TPC waits for a reset"}},
+      {"needs_reset", {"faulty", "recovery", "the driver asks for the GPU to be reset"}},
+      {"needs_reboot", {"faulty", "recovery", "the driver asks for the machine to be rebooted"}},
+      {"drain_peers", {"warning", "recovery", "the driver asks for traffic between GPUs to be drained"}},
+      {"inforom", {"faulty", "board", "its InfoROM is corrupt"}},
+      {"power_cables", {"faulty", "board", "its power cables are not properly attached"}},
+      {"interrupts", {"faulty", "board", "the kernel has found a fault in its interrupts"}}};
+  for (const std::string& alarm : t.alarms.value_or(std::vector<std::string>{}))
+    found.push_back(known.contains(alarm) ? known.at(alarm)
+                                          : Health::Finding{"warning", "unknown", "an alarm: " + alarm});
 }
 
 void judge_memory(const Telemetry& t, Findings& found) {
@@ -31,7 +66,7 @@ void judge_memory(const Telemetry& t, Findings& found) {
          count_of(*t.rise(&Counters::ecc_uncorrected), "uncorrectable ECC error") + " during the run"});
   } else if (t.before.ecc_uncorrected > 0) {
     found.push_back(
-        {"warning", "ecc",
+        {"faulty", "ecc",
          count_of(*t.before.ecc_uncorrected, "uncorrectable ECC error") + " since the driver was loaded"});
   }
   if (t.rise(&Counters::ecc_corrected) > 0)
@@ -42,15 +77,19 @@ void judge_memory(const Telemetry& t, Findings& found) {
     found.push_back(
         {"faulty", "remap", "a bad row of memory could not be remapped, which is grounds for a return"});
   if (t.after.remap_pending == true || t.after.retirement_pending == true)
-    found.push_back({"faulty", "remap", "bad memory stays in use until the GPU is reset"});
+    found.push_back({"faulty", "remap", "the repair of bad memory waits for a reset"});
 }
 
 void judge_clock(const Telemetry& t, Findings& found) {
   // NVML may report a hardware slowdown for a moment while the clock changes.
-  constexpr std::int64_t lasting_readings = 3;
+  constexpr std::int64_t lasting_readings = 20;
+  const std::string model = t.name.value_or("");
+  const bool runs_hot = model.ends_with(" T4") || model.find("GeForce") != std::string::npos;
   for (const Telemetry::ClockCause& cause : t.clock_causes.value_or(std::vector<Telemetry::ClockCause>{})) {
     if (!cause.is_slowdown) continue;
-    found.push_back({cause.readings >= lasting_readings ? "faulty" : "warning", "slowdown",
+    const bool lasts = cause.longest_run.value_or(cause.readings) >= lasting_readings;
+    found.push_back({lasts && !(runs_hot && cause.name == "thermal slowdown") ? "faulty" : "warning",
+                     "slowdown",
                      fmt::format("{} held the clock down in {} of {}", cause.name, cause.readings,
                                  count_of(t.readings_taken, "reading"))});
   }
@@ -115,6 +154,7 @@ std::vector<Health::Finding> findings_in(const Telemetry& telemetry) {
   Findings found;
   if (telemetry.lost) found.push_back({"faulty", "lost", "the GPU has fallen off the bus, or needs a reset"});
   judge_xids(telemetry, found);
+  judge_alarms(telemetry, found);
   judge_memory(telemetry, found);
   judge_clock(telemetry, found);
   judge_link(telemetry, found);

@@ -13,16 +13,25 @@ namespace rowbench::suite {
 inline constexpr std::array<std::string_view, 4> severities{"faulty", "untested", "slow", "warning"},
     health_verdicts{"FAULTY", "UNTESTED", "SLOW", "HEALTHY"};
 
+/// A GPU of which less was covered is not called healthy.
+inline constexpr double least_memory_covered = 0.9;
+
 struct Health {
   struct Finding {
     std::string severity, kind, detail;
     std::optional<std::int64_t> offset, bits;
     std::optional<std::vector<int>> sms;
+    std::optional<std::string> unit;
 
     bool is_warning() const { return severity == "warning"; }
 
     ROWBENCH_FIELDS(severity, kind, detail)
-    ROWBENCH_OPTIONAL_FIELDS(offset, bits, sms)
+    ROWBENCH_OPTIONAL_FIELDS(offset, bits, sms, unit)
+  };
+  struct Unit {
+    std::string name;
+    bool verified = false;  ///< On every SM.
+    ROWBENCH_FIELDS(name, verified)
   };
   struct Figure {
     std::string name;
@@ -77,6 +86,7 @@ struct Health {
   int sms = 0;
   std::int64_t launches_verified = 0;
   std::optional<int> known_answers_met;
+  std::optional<std::vector<Unit>> units;
   std::optional<double> power_watts, power_limit_watts, gigabytes_per_joule;
   std::vector<Figure> figures;
   Baseline baseline;
@@ -88,7 +98,7 @@ struct Health {
   ROWBENCH_FIELDS(verdict, findings, seconds, memory_covered, sms_covered, sms, launches_verified,
                   power_watts, power_limit_watts, gigabytes_per_joule, figures, baseline, telemetry, phases,
                   traffic)
-  ROWBENCH_OPTIONAL_FIELDS(known_answers_met)
+  ROWBENCH_OPTIONAL_FIELDS(known_answers_met, units)
 };
 
 /// The contents of a baseline file.

@@ -34,6 +34,7 @@ inline bool is_of_gpu(const Report& report) { return report.device || is_of_unus
 
 struct Fact {
   std::string name, value;
+  bool is_bad = false;
   bool operator==(const Fact&) const = default;
 };
 

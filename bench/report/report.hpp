@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "bench/report/health.hpp"
+#include "bench/report/profile.hpp"
 
 namespace rowbench::suite {
 
@@ -160,6 +161,7 @@ struct Report {
   std::optional<std::string> selection;     ///< The flags that narrowed or changed the suite, if any did.
   std::optional<Telemetry> telemetry;       ///< Of a `run` on a GPU.
   std::optional<Health> health;             ///< Of a `qualify`.
+  std::optional<Profile> profile;           ///< Of the suite of that name.
   std::string file;                         ///< The one that it was read from, if any.
 
   bool is_plain() const { return suite == plain_suite; }
@@ -180,7 +182,7 @@ struct Report {
 
   /// The part that lies under "rowbench".
   ROWBENCH_FIELDS(complete, verdict, suite, seed, labels, roles, ceilings, device, build, failed, skipped)
-  ROWBENCH_OPTIONAL_FIELDS(verdict_line, selection, telemetry, health)
+  ROWBENCH_OPTIONAL_FIELDS(verdict_line, selection, telemetry, health, profile)
 };
 
 }  // namespace rowbench::suite

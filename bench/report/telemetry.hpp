@@ -37,8 +37,10 @@ struct Telemetry {
   struct ClockCause {
     std::string name;
     bool is_slowdown = false;
-    std::int64_t readings = 0;  ///< Those in which it held the clock down.
+    std::int64_t readings = 0;                ///< Those in which it held the clock down.
+    std::optional<std::int64_t> longest_run;  ///< Of those, one after another, while the GPU was not idle.
     ROWBENCH_FIELDS(name, is_slowdown, readings)
+    ROWBENCH_OPTIONAL_FIELDS(longest_run)
   };
 
   /// Why there is nothing else, or why the rest covers only a part of the run.
@@ -52,6 +54,7 @@ struct Telemetry {
   Counters before, after;
   Link pcie, pcie_possible;  ///< The best that was seen, and the best that this GPU and host allow.
   std::optional<std::vector<std::int64_t>> xids;
+  std::optional<std::vector<std::string>> alarms;  ///< Each is named in findings.cpp.
   std::optional<std::vector<Process>> other_processes;
   std::optional<std::vector<ClockCause>> clock_causes;
   std::int64_t readings_taken = 0;
@@ -68,6 +71,7 @@ struct Telemetry {
                   default_power_limit_watts, max_sm_mhz, gpu_celsius_limit, memory_celsius_limit, peak_watts,
                   peak_gpu_celsius, peak_memory_celsius, ecc, lost, before, after, pcie, pcie_possible, xids,
                   other_processes, clock_causes, readings_taken, readings)
+  ROWBENCH_OPTIONAL_FIELDS(alarms)
 };
 
 /// Adds a point, which has `seconds`, to a series of a few hundred at most. The series always ends with the

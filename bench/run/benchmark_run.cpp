@@ -145,6 +145,7 @@ RunResult run_benchmarks(Session& session, const RunOptions& options) {
     report.skipped = tally.skipped;
   };
   report.ceilings = session.measure_ceilings();
+  if (suite_named(options.suite).is_a_profile) report.profile = session.measure_profile();
 
   session.run(
       [&](std::span<const Case> cases, Checker& checker, const OutcomeSink& sink) {
@@ -168,6 +169,7 @@ RunResult run_benchmarks(Session& session, const RunOptions& options) {
         return passed ? log_line(report.benchmarks.back()) : "";
       });
 
+  if (report.profile) report.profile->complete(report.benchmarks);
   Tally tally = session.tally();
   tally.throttled = std::ranges::count_if(report.benchmarks, &Measurement::throttled);
   std::string remark = judge_bandwidth(report.ceilings, options.min_bandwidth_percent, tally);

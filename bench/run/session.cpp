@@ -104,6 +104,11 @@ Ceilings Session::measure_ceilings() const {
   return ceilings;
 }
 
+std::optional<Profile> Session::measure_profile() const {
+  if (!gpu_) return std::nullopt;
+  return ask_gpu(*check_options_.gpu, supervision_, profile_gpu);
+}
+
 /// A lane keeps up to two trials of each pattern, beside its staged calls.
 bool Session::has_room_for_two_lanes() const {
   constexpr int least_cores = 4, footprints_per_lane = 32;

@@ -75,6 +75,8 @@ class Session {
 
   /// Those that the cases need.
   Ceilings measure_ceilings() const;
+  /// Of the GPU, if there is one.
+  std::optional<Profile> measure_profile() const;
 
   /// Works through the cases, showing progress, until they are done or the user interrupts.
   void run(const Work& work, const Observer& observer) { run(work, observer, false); }

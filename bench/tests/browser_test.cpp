@@ -106,6 +106,9 @@ TEST_F(InBrowser, TextFromAReportStaysText) {
 TEST_F(InBrowser, ACertificatePrintsOnOneSheet) {
   show(page::run_page(qualification_with("plain")));
   each("section", "e.remove()");
+  browser_->call("Emulation.setEmulatedMedia", {{"media", "print"}});
+  const Json sizes = each("main *", "parseFloat(getComputedStyle(e).fontSize) * e.currentCSSZoom");
+  EXPECT_GE(*std::min_element(sizes.begin(), sizes.end()), 12);  // 9 pt
   for (const auto& [width, height] : {std::pair{8.27, 11.69}, {8.5, 11}}) {
     write("sheet",
           browser_->call("Page.printToPDF", {{"paperWidth", width}, {"paperHeight", height}})["data"]);

@@ -113,9 +113,25 @@ TEST_F(AloneOnGpu, QualifyCoversItAndNamesEachPlantedFault) {
   for (const auto& [fault, name] : {std::pair{"address", "FAULTY: bad address: offset 0x2a41230"},
                                     {"sm", "FAULTY: bad SM: SM 5 "},
                                     {"sm@1500", "FAULTY: bad SM: SM 5 "},
+                                    {"unit@1500", "FAULTY: bad unit: tensor_cores on SM 5 "},
+                                    {"fp16", "FAULTY: bad unit: fp16 on SM 5 "},
                                     {"upset@1500", "FAULTY: passing upset"}}) {
     EXPECT_THAT(rowbench(std::string("qualify --seconds 3 --plant ") + fault).out, HasSubstr(name));
   }
+}
+
+TEST_F(AloneOnGpu, AProfileHasACurveForCopyReadAndEachPrimitive) {
+  ASSERT_EQ(rowbench("run --suite profile --primitive scan").exit_code, 0);
+  const Profile profile = parse_report(read("results/report.json")).profile.value();
+  ASSERT_EQ(profile.curves.size(), 3);
+  for (const Profile::Curve& curve : profile.curves)
+    EXPECT_TRUE(curve.launch_ns && curve.half_speed_bytes) << curve.name;
+}
+
+TEST_F(OnGpu, TimesAGraphUnderAnotherName) {
+  EXPECT_THAT(rowbench("run --timing graph --primitive transform_reduce --shape 99x999").out,
+              HasSubstr("PASS: "));
+  EXPECT_THAT(read("results/report.json"), HasSubstr("99x999:graph/tuned"));
 }
 
 TEST_F(OnGpu, AHiddenGpuIsAnError) {

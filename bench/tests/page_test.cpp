@@ -138,12 +138,13 @@ TEST(RunPage, TellsAForbiddenSkipFromARunOfNothing) {
   EXPECT_HOLDS(run_page(report), "because no case ran.");
 }
 
-TEST(Certificate, CountsItsWarningsInItsHeadline) {
+TEST(Certificate, NamesTheFaultAndWhatWasNotTested) {
   Report report = made_up_run();
-  report.health = {.verdict = "HEALTHY"};
-  EXPECT_HOLDS(run_page(report), "nothing that was measured is amiss");
-  report.health->findings.push_back({"warning", "ecc", "ECC is switched off"});
-  EXPECT_HOLDS(run_page(report), "Every launch was right, with 1 warning.");
+  report.health = {.verdict = "FAULTY", .findings = {{"faulty", "unit", "fp64 on SM 5"}}};
+  report.health->units = {{{"fp32", true}, {"fp64", false}}};
+  EXPECT_HOLDS(run_page(report), ": bad unit");
+  EXPECT_HOLDS(run_page(report), "Certificate of qualification for GPU 0");
+  EXPECT_HOLDS(run_page(report), "<b>Right on every SM:</b> fp32. <b>Not verified:</b> fp64, ");
 }
 
 TEST(FleetPage, GivesNoPassToAHostOnWhichNoGpuCodeRan) {

@@ -52,6 +52,70 @@ TEST_F(Qualify, CallsASoundGpuHealthyAndSavesItsFigures) {
                     HasSubstr("rowbench_gpu_findings{level=\"warning\"")));
 }
 
+/// The figures are those of `nvidia-smi -q -x` on sound, idle machines, from NVIDIA/k8s-test-infra at
+/// 3b2b865d, in tests/e2e/go/assertions/nvidiasmi/testdata/hardware. A limit that is given as a margin, such
+/// as 0, is no temperature.
+TEST_F(Qualify, CallsRealSoundGpusHealthy) {
+  const std::string newer = "retirement_pending=- threshold=0 ";
+  for (const std::string& card : std::vector<std::string>{
+           "model=Tesla_T4 max_generation=3 generation=3 width=8 lifetime_corrected=1 remapped=- sram=- "
+           "tpc_repair=- unrepairable=- celsius=33 threshold=85 power=33510 power_limit=70000 "
+           "default_limit=70000 mhz=1590",
+           "model=NVIDIA_A100-SXM4-40GB max_generation=4 generation=4 retirement_pending=- tpc_repair=- "
+           "unrepairable=- celsius=33 memory_celsius=34 threshold=85 power=49680 power_limit=400000 "
+           "default_limit=400000 mhz=210",
+           newer + "model=NVIDIA_L40S max_generation=4 generation=4 width=8 unrepairable=- celsius=29 "
+                   "power=66160 power_limit=350000 default_limit=350000 mhz=2040",
+           newer + "model=NVIDIA_H100_80GB_HBM3 replays=150 unrepairable=- celsius=29 memory_celsius=37 "
+                   "power=68920 mhz=345",
+           newer + "model=NVIDIA_B200 unrepairable=- celsius=39 memory_celsius=39 power=195790 "
+                   "power_limit=1000000 default_limit=1000000 mhz=120",
+           newer + "model=NVIDIA_GB200 celsius=27 memory_celsius=27 power=165930 power_limit=1200000 "
+                   "default_limit=1200000 mhz=120"}) {
+    EXPECT_THAT(qualify("sound", "", card + " reasons=1").out, HasSubstr("\nHEALTHY: ")) << card;
+  }
+}
+
+TEST_F(Qualify, NamesABadUnitWithItsSm) {
+  EXPECT_THAT(qualify("sound", "--plant unit").out, HasSubstr("FAULTY: bad unit: tensor_cores on SM 5 "));
+  EXPECT_EQ(health().findings.at(0).unit, "tensor_cores");
+  EXPECT_EQ(health().findings.at(0).sms, std::vector{5});
+  EXPECT_FALSE(health().units.value().at(5).verified);
+  EXPECT_THAT(qualify("sound", "--plant fp64@100").out,
+              HasSubstr("FAULTY: bad unit: fp64 on SM 5 gives other results than the CPU"));
+  EXPECT_THAT(qualify("sound", "--plant transfer@100").out, HasSubstr("FAULTY: bad transfer"));
+}
+
+TEST_F(Qualify, ReplaysAUsersKernelButDoesNotBlameTheGpuForIt) {
+  setenv("XDG_CACHE_HOME", path("cache").c_str(), 1);
+  const auto with = [&](const std::string& promise, const std::string& scale) {
+    write("mine.c",
+          "#define RESULT " + scale +
+              " * sum\n#include <rowbench/kernel.h>\n"
+              "ROWBENCH_KERNEL void rowbench_describe(rowbench_description* own) { own->reproducible = " +
+              promise +
+              "; }\n"
+              R"(ROWBENCH_KERNEL int rowbench_scan_inclusive_sum_f64(const rowbench_call* call) {
+  double sum = 0;
+  for (int64_t i = 0; i < call->items; ++i) {
+    sum = (i % call->columns ? sum : 0) + ((const double*)call->inputs[0])[i];
+    ((double*)call->outputs[0])[i] = RESULT;
+  }
+  return 0;
+})");
+    return qualify("sound", "--kernel mine.c");
+  };
+  EXPECT_EQ(with("true", "1").exit_code, 0);
+  EXPECT_EQ(report().benchmarks.back().impl, "mine");
+  EXPECT_THAT(with("true", "2").out, AllOf(HasSubstr("UNTESTED: "), HasSubstr("is the kernel right?")));
+  EXPECT_THAT(with("false", "1").err, HasSubstr("must promise to be `reproducible`"));
+}
+
+TEST(Publications, OnlyWarn) {
+  EXPECT_TRUE(judge_by_publications("NVIDIA L40", {{"copy", 500e9}}).at(0).is_warning());
+  EXPECT_TRUE(judge_by_publications("NVIDIA L40", {{"copy", 770e9}, {"scan", 1}}).empty());
+}
+
 TEST_F(Qualify, WritesAReportThatMatchesTheSchema) {
   if (!can_validate_reports()) GTEST_SKIP() << "python3-jsonschema is not installed";
   qualify("sound", "", "processes=0>1");

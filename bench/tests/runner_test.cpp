@@ -147,6 +147,35 @@ TEST(Meter, TimesAFinishAndGivesNoImpossibleTimeWithoutIt) {
   EXPECT_FALSE(measure_with(true).launch_ns.has_value());
 }
 
+TEST(Timing, IsPartOfACasesNameUnlessItIsCold) {
+  const Catalog catalog = Catalog::built_in();
+  const auto first_case = [&](const std::string& shape, const std::string& timing) {
+    return select_cases(catalog, {.shapes = {shape}, .implementations = {"host"}, .timing = timing},
+                        Purpose::timing)
+        .front();
+  };
+  EXPECT_EQ(first_case("4x5", "cold").name(), "scan/inclusive_sum/f32/4x5/host");
+  EXPECT_EQ(first_case("4x5", "warm").name(), "scan/inclusive_sum/f32/4x5:warm/host");
+  EXPECT_EQ(first_case("4x5:graph", "cold").workload.shape.timing, Shape::Timing::graph);
+  EXPECT_THROW(first_case("4x5:graph", "warm"), InputError);
+  EXPECT_THROW(first_case("4x5", "hot"), InputError);
+}
+
+TEST(Profile, RecoversTheLaunchAndBothRates) {
+  Profile profile{.l2_bytes = 50 << 20, .curves = {{"copy"}}};
+  for (int bits = 12; bits <= 30; bits += 2) {
+    const double bytes = std::ldexp(1, bits);
+    profile.curves[0].points.push_back({bytes, 4000 + bytes / 3000});
+    profile.curves[0].points.push_back({bytes, 3500 + bytes / (bits < 25 ? 6000 : 3000), true});
+  }
+  profile.complete({});
+  const Profile::Curve& curve = profile.curves[0];
+  EXPECT_NEAR(curve.launch_ns.value(), 4000, 1e-3);
+  EXPECT_NEAR(curve.dram_bytes_per_second.value(), 3e12, 1e3);
+  EXPECT_NEAR(curve.l2_bytes_per_second.value(), 6e12, 1e3);
+  EXPECT_NEAR(curve.half_speed_bytes.value(), 12e6, 1);
+}
+
 TEST(Verdict, SaysWhatWasLeftOutOrDisturbed) {
   const DeviceInfo gpu{.name = "G"};
   EXPECT_EQ(

@@ -141,6 +141,12 @@ stand_ins faults >settings
 job_on node1 ran-without --wait
 [[ -e ran && -e ran-beside && -e ran-without && $(reason_of node1) == none ]] || fail "a job was held back"
 
+echo "Two prologs on one GPU take turns"
+stand_ins sound >settings
+SLURMD_NODENAME=node1 SLURM_JOB_ID=901 SLURM_JOB_GPUS=0 ./check-node &
+SLURMD_NODENAME=node1 SLURM_JOB_ID=902 SLURM_JOB_GPUS=0 ./check-node || fail "the second prolog failed"
+wait $! || fail "the first prolog failed"
+
 echo "It drains a node with the reason, and keeps the job off it"
 stand_ins "sound faults" >settings
 job_on node2 misplaced --gpus=2 --job-name=misplaced
@@ -156,5 +162,11 @@ SLURMD_NODENAME=node3 ./check-node && fail "the check passed"
 echo ROWBENCH=absent >>settings
 SLURMD_NODENAME=node1 ./check-node && fail "the check passed"
 [[ $(reason_of node1) == "rowbench: it did not run: "*"not found" ]] || fail "node1's reason is '$(reason_of node1)'"
+
+echo "It drains a node whose GPU hangs the start, before Slurm would kill it"
+wrap stuck "exec sleep 600"
+printf '%s\n' "ROWBENCH=$cluster/stuck" ROWBENCH_PATIENCE=1 >>settings
+SLURMD_NODENAME=node1 ./check-node && fail "the check passed"
+[[ $(reason_of node1) == "rowbench: no answer within 1 s" ]] || fail "node1's reason is '$(reason_of node1)'"
 
 echo "The scripts work under $(sinfo --version)"

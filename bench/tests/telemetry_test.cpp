@@ -21,7 +21,7 @@ Telemetry watch(const std::string& scenario) {
   EXPECT_NE(dlopen(ROWBENCH_STAND_IN_NVML "/libnvidia-ml.so.1", RTLD_NOW), nullptr);
   setenv("STAND_IN_NVML", scenario.c_str(), 1);
   Monitor monitor("GPU-1", Clock::now(), std::chrono::milliseconds(2));
-  while (monitor.await_look().readings_taken < 6 && !monitor.telemetry().unavailable) {
+  while (monitor.await_look().readings_taken < 24 && !monitor.telemetry().unavailable) {
   }
   return monitor.telemetry();
 }
@@ -38,7 +38,8 @@ TEST(Telemetry, FindsNothingInWhatIsNormal) {
   // The power cap, idleness, old corrected errors and remaps, a link that wakes up, and our own process.
   for (const char* scenario :
        {"", "reasons=0x4", "reasons=0x1", "ecc_corrected=7 lifetime_uncorrected=1 remapped=2",
-        "generation=1>5 replays=9", "processes=0>1", "retirement_pending=- serial=-"}) {
+        "generation=1>5 replays=9", "processes=0>1", "retirement_pending=- serial=-", "processes=1 desktop=1",
+        "mig=1"}) {
     EXPECT_THAT(findings(scenario), IsEmpty()) << scenario;
   }
 }
@@ -47,11 +48,26 @@ TEST(Telemetry, GivesEachRuleItsFinding) {
   for (const auto& [scenario, finding] : std::map<std::string, std::string>{
            {"xid=0>79", "faulty xid: the driver reported Xid 79"},
            {"ecc_uncorrected=1>3", "faulty ecc: 2 uncorrectable ECC errors during the run"},
-           {"ecc_uncorrected=1", "warning ecc: 1 uncorrectable ECC error since the driver was loaded"},
+           {"ecc_uncorrected=1", "faulty ecc: 1 uncorrectable ECC error since the driver was loaded"},
            {"ecc_corrected=5>6", "warning ecc: 1 corrected ECC error during the run"},
+           {"xid=63", "warning xid: the driver reported Xid 63 (memory was marked for repair)"},
+           {"xid=162", "warning xid"},
+           {"sram=0>1", "faulty ecc: its SRAM"},
+           {"unrepairable=1", "faulty remap: it has bad memory"},
+           {"tpc_repair=1", "faulty remap: the repair of a memory channel or a TPC"},
+           {"recovery=4", "faulty recovery: the driver asks for the GPU to be reset"},
+           {"recovery=2", "faulty recovery: the driver asks for the machine"},
+           {"recovery=3", "warning recovery"},
+           {"inforom=error14", "faulty board: its InfoROM"},
+           {"mhz=error8", "faulty board: its power cables"},
+           {"mhz=1980>error11", "faulty board: the kernel has found"},
+           {"reasons=0x21", "warning slowdown"},
+           {"reasons=0x20 model=Tesla_T4", "warning slowdown"},
+           {"reasons=0x20 model=NVIDIA_GeForce_RTX_4090", "warning slowdown"},
+           {"reasons=0x40 model=Tesla_T4", "faulty slowdown"},
            {"ecc=0", "warning ecc: ECC is switched off"},
-           {"remap_pending=0>1", "faulty remap: bad memory stays in use until the GPU is reset"},
-           {"retirement_pending=1", "faulty remap: bad memory stays in use"},
+           {"remap_pending=0>1", "faulty remap: the repair of bad memory waits for a reset"},
+           {"retirement_pending=1", "faulty remap: the repair"},
            {"remap_failed=1", "faulty remap: a bad row of memory could not be remapped"},
            {"reasons=0x24", "faulty slowdown: thermal slowdown"},
            {"reasons=0>0x8", "faulty slowdown: hardware slowdown"},
@@ -78,6 +94,13 @@ TEST(Telemetry, DoesNotBlameTheGpuForWhatAnotherProcessCanCause) {
               ElementsAre(HasSubstr("warning xid"), HasSubstr("untested other_process")));
   EXPECT_THAT(findings("processes=1 xid=79"), Contains(HasSubstr("faulty xid")));
   EXPECT_THAT(findings("xid=31"), ElementsAre(HasSubstr("faulty xid")));
+}
+
+TEST(Telemetry, DoesNotAddUpSlowdownsThatPass) {
+  Telemetry run;
+  for (int look = 0; look < 1000; ++look)
+    absorb(run, {.clock_causes = {{{"hardware slowdown", true, 1, 1 + look % 3}}}, .readings = {{}}});
+  EXPECT_EQ(findings_in(run).at(0).severity, "warning");
 }
 
 TEST(Telemetry, KeepsAnErrorThatCameBeforeTheCounterStoppedAnswering) {

@@ -122,6 +122,8 @@ class ShapeParser {
         shape.placement.output_shift |= known->output_shift;
         shape.placement.in_place |= known->in_place;
         shape.on_gpu = true;
+      } else if ((word == "warm" || word == "graph") && !contains(own_modifiers_, word)) {
+        shape.timing = word == "warm" ? Shape::Timing::warm : Shape::Timing::graph;
       } else if (word == huge_modifier) {
         shape.on_gpu = shape.huge = true;
       } else if (!read_layout(shape, word)) {

@@ -36,6 +36,10 @@ struct Shape {
     example,       ///< `example`: the variant's worked example, with its known answer
     mostly_empty,  ///< `mostly_empty@N`
   };
+  /// What a timed launch finds: L2 flushed, its inputs just written, or that and itself captured in a CUDA
+  /// graph.
+  enum class Timing { cold, warm, graph };
+  static constexpr std::array<std::string_view, 3> timing_names{"cold", "warm", "graph"};
   struct Block {
     std::int64_t rows;
     std::int64_t columns;
@@ -53,6 +57,7 @@ struct Shape {
   bool on_gpu = false;       ///< It has one of those, or is huge.
   bool huge = false;
   Layout layout;
+  Timing timing = Timing::cold;  ///< The others are modifiers, so that no name stands for two kinds of time.
 
   /// Throws InputError if `text` is no shape, or an impossible one. A primitive's `own_modifiers` are its
   /// distributions, even if they are spelt as a layout is.

@@ -7,10 +7,12 @@ namespace rowbench::suite::load {
 
 struct Fault {
   enum class Kind {
-    address,   ///< It stays with the memory.
-    sm,        ///< It follows some SMs to other memory.
-    upset,     ///< It did not happen again.
-    recurring  ///< It follows neither.
+    address,    ///< It stays with the memory.
+    sm,         ///< It follows some SMs to other memory.
+    upset,      ///< It did not happen again.
+    recurring,  ///< It follows neither.
+    unit,       ///< One kind of arithmetic or storage is wrong on some SMs.
+    transfer,   ///< Data changed between the host and the GPU.
   };
 
   Kind kind;
@@ -18,6 +20,7 @@ struct Fault {
   std::optional<std::int64_t> offset;  ///< Of a wrong word, in the arena.
   std::optional<std::uint32_t> bits;   ///< Those that were wrong in it.
   Sms sms;
+  std::optional<std::string> unit;
 };
 
 struct WrongWord {

@@ -72,6 +72,8 @@ class GoldenCopies {
       doubts_.push_back(doubt);
     }
     faults_.test_pattern(arena_.slots(), Random(seed_).fork("doubt"));
+    if (!subject.implementation->file.empty())
+      throw Skip(doubts_.back().detail + "; is the kernel right? Try rowbench check --kernel");
     faults_.record({Fault::Kind::recurring, doubts_.back().detail + ", and two more tries failed too"});
   }
 
@@ -111,7 +113,7 @@ std::deque<Job> make_golden_jobs(Rig& rig, const Arena& arena, const Catalog& ca
   std::vector<Case> filling, lone;
   for (const LoadEntry& entry : options.mix) {
     filling.push_back(filling_case(catalog, entry, copies.processor(), arena.slot_bytes()));
-    lone.push_back(lone_case(filling.back(), entry, std::ssize(rig.sms())));
+    if (entry.own == nullptr) lone.push_back(lone_case(filling.back(), entry, std::ssize(rig.sms())));
   }
   copies.cover_sms(lone);
   return copies.make_jobs(filling);

@@ -1,7 +1,7 @@
 #include <deque>
 
-#include "bench/qualify/load/confinement.cuh"
 #include "bench/qualify/load/planted.hpp"
+#include "bench/qualify/load/units.cuh"
 
 namespace rowbench::suite::load {
 namespace {
@@ -57,15 +57,20 @@ class GpuRig : public Rig {
     require(cudaMalloc(notes_.receive(), sizeof(Notes)), "allocating GPU memory");
     require(cudaMemsetAsync(notes_, 0, sizeof(Notes), gpu_->stream()), "filling GPU memory");
     require(cudaMallocHost(seen_.receive(), sizeof(Difference)), "allocating pinned memory");
+    require(cudaFuncSetAttribute(exercise_unit, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes()),
+            "reserving shared memory");
   }
 
   std::int64_t total_bytes() const override { return static_cast<std::int64_t>(room().total); }
 
   /// The driver keeps a little for itself, and a host that shares the memory keeps what GpuTraits leaves it.
   Memory take(std::int64_t bytes) override {
-    const std::int64_t left = device_attribute(cudaDevAttrIntegrated) != 0
-                                  ? gpu_->capacity() - taken_bytes_
-                                  : static_cast<std::int64_t>(room().free) - (64 << 20);
+    std::int64_t left = static_cast<std::int64_t>(room().free) - (64 << 20);
+    // Where Linux manages it, as on a GH200, the page cache counts as used. Only an attempt shows what gives
+    // way.
+    if (device_attribute(cudaDevAttrPageableMemoryAccessUsesHostPageTables) != 0)
+      left = std::max(left, total_bytes() / 100 * 97 - taken_bytes_);
+    if (device_attribute(cudaDevAttrIntegrated) != 0) left = gpu_->capacity() - taken_bytes_;
     if (left < bytes) return {};
     auto& block = taken_.emplace_back();
     const cudaError_t status = cudaMalloc(block.receive(), bytes);
@@ -100,6 +105,28 @@ class GpuRig : public Rig {
     return seen;
   }
 
+  int shared_bytes() const override { return device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin); }
+
+  std::vector<Digest> exercise(const Exercise& exercise) override {
+    const std::span there(staging_.get(), sms().size() * sizeof(Digest));
+    gpu_->fill(there, std::byte{0});
+    exercise_unit<<<sms().size(), unit_threads, shared_bytes(), stream()>>>(
+        exercise, reinterpret_cast<Digest*>(there.data()));
+    gpu_->copy(pinned_.get(), there);
+    gpu_->synchronize();
+    const auto* digests = reinterpret_cast<const Digest*>(pinned_.get());
+    return {digests, digests + sms().size()};
+  }
+
+  void round_trip(std::span<std::byte> data) override {
+    std::byte *const sent = pinned_.get(), *const returned = sent + round_trip_bytes;
+    std::ranges::copy(data, sent);
+    gpu_->copy(staging_.get(), {sent, data.size()});
+    gpu_->copy(returned, {staging_.get(), data.size()});
+    gpu_->synchronize();
+    std::copy_n(returned, data.size(), data.data());
+  }
+
   bool confine(const Sms& only, const std::function<void()>& enqueue) override {
     return confinement_.confine(only, enqueue);
   }
@@ -130,6 +157,8 @@ class GpuRig : public Rig {
   int index_;
   std::unique_ptr<Device> gpu_;
   Confinement confinement_;
+  std::shared_ptr<std::byte> staging_ = gpu_->allocate(round_trip_bytes),
+                             pinned_ = gpu_->allocate_pinned(2 * round_trip_bytes);
   Owned<Notes*, cudaFree> notes_;
   Owned<Difference*, cudaFreeHost> seen_;
   std::deque<Owned<std::byte*, cudaFree>> taken_;

@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "bench/qualify/load/golden_copies.hpp"
+#include "bench/qualify/load/unit_tests.hpp"
 #include "conformance/model/errors.hpp"
 
 namespace rowbench::suite::load {
@@ -25,6 +26,7 @@ class Load {
         options_(options),
         evidence_(evidence),
         faults_(rig, arena_, evidence),
+        units_(rig, faults_, evidence, options.seed),
         tell_(tell) {}
 
   void prepare(const Catalog& catalog) {
@@ -32,6 +34,7 @@ class Load {
     const std::size_t jobs = options_.mix.size();
     grow(jobs + 2, jobs + 2);
     faults_.test_pattern(arena_.slots(), Random(options_.seed));
+    units_.run();  // A bad unit would spoil the golden copies, which could not name it.
     jobs_ = make_golden_jobs(rig_, arena_, catalog, options_, evidence_);
     for (const Job& job : jobs_) evidence_.speeds.push_back({job.subject(), job.items(), job.launch_bytes()});
     grow(Arena::most_slots, 2 * jobs);
@@ -147,6 +150,7 @@ class Load {
       if (!launch_ns) return false;
       if (is_timed) latest_ns[job] = std::round(*launch_ns);
     }
+    units_.run();
     for (const auto& [job, launch_ns] : latest_ns) {
       std::vector<double>& times = evidence_.speeds[job].launch_ns;
       if (times.size() == timed_rounds) times.erase(times.begin());
@@ -178,6 +182,7 @@ class Load {
   const LoadOptions& options_;
   Evidence& evidence_;
   FaultLog faults_;
+  UnitTests units_;
   const std::function<void(const Evidence&)>& tell_;
   std::deque<Job> jobs_;
   std::vector<std::vector<Memory>>

@@ -22,6 +22,7 @@ struct Evidence {
 
   std::int64_t bytes_covered = 0;  ///< Written and read back, with both values in each bit.
   int sms_covered = 0;             ///< Each ran every primitive alone, and was right.
+  std::array<bool, unit_names.size()> units_verified{};  ///< On every SM.
   std::int64_t launches_verified = 0;
   std::int64_t bytes_moved = 0;  ///< Over the whole memory, by launches, checks and pattern tests.
   std::vector<Phase> phases;

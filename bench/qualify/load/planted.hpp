@@ -7,9 +7,11 @@ namespace rowbench::suite::load {
 
 struct HardwareFault {
   enum class Kind {
-    address,  ///< Bit 9 of one word is stuck at 1.
-    sm,       ///< Whenever one SM takes part in a launch, it flips the lowest bit of a result.
-    upset     ///< One launch has the lowest bit of one result flipped.
+    address,   ///< Bit 9 of one word is stuck at 1.
+    sm,        ///< Whenever one SM takes part in a launch, it flips the lowest bit of a result.
+    upset,     ///< One launch has the lowest bit of one result flipped.
+    transfer,  ///< A bit flips on the way back to the host.
+    unit,      ///< One unit of one SM flips a bit.
   };
 
   Kind kind;
@@ -17,6 +19,7 @@ struct HardwareFault {
   int sm = 5;
   /// Of the stuck word, as an Arena counts.
   std::int64_t offset = 0x2a41230;
+  Unit unit = Unit::tensor_cores;
 };
 
 template <class Sound>
@@ -42,17 +45,28 @@ class Planted final : public Sound {
     Sound::launch(call, result);
     auto* const word = reinterpret_cast<std::uint32_t*>(result.data()) + result.size() / 8;
     if (fault_.kind == Kind::upset && launches_ == fault_.onset) this->tamper({.word = word, .flip = 1});
-    if (fault_.kind == Kind::sm && launches_ >= fault_.onset)
-      this->tamper({.word = word, .flip = 1, .sm = fault_.sm});
+    if (has_begun(Kind::sm)) this->tamper({.word = word, .flip = 1, .sm = fault_.sm});
     ++launches_;
+  }
+
+  std::vector<Digest> exercise(const Exercise& sound) override {
+    Exercise exercise = sound;
+    if (has_begun(Kind::unit) && exercise.unit == fault_.unit) exercise.spoilt_sm = fault_.sm;
+    return Sound::exercise(exercise);
+  }
+
+  void round_trip(std::span<std::byte> data) override {
+    Sound::round_trip(data);
+    if (has_begun(Kind::transfer)) data[data.size() / 2] ^= std::byte{1};
   }
 
  private:
   using Kind = HardwareFault::Kind;
 
+  bool has_begun(Kind kind) const { return fault_.kind == kind && launches_ >= fault_.onset; }
+
   void stick() {
-    if (fault_.kind == Kind::address && launches_ >= fault_.onset && stuck_ != nullptr)
-      this->tamper({.word = stuck_, .set = 1 << 9});
+    if (has_begun(Kind::address) && stuck_ != nullptr) this->tamper({.word = stuck_, .set = 1 << 9});
   }
 
   HardwareFault fault_;

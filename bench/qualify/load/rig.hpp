@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "bench/qualify/load/units.hpp"
 #include "conformance/device/device.hpp"
 
 namespace rowbench::suite::load {
@@ -56,10 +57,21 @@ class Rig {
   /// If it `inverts`, it then leaves the complement of the contents there.
   virtual void check(Memory memory, const Contents& contents, bool inverts) = 0;
   /// The call writes `result`, among other outputs.
-  virtual void launch(const Call& call, Memory /*result*/) { call.launch(stream()); }
+  virtual void launch(const Call& call, Memory /*result*/) {
+    call.launch(stream());
+    if (call.finish) call.finish(stream());
+  }
   virtual void tamper(const Tampering& tampering) = 0;
   /// Waits for all of that, and tells what the checks since the last wait found.
   virtual std::optional<Difference> wait() = 0;
+
+  /// The most that a block can have.
+  virtual int shared_bytes() const = 0;
+  /// Runs it once for each SM, and waits. It may leave an SM out, and run on another twice.
+  virtual std::vector<Digest> exercise(const Exercise& exercise) = 0;
+  /// Replaces so much host memory by what comes back from a copy to the GPU.
+  virtual void round_trip(std::span<std::byte> data) = 0;
+  static constexpr std::int64_t round_trip_bytes = 1 << 20;
 
   /// Keeps what `enqueue` puts on the stream off all other SMs, and returns whether that was seen to hold.
   /// The work must not wait for the GPU, nor need all its blocks to be resident.

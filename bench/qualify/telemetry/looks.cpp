@@ -55,11 +55,14 @@ void absorb(Telemetry& run, const Telemetry& look) {
     run.pcie = {std::max(run.pcie.generation, look.pcie.generation),
                 std::max(run.pcie.width, look.pcie.width)};
     unite(run.xids, look.xids, std::identity{}, [](auto&, auto&) {});
+    unite(run.alarms, look.alarms, std::identity{}, [](auto&, auto&) {});
     unite(run.other_processes, look.other_processes, &Process::pid, [](Process& known, const Process& seen) {
       known.memory_bytes = std::max(known.memory_bytes, seen.memory_bytes);
     });
-    unite(run.clock_causes, look.clock_causes, &Telemetry::ClockCause::name,
-          [](auto& known, auto&) { ++known.readings; });
+    unite(run.clock_causes, look.clock_causes, &Telemetry::ClockCause::name, [](auto& known, auto& seen) {
+      ++known.readings;
+      known.longest_run = std::max(known.longest_run, seen.longest_run);
+    });
     extend_series(run.readings, look.readings.at(0));
   }
   const Telemetry::Reading& reading = look.readings.at(0);

@@ -3,17 +3,20 @@
 #include <dlfcn.h>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
+#include <utility>
 
 namespace rowbench::suite {
 namespace {
 
 // The numbers and layouts of nvml.h, which a machine with only the driver lacks.
-constexpr int success = 0, function_not_found = 13, gpu_is_lost = 15, reset_required = 16;
+constexpr int success = 0, function_not_found = 13, gpu_is_lost = 15, insufficient_power = 8, irq_issue = 11,
+              corrupted_inforom = 14, reset_required = 16;
 constexpr int corrected = 0, uncorrected = 1, since_load = 0, lifetime = 1;
 constexpr int gpu_sensor = 0, memory_maximum = 2, gpu_maximum = 3, sm_clock = 1, memory_clock = 2;
-constexpr unsigned memory_temperature_field = 82;
-constexpr std::uint64_t xid_events = 8, not_available = ~std::uint64_t{0};
+constexpr unsigned memory_temperature_field = 82, recovery_action_field = 230;
+constexpr std::uint64_t xid_events = 8, gpu_is_idle = 1, not_available = ~std::uint64_t{0};
 
 struct FieldValue {
   unsigned id, scope;
@@ -34,6 +37,24 @@ struct Event {
   unsigned gpu_instance, compute_instance;
 };
 
+/// Such a structure begins with its size and its version.
+template <class Status>
+constexpr unsigned version_1 = sizeof(Status) | 1U << 24;
+
+struct SramStatus {
+  unsigned version = version_1<SramStatus>;
+  std::array<std::uint64_t, 11> counts{};
+  unsigned exceeds_threshold = 0;
+};
+
+struct RepairStatus {
+  unsigned version = version_1<RepairStatus>, of_a_channel = 0, of_a_tpc = 0;
+};
+
+struct UnrepairableStatus {
+  unsigned version = version_1<UnrepairableStatus>, is_unrepairable = 0;
+};
+
 template <class T>
 std::optional<double> thousandths(std::optional<T> value) {
   return value ? std::optional(static_cast<double>(*value) / 1000) : std::nullopt;
@@ -46,7 +67,7 @@ int Nvml::call(const char* function, Arguments... arguments) const {
   void* const address = library_ == nullptr ? nullptr : dlsym(library_, function);
   if (address == nullptr) return function_not_found;
   const int status = reinterpret_cast<int (*)(Arguments...)>(address)(arguments...);
-  is_lost_ |= status == gpu_is_lost || status == reset_required;
+  statuses_.insert(status);
   return status;
 }
 
@@ -68,8 +89,11 @@ Nvml::Nvml(const std::string& uuid) : uuid_(uuid), library_(dlopen("libnvidia-ml
     return;
   }
   int status = call("nvmlInit_v2");
-  if (status == success) status = call("nvmlDeviceGetHandleByUUID", uuid.c_str(), &gpu_);
-  if (status == success) return;
+  if (status == success) status = call("nvmlDeviceGetHandleByUUID", uuid.c_str(), &instance_);
+  if (status == success) {
+    if (call("nvmlDeviceGetDeviceHandleFromMigDeviceHandle", instance_, &gpu_) != success) gpu_ = instance_;
+    return;
+  }
   unavailable_ = fmt::format("NVML cannot open the GPU (error {})", status);
   library_ = nullptr;
 }
@@ -95,6 +119,7 @@ Telemetry Nvml::look() {
     description_ = describe();
     if (int now = 0, next = 0; call("nvmlDeviceGetEccMode", gpu_, &now, &next) == success)
       description_->ecc = now != 0;
+    call("nvmlDeviceValidateInforom", gpu_);
     if (call("nvmlEventSetCreate", &events_) != success ||
         call("nvmlDeviceRegisterEvents", gpu_, xid_events, events_) != success)
       events_ = nullptr;
@@ -103,11 +128,11 @@ Telemetry Nvml::look() {
   look.readings = {read()};
   look.after = count();
   look.pcie = {ask<int>("nvmlDeviceGetCurrPcieLinkGeneration"), ask<int>("nvmlDeviceGetCurrPcieLinkWidth")};
-  if (const std::optional<std::uint64_t> reasons = clock_reasons())
-    look.clock_causes = clock_causes_in(*reasons);
+  look.clock_causes = clock_causes();
   look.other_processes = processes();
   look.xids = take_xids();
-  look.lost = is_lost_;
+  look.alarms = alarms();
+  look.lost = statuses_.contains(gpu_is_lost) || statuses_.contains(reset_required);
   return look;
 }
 
@@ -115,20 +140,54 @@ std::optional<std::uint64_t> Nvml::clock_reasons() const {
   return ask<std::uint64_t>("nvmlDeviceGetCurrentClocksEventReasons");
 }
 
-/// The field is 32 bits wide. A GPU without the sensor may give 0.
-std::optional<double> Nvml::memory_celsius() const {
-  FieldValue answer{.id = memory_temperature_field};
+std::optional<std::vector<Telemetry::ClockCause>> Nvml::clock_causes() {
+  const std::optional<std::uint64_t> reasons = clock_reasons();
+  if (!reasons) return std::nullopt;
+  std::vector<Telemetry::ClockCause> causes = clock_causes_in(*reasons);
+  std::map<std::string, std::int64_t> earlier = std::exchange(runs_, {});
+  for (Telemetry::ClockCause& cause : causes)
+    cause.longest_run = runs_[cause.name] = (*reasons & gpu_is_idle) != 0 ? 0 : earlier[cause.name] + 1;
+  return causes;
+}
+
+std::optional<std::uint32_t> Nvml::field(unsigned number) const {
+  FieldValue answer{.id = number};
   if (call("nvmlDeviceGetFieldValues", gpu_, 1, &answer) != success || answer.status != success)
     return std::nullopt;
-  const auto value = static_cast<std::uint32_t>(answer.value);
-  return value == 0 ? std::nullopt : std::optional<double>(value);
+  return static_cast<std::uint32_t>(answer.value);
+}
+
+std::vector<std::string> Nvml::alarms() const {
+  const auto action = field(recovery_action_field).value_or(0);
+  const auto repair = ask<RepairStatus>("nvmlDeviceGetRepairStatus").value_or(RepairStatus{});
+  std::vector<std::string> raised;
+  for (const auto& [is_raised, name] :
+       {std::pair{
+            ask<SramStatus>("nvmlDeviceGetSramEccErrorStatus").value_or(SramStatus{}).exceeds_threshold != 0,
+            "sram_threshold"},
+        {ask<UnrepairableStatus>("nvmlDeviceGetUnrepairableMemoryFlag_v1")
+                 .value_or(UnrepairableStatus{})
+                 .is_unrepairable != 0,
+         "unrepairable_memory"},
+        {repair.of_a_channel != 0 || repair.of_a_tpc != 0, "repair_pending"},
+        {action == 1 || action == 4, "needs_reset"},
+        {action == 2, "needs_reboot"},
+        {action == 3, "drain_peers"},
+        {statuses_.contains(corrupted_inforom), "inforom"},
+        {statuses_.contains(insufficient_power), "power_cables"},
+        {statuses_.contains(irq_issue), "interrupts"}}) {
+    if (is_raised) raised.emplace_back(name);
+  }
+  return raised;
 }
 
 Telemetry::Reading Nvml::read() const {
+  const std::optional<std::uint32_t> memory_celsius =
+      field(memory_temperature_field);  // It may be 0 for no sensor.
   return {.watts = thousandths(ask<unsigned>("nvmlDeviceGetPowerUsage")),
           .joules = thousandths(ask<std::uint64_t>("nvmlDeviceGetTotalEnergyConsumption")),
           .gpu_celsius = ask<unsigned>("nvmlDeviceGetTemperature", gpu_sensor),
-          .memory_celsius = memory_celsius(),
+          .memory_celsius = memory_celsius > 0U ? memory_celsius : std::nullopt,
           .sm_mhz = ask<unsigned>("nvmlDeviceGetClockInfo", sm_clock),
           .memory_mhz = ask<unsigned>("nvmlDeviceGetClockInfo", memory_clock)};
 }
@@ -155,13 +214,19 @@ Telemetry::Counters Nvml::count() const {
 }
 
 std::optional<std::vector<Telemetry::Process>> Nvml::processes() const {
-  std::vector<ProcessInfo> listed(1024);
-  auto size = static_cast<unsigned>(listed.size());
-  if (call("nvmlDeviceGetComputeRunningProcesses_v3", gpu_, &size, listed.data()) != success)
-    return std::nullopt;
-  listed.resize(size);
+  const auto list = [&](const char* function) -> std::optional<std::vector<ProcessInfo>> {
+    std::vector<ProcessInfo> listed(1024);
+    auto size = static_cast<unsigned>(listed.size());
+    if (call(function, instance_, &size, listed.data()) != success) return std::nullopt;
+    listed.resize(size);
+    return listed;
+  };
+  const auto computing = list("nvmlDeviceGetComputeRunningProcesses_v3"),
+             drawing = list("nvmlDeviceGetGraphicsRunningProcesses_v3");
+  if (!computing) return std::nullopt;
   std::vector<Telemetry::Process> all;
-  for (const ProcessInfo& process : listed) {
+  for (const ProcessInfo& process : *computing) {
+    if (drawing && std::ranges::count(*drawing, process.pid, &ProcessInfo::pid) > 0) continue;
     std::array<char, 256> name{};  // It stays empty for a process in another container.
     call("nvmlSystemGetProcessName", process.pid, name.data(), unsigned{name.size() - 1});
     all.push_back({process.pid, name.data()});

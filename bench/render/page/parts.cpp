@@ -93,7 +93,9 @@ Html tiles(const std::vector<Tile>& tiles) {
 
 Html fact_list(const std::vector<Fact>& facts) {
   Html all;
-  for (const Fact& fact : facts) all += html("<div><dt>{}</dt><dd>{}</dd></div>", fact.name, fact.value);
+  for (const Fact& fact : facts)
+    all += html("<div><dt>{}</dt><dd>{}</dd></div>", fact.name,
+                fact.is_bad ? html("<mark>{}</mark>", fact.value) : text(fact.value));
   return html(R"(<dl class="facts">{}</dl>)", all);
 }
 

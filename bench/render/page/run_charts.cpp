@@ -45,6 +45,7 @@ Html RunCharts::cards() const {
   return row_length_card() + size_card() + bar_card(ragged ? "Ragged rows" : "By shape", plain) +
          bar_card("By layout", others[Stop::Modified::layout]) +
          bar_card("By input pattern", others[Stop::Modified::pattern]) +
+         bar_card("With L2 warm", others[Stop::Modified::timing]) +
          bar_card("By placement", others[Stop::Modified::placement]) + apart + variant_grid(report_, sweeps_);
 }
 

@@ -4,6 +4,7 @@
 #include "bench/render/page/certificate.hpp"
 #include "bench/render/page/pages.hpp"
 #include "bench/render/page/parts.hpp"
+#include "bench/render/page/profile_charts.hpp"
 #include "bench/render/page/run_charts.hpp"
 #include "bench/render/page/run_tables.hpp"
 #include "bench/render/page/time_charts.hpp"
@@ -111,9 +112,11 @@ Html telemetry_section(const Report& report) {
 std::string run_page(const Report& report, const Omissions& left_out) {
   if (report.health) return certificate_page(report, left_out);
   const Palette palette = palette_of(report);
-  const std::vector<Sweeps> primitives = find_sweeps(report.benchmarks);
+  const std::vector<Sweeps> primitives =
+      report.profile ? std::vector<Sweeps>{} : find_sweeps(report.benchmarks);
   std::vector<Section> sections;
-  sections.reserve(primitives.size() + 2);
+  sections.reserve(primitives.size() + 3);
+  if (report.profile) sections.push_back({"Profile", profile_charts(*report.profile)});
   for (const Sweeps& sweeps : primitives) {
     sections.push_back({sweeps.primitive, grid(RunCharts(report, sweeps, palette).cards())});
   }

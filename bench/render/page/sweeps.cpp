@@ -78,6 +78,7 @@ bool stands_apart(const Sweeps& group, const Sweeps& widest) {
 
 Stop stop_at(const std::string& shape_name) try {
   const Shape shape = Shape::parse(shape_name);
+  if (shape.timing != Shape::Timing::cold) return {.shape = shape_name, .modified = Stop::Modified::timing};
   if (shape.layout.kind != Layout::Kind::adjacent)
     return {.shape = shape_name, .modified = Stop::Modified::layout};
   if (!shape.modifier.empty() && shape.modifier != on_gpu_aligned.name) {

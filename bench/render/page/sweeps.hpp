@@ -8,7 +8,7 @@ namespace rowbench::suite::page {
 /// The measurements of one workload.
 struct Stop {
   /// What its shape's modifier changes. Who makes the inputs is no change.
-  enum class Modified { no, placement, pattern, layout };
+  enum class Modified { no, placement, pattern, layout, timing };
 
   std::string shape;
   double rows = 0, columns = 0;  ///< Zero unless the shape is plainly RxC.

@@ -22,9 +22,11 @@ std::int64_t bytes_beyond_the_caches() {
 }  // namespace
 
 double measure_rate(const std::string& name, Device& device, std::int64_t bytes,
-                    const std::function<void()>& work) {
+                    const std::function<void()>& work, bool is_warm) {
   work();  // The first launch loads code and touches pages, which would cut the number of samples.
-  const Timing timing = take_samples(name, *make_stopwatch(device), work);
+  const std::unique_ptr<Stopwatch> stopwatch = make_stopwatch(device);
+  stopwatch->flushes_l2 = !is_warm;
+  const Timing timing = take_samples(name, *stopwatch, work);
   return static_cast<double>(bytes) / median(timing.samples_ns) * 1e9;
 }
 

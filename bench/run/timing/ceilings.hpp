@@ -15,8 +15,11 @@ Ceilings measure_gpu_ceilings(Device& gpu);
 /// Of a copy that reads and writes so many bytes in all.
 double measure_gpu_copy(Device& gpu, std::int64_t moved_bytes);
 
+/// With the curves of a copy and of a read.
+Profile profile_gpu(Device& gpu);
+
 /// The median rate of `work`, which moves `bytes` on `device`.
 double measure_rate(const std::string& name, Device& device, std::int64_t bytes,
-                    const std::function<void()>& work);
+                    const std::function<void()>& work, bool is_warm = false);
 
 }  // namespace rowbench::suite

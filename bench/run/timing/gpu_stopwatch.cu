@@ -45,8 +45,9 @@ class GpuStopwatch final : public Stopwatch {
   Sample time(const std::function<void()>& work) override {
     const cudaStream_t stream = gpu_.stream();
     const std::size_t count = flush_bytes_ / sizeof(uint4);
-    read_through_l2<<<count / 256 + 1, 256, 0, stream>>>(reinterpret_cast<const uint4*>(zeros_.get()), count,
-                                                         reinterpret_cast<unsigned*>(zeros_.get()));
+    if (flushes_l2)
+      read_through_l2<<<count / 256 + 1, 256, 0, stream>>>(reinterpret_cast<const uint4*>(zeros_.get()),
+                                                           count, reinterpret_cast<unsigned*>(zeros_.get()));
     hold_stream<<<1, 1, 0, stream>>>(first_hold_ns, reinterpret_cast<double*>(clock_.get()));
     before_start();
     hold_stream<<<1, 1, 0, stream>>>(second_hold_ns, reinterpret_cast<double*>(clock_.get()));

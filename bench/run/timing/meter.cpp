@@ -28,7 +28,9 @@ double least_possible_ns(const Workload& workload, TrialCache& trials, Device& d
   constexpr double per_core = 1e12;  // Beyond any first-level cache.
   const double peak = device.is_gpu() ? ceilings.theoretical.value_or(1.5 * ceilings.read.value())
                                       : per_core * omp_get_num_procs();
-  const std::int64_t read = workload.variant->reads_every_item ? bytes_read(workload, trials.rows()) : 0;
+  std::int64_t read = workload.variant->reads_every_item ? bytes_read(workload, trials.rows()) : 0;
+  if (workload.shape.timing != Shape::Timing::cold)
+    read = std::max<std::int64_t>(read - device.cache_bytes(), 0);
   return 1e9 *
          static_cast<double>(read +
                              std::max<std::int64_t>(trials.bytes_written(device) - device.cache_bytes(), 0)) /
@@ -39,7 +41,9 @@ double least_possible_ns(const Workload& workload, TrialCache& trials, Device& d
 class TimedLaunches {
  public:
   TimedLaunches(const Case& subject, Device& device, double least_ns)
-      : subject_(subject), stopwatch_(make_stopwatch(device)), least_ns_(least_ns) {}
+      : subject_(subject), stopwatch_(make_stopwatch(device)), least_ns_(least_ns) {
+    stopwatch_->flushes_l2 = subject.workload.shape.timing == Shape::Timing::cold;
+  }
 
   Sample take(StagedCall& call, Device& device) {
     const Watch& watch = latest_.emplace(call.watch());
@@ -53,12 +57,13 @@ class TimedLaunches {
       if (!times_finish) call.finish_unawaited();
       watch.mark_end();
     };
+    if (!launch_) launch_ = launcher_of(call, device);
     device.unpin_cache();
     watch.arm();
     call.hold();
     call.deliver();
     Sample sample = stopwatch_->time([&] {
-      call.launch();
+      launch_();
       if (!times_finish) return;
       stopwatch_->split();
       call.finish_unawaited();
@@ -83,7 +88,18 @@ class TimedLaunches {
   std::optional<double> rated_mhz() const { return stopwatch_->rated_mhz(); }
 
  private:
+  std::function<void()> launcher_of(StagedCall& call, Device& device) const try {
+    const auto launch = [&call] { call.launch(); };
+    if (subject_.workload.shape.timing != Shape::Timing::graph) return launch;
+    if (!device.is_gpu() || call.prepares_afresh())
+      throw Skip("it has no launch that a CUDA graph could replay");
+    return device.capture(launch);
+  } catch (const WrongResult& uncaptured) {
+    throw Skip(uncaptured.what());
+  }
+
   const Case& subject_;
+  std::function<void()> launch_;
   std::unique_ptr<Stopwatch> stopwatch_;
   std::optional<Watch> latest_;
   double least_ns_;

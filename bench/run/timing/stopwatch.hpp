@@ -32,6 +32,7 @@ class Stopwatch {
   /// Whether the stream is kept busy while the host makes the call, which leaves the host's part out of the
   /// time.
   bool gives_head_start = true;
+  bool flushes_l2 = true;
 };
 
 /// A device with no stream is the CPU. The device must outlive the stopwatch.

@@ -58,6 +58,16 @@ class CpuRig : public load::Rig {
     return true;
   }
 
+  int shared_bytes() const override { return 1024; }
+  std::vector<load::Digest> exercise(const load::Exercise& exercise) override {
+    const std::uint64_t sum = right_sum_of(exercise).value_or(exercise.random.bits(0));
+    std::vector<load::Digest> digests;
+    digests.reserve(sms_.size());
+    for (const int sm : sms_) digests.push_back({sm, sm == exercise.spoilt_sm ? sum + 1 : sum});
+    return digests;
+  }
+  void round_trip(std::span<std::byte>) override {}
+
   bool is_working(int sm) const { return contains(working_, sm); }
 
  private:

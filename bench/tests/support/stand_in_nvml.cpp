@@ -1,5 +1,7 @@
 // A libnvidia-ml.so.1 for a sound GPU that draws 600 W. STAND_IN_NVML changes its answers: "xid=79" for good,
-// "ecc_uncorrected=0>2" from the third time that it is asked, and "serial=-" to say that it is not supported.
+// "ecc_uncorrected=0>2" from the third time that it is asked, "serial=-" to say that it is not supported, and
+// "power=error8" for that status.
+#include <algorithm>
 #include <chrono>
 #include <cstdint>
 #include <cstdio>
@@ -11,18 +13,23 @@ namespace {
 
 constexpr int success = 0, not_supported = 3, timeout = 10, gpu_is_lost = 15;
 
-template <class T>
-int answer(const std::string& key, std::int64_t usual, T* value) {
-  static std::map<std::string, int> times_asked;
-  std::string setting = std::to_string(usual);
+std::string setting_of(const std::string& key, std::string setting) {
   const char* const scenario = std::getenv("STAND_IN_NVML");
   std::istringstream words(scenario == nullptr ? "" : scenario);
   for (std::string word; words >> word;) {
     if (word.starts_with(key + '=')) setting = word.substr(key.size() + 1);
   }
+  return setting;
+}
+
+template <class T>
+int answer(const std::string& key, std::int64_t usual, T* value) {
+  static std::map<std::string, int> times_asked;
+  std::string setting = setting_of(key, std::to_string(usual));
   if (const std::size_t arrow = setting.find('>'); arrow != std::string::npos)
     setting = ++times_asked[key] < 3 ? setting.substr(0, arrow) : setting.substr(arrow + 1);
   if (setting == "crash") std::abort();
+  if (setting.starts_with("error")) return std::stoi(setting.substr(5));
   if (setting == "-" || setting == "lost") return setting == "-" ? not_supported : gpu_is_lost;
   *value = static_cast<T>(std::stoll(setting, nullptr, 0));
   return success;
@@ -42,7 +49,9 @@ extern "C" {
 int nvmlInit_v2() { return success; }
 int nvmlDeviceGetHandleByUUID(const char*, void**) { return success; }
 int nvmlDeviceGetName(void*, char* text, unsigned size) {
-  return answer_text("name", "Stand-in", text, size);
+  std::string model = setting_of("model", "Stand-in");
+  std::replace(model.begin(), model.end(), '_', ' ');
+  return answer_text("name", model.c_str(), text, size);
 }
 int nvmlDeviceGetSerial(void*, char* text, unsigned size) {
   return answer_text("serial", "1650001", text, size);
@@ -52,6 +61,30 @@ int nvmlDeviceGetVbiosVersion(void*, char* text, unsigned size) {
 }
 int nvmlSystemGetProcessName(unsigned, char* text, unsigned size) {
   return answer_text("process_name", "train.py", text, size);
+}
+
+/// With "mig=1" the handle is an instance's, which has no ECC counters. The whole GPU's is not null.
+int nvmlDeviceGetDeviceHandleFromMigDeviceHandle(void*, void** whole) {
+  *whole = static_cast<void*>(whole);
+  return setting_of("mig", "0") == "1" ? success : not_supported;
+}
+
+/// Each of these structures must give its size and version.
+int nvmlDeviceGetSramEccErrorStatus(void*, unsigned* status) {
+  return status[0] != 0x1000068 ? not_supported : answer("sram", 0, status + 24);
+}
+int nvmlDeviceGetRepairStatus(void*, unsigned* status) {
+  return status[0] != 0x100000c ? not_supported : answer("tpc_repair", 0, status + 2);
+}
+int nvmlDeviceGetUnrepairableMemoryFlag_v1(void*, unsigned* status) {
+  return status[0] != 0x1000008 ? not_supported : answer("unrepairable", 0, status + 1);
+}
+int nvmlDeviceGetFieldValues(void*, int, unsigned* field) {
+  return answer(field[0] == 230 ? "recovery" : "memory_celsius", 0, field + 8);
+}
+int nvmlDeviceValidateInforom(void*) {
+  int unused = 0;
+  return answer("inforom", 0, &unused);
 }
 
 int nvmlDeviceGetEnforcedPowerLimit(void*, unsigned* value) { return answer("power_limit", 700'000, value); }
@@ -76,7 +109,8 @@ int nvmlDeviceGetCurrentClocksEventReasons(void*, std::uint64_t* value) {
 }
 
 int nvmlDeviceGetEccMode(void*, int* now, int*) { return answer("ecc", 1, now); }
-int nvmlDeviceGetTotalEccErrors(void*, int kind, int period, std::int64_t* value) {
+int nvmlDeviceGetTotalEccErrors(void* gpu, int kind, int period, std::int64_t* value) {
+  if (gpu == nullptr && setting_of("mig", "0") == "1") return not_supported;
   return answer(std::string(period == 0 ? "ecc" : "lifetime") + (kind == 0 ? "_corrected" : "_uncorrected"),
                 0, value);
 }
@@ -102,6 +136,11 @@ int nvmlDeviceGetComputeRunningProcesses_v3(void*, unsigned* count, std::uint64_
     entries[3 * i + 1] = 1 << 30;
   }
   return status;
+}
+
+int nvmlDeviceGetGraphicsRunningProcesses_v3(void*, unsigned* count, std::uint64_t* entries) {
+  entries[0] = 5'000'001;
+  return answer("desktop", 0, count);
 }
 
 int nvmlEventSetCreate(void** events) {
