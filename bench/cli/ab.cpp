@@ -84,9 +84,9 @@ class Ab final : public Command {
       throw InputError("ab compares two programs, or two kernel files, but not one of each");
     const KernelFiles newer{{launcher_.new_program}, kernel_name_};
     const double time_limit = session_options_.supervision.time_limit;
-    const std::vector<std::string> names = newer.names_in(newer.added_to(program.catalog, time_limit));
+    const std::vector<std::string> names = newer.names_in(newer.added_to(program.catalog, {time_limit}));
     const KernelFiles older{{launcher_.old_program}, names.size() == 1 ? names.front() : ""};
-    const std::vector<std::string> old_names = older.names_in(older.added_to(program.catalog, time_limit));
+    const std::vector<std::string> old_names = older.names_in(older.added_to(program.catalog, {time_limit}));
     for (const std::string& name : names) {
       if (!contains(old_names, name))
         throw InputError(fmt::format("{} has no function {} to compare with", launcher_.old_program, name));

@@ -97,7 +97,7 @@ class Apply final : public Command {
   }
 
   int execute(const Program& program) override {
-    const Catalog catalog = kernels_.added_to(program.catalog, supervision_.time_limit);
+    const Catalog catalog = kernels_.added_to(program.catalog, {supervision_.time_limit});
     const Primitive& primitive = catalog.primitive(primitive_);
     const Implementation& implementation = choose_implementation(primitive);
     const Variant& variant = choose_variant(primitive, implementation);

@@ -55,7 +55,7 @@ class Check final : public Command {
     if (self_test_ && (selection_.names_suite || selection_as_flags(selection_)))
       std::cerr << "--self-test ignores the selection: each planted fault has its own cases.\n";
     if (!junit_.empty()) remove_earlier_junit(junit_);
-    const Catalog catalog = kernels_.added_to(program.catalog, options_.supervision.time_limit);
+    const Catalog catalog = kernels_.added_to(program.catalog, options_.supervision);
     options_.primitives = primitives_in_question(catalog);
     const CheckRequest request{catalog, selection_, options_, program.path};
     const CheckResult result = self_test_      ? check_planted_faults(request, fault_gpu_)

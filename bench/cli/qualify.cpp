@@ -76,7 +76,7 @@ class Qualify final : public Command {
       require_savable(*saved_baseline_);
     }
     const Baselines baselines = baseline_ ? Baselines(*baseline_) : Baselines();
-    const Catalog catalog = kernels_.added_to(program.catalog, supervision_.time_limit);
+    const Catalog catalog = kernels_.added_to(program.catalog, {supervision_.time_limit});
     const Examination examination{program.platform,
                                   catalog,
                                   seconds_,

@@ -93,7 +93,7 @@ class Run final : public Command {
   /// A file that cannot be used fails the run, so that no earlier pass is taken for its own.
   Catalog with_kernels(const Catalog& catalog) {
     try {
-      return kernels_.added_to(catalog, session_options_.supervision.time_limit);
+      return kernels_.added_to(catalog, session_options_.supervision);
     } catch (const InputError& error) {
       if (!std::filesystem::is_directory(out_)) throw;
       options_.selection = selection_as_flags(selection_, kernels_.likely_names());

@@ -61,9 +61,11 @@ struct BoundsOfMoments {
     spread.terms = state.moments.count;  // A running mean is rounded at a zero too.
     const double variance = state.moments.variance(), underflow = spread.terms * underflow_of(in.type),
                  of_mean = 2 * spread.bound(in.type, true) / spread.terms + underflow;
-    of_means.set_real(place.row, of_mean);
-    of_variances.set_real(place.row, 4 * roundoff * roundings(place.length()) * variance +
-                                         of_mean * (2 * std::sqrt(variance) + of_mean) + underflow);
+    const double of_variance = 4 * roundoff * roundings(place.length()) * variance +
+                               of_mean * (2 * std::sqrt(variance) + of_mean) + underflow;
+    // Around a NaN the range of the prefixes depends on the grouping.
+    of_means.set_real(place.row, std::isnan(spread.sum) ? 0 : of_mean);
+    of_variances.set_real(place.row, std::isnan(spread.sum) ? 0 : of_variance);
   }
 };
 

@@ -52,6 +52,26 @@ void for_trials(int count, auto check) {
   ASSERT_CUDA(cudaSetDevice(0));
 }
 
+/// A T's low half is the odd factor, and its high half the term, of a map x -> a x + b.
+template <class T>
+struct Chain {
+  __host__ __device__ T operator()(std::uint64_t earlier, std::uint64_t later) const {
+    constexpr std::uint64_t low = (std::uint64_t{1} << 4 * sizeof(T)) - 1;
+    return static_cast<T>((earlier * later & low) + (earlier & ~low) * (later & low) + (later & ~low));
+  }
+  template <class>
+  static T identity() {
+    return 1;
+  }
+};
+
+template <class T>
+std::vector<T> odd_values(Dice& dice, std::size_t count) {
+  std::vector<T> values(count);
+  for (T& value : values) value = static_cast<T>(dice.bits() | 1);
+  return values;
+}
+
 /// An array at any alignment that its type allows, which ends where its memory does.
 template <class T>
 class Shifted {
@@ -107,7 +127,7 @@ class DrawnRows {
   DrawnRows(Dice& dice, const std::vector<int>& lengths)
       : is_regular_(std::count(lengths.begin(), lengths.end(), lengths[0]) == std::ssize(lengths) &&
                     dice.below(4) > 0),
-        offsets_(offsets_of(lengths, is_regular_ ? 0 : dice.below(2) * dice.size(5000))),
+        offsets_(offsets_of(lengths, is_regular_ ? 0 : dice.below(2) * dice.size(300))),
         narrow_(dice, offsets_),
         wide_(dice, {offsets_.begin(), offsets_.end()}),
         layout(is_regular_          ? Rows(lengths.size(), lengths[0])
@@ -117,14 +137,14 @@ class DrawnRows {
     packing.extent = offsets_.back();
   }
 
- private:
-  static std::vector<int> lengths_of(Dice& dice) {
-    const int items = most_drawn_items >> dice.below(6);
+  static std::vector<int> lengths_of(Dice& dice, int most = most_drawn_items) {
+    const int items = most >> dice.below(6);
     if (dice.below(2) == 0) return dice.lengths(items);
     const int columns = dice.size(items);
     return std::vector(1 + dice.below(1 + items / (columns + 1)), columns);
   }
 
+ private:
   bool is_regular_;
   std::vector<int> offsets_;
   Shifted<int> narrow_;
@@ -137,7 +157,8 @@ class DrawnRows {
 
 struct DrawnAxis {
   explicit DrawnAxis(Dice& dice) {
-    const int inner = 1 + (dice.below(2) == 0 ? dice.size(3000) : dice.below(1500)), longest = most_drawn_items / inner,
+    const int inner = 1 + (dice.below(2) == 0 ? dice.size(3000) : dice.below(1500)),
+              longest = most_drawn_items / inner,
               length = dice.below(2) == 0 ? dice.size(longest) : dice.below(longest);
     layout = {1 + dice.size(most_drawn_items / inner / (length + 1)), length, inner};
     for (int row = 0; row < layout.outer * inner; ++row)
@@ -145,6 +166,26 @@ struct DrawnAxis {
   }
 
   Axis layout{};
+  Packing packing;
+};
+
+struct DrawnVectors {
+  explicit DrawnVectors(Dice& dice)
+      : inner(1 + dice.size(1100)),
+        lines(dice, DrawnRows::lengths_of(dice, most_drawn_items / inner)),
+        layout{lines.layout, inner} {
+    const reference::Rows rows = lines.packing.rows();
+    const int origin = lines.packing.extent - static_cast<int>(lines.packing.places.size());
+    for (int row = 0; row < rows.last * inner; ++row) {
+      const int begin = rows.begin(row / inner);
+      packing.add_row((origin + begin) * inner + row % inner, rows.end(row / inner) - begin, inner);
+    }
+    packing.extent = lines.packing.extent * inner;
+  }
+
+  int inner;
+  DrawnRows lines;
+  VectorRows layout;
   Packing packing;
 };
 

@@ -16,26 +16,6 @@ namespace {
 using Generated = GpuTest;
 using reference::Scan;
 
-/// A T's low half is the odd factor, and its high half the term, of a map x -> a x + b.
-template <class T>
-struct Chain {
-  __host__ __device__ T operator()(std::uint64_t earlier, std::uint64_t later) const {
-    constexpr std::uint64_t low = (std::uint64_t{1} << 4 * sizeof(T)) - 1;
-    return static_cast<T>((earlier * later & low) + (earlier & ~low) * (later & low) + (later & ~low));
-  }
-  template <class>
-  static T identity() {
-    return 1;
-  }
-};
-
-template <class T>
-std::vector<T> odd_values(Dice& dice, std::size_t count) {
-  std::vector<T> values(count);
-  for (T& value : values) value = static_cast<T>(dice.bits() | 1);
-  return values;
-}
-
 /// `scan(in, out, layout, op)`, in place or not, leaves all but its rows as they were.
 template <class T, class Drawn, Scan Kind, bool Backward>
 void expect_scans(auto scan) {
@@ -103,6 +83,17 @@ TEST_F(Generated, ScansOfRows) {
 TEST_F(Generated, ScansAlongAnAxis) {
   expect_forward_scans<unsigned, DrawnAxis>();
   expect_backward_scans<std::uint16_t, DrawnAxis>();
+}
+
+TEST_F(Generated, ScansOfVectors) {
+  expect_forward_scans<unsigned, DrawnVectors>();
+  expect_backward_scans<std::uint16_t, DrawnVectors>();
+}
+
+TEST_F(Generated, ReductionsOfVectors) {
+  expect_reductions<std::uint64_t, DrawnVectors>();
+  expect_totals<std::int8_t, DrawnVectors, std::int64_t>([](auto... all) { return rowbench::argmax(all...); },
+                                                         reference::argmax<std::int8_t>);
 }
 
 TEST_F(Generated, ScansOfPitchedRows) { expect_forward_scans<unsigned, DrawnPitchedRows>(); }

@@ -51,7 +51,8 @@ std::vector<Offer> offers_of_compiled(const std::string& file, const Catalog& ca
                     "rowbench_call*)",
                     file));
   }
-  const Implementation blank = described(file, std::filesystem::path(file).stem(), library.description());
+  Implementation blank = described(file, std::filesystem::path(file).stem(), library.description());
+  blank.library = library.path();
   std::vector<Offer> all;
   for (const Primitive& primitive : catalog.primitives()) {
     Implementation offered = blank;

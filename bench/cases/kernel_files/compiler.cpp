@@ -151,9 +151,9 @@ class Compilation {
     else
       announce();
     std::cerr << display_lines(
-        run(fmt::format(R"({} -shared -Xlinker -Bsymbolic -o "$3/library" {} $LDFLAGS -lm)", compiler_,
+        run(fmt::format(R"({} -shared -Xlinker -Bsymbolic -o "$3/library.so" {} $LDFLAGS -lm)", compiler_,
                         key ? R"("$3/object.o")" : R"("$1")")));
-    library_ = work_ / "library";
+    library_ = work_ / "library.so";
   }
 
   const fs::path& library() const { return library_; }

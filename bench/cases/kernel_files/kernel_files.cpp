@@ -71,10 +71,10 @@ void KernelFiles::declare(Flags& flags) {
              name);
 }
 
-Catalog KernelFiles::added_to(Catalog catalog, double time_limit) const {
+Catalog KernelFiles::added_to(Catalog catalog, const Supervision& loading) const {
   if (!name.empty() && paths.size() != 1) throw InputError("--kernel-name goes with one --kernel");
   for (const std::string& file : paths) {
-    std::vector<Offer> offered = offers_of(file, catalog, {time_limit});
+    std::vector<Offer> offered = offers_of(file, catalog, loading);
     if (!name.empty()) apply_name(offered, name);
     for (const Offer& offer : offered) {
       require_plain(offer.implementation.name);

@@ -19,7 +19,7 @@ struct KernelFiles {
 
   void declare(Flags& flags);
   /// Compiles the files, and adds what they offer. Loading each has the time limit. Throws InputError.
-  Catalog added_to(Catalog catalog, double time_limit = Supervision{}.time_limit) const;
+  Catalog added_to(Catalog catalog, const Supervision& loading = {}) const;
   /// The files' implementations, in what `added_to` returned.
   std::vector<std::string> names_in(const Catalog& catalog) const;
   /// What they are called, for all that can be known without loading them.

@@ -19,6 +19,7 @@ class KernelLibrary {
   KernelLibrary(std::shared_ptr<const std::filesystem::path> path, const std::string& file,
                 const Supervision& loading);
 
+  const std::filesystem::path& path() const { return *path_; }
   const rowbench_description& description() const { return description_; }
   /// Its functions that are named as kernels are, rightly or not.
   const std::vector<std::string>& functions() const { return functions_; }

@@ -31,7 +31,7 @@ std::map<std::string, std::vector<Case>> small_cases_of_files(const std::vector<
   return chosen;
 }
 
-/// It runs this program again, on those cases alone.
+/// It runs this program again, on those cases alone, and so that it starts no other process.
 std::vector<std::string> command_for(const char* tool, const std::vector<Case>& cases,
                                      const CheckOptions& options) {
   std::set<std::string> shapes, names;
@@ -44,7 +44,7 @@ std::vector<std::string> command_for(const char* tool, const std::vector<Case>& 
   return {"sh", "-c", R"(PATH=$PATH:/usr/local/cuda/bin exec compute-sanitizer "$@")", "sh",
           "--tool", tool, "--target-processes", "application-only", "--report-api-errors", "no", "--print-limit", "1",
           std::filesystem::read_symlink("/proc/self/exe"), "check", "--in-process", "--exact-buffers",
-          "--kernel", std::filesystem::absolute(kernel.file), "--kernel-name", kernel.name,
+          "--kernel", std::filesystem::absolute(kernel.library.empty() ? kernel.file : kernel.library), "--kernel-name", kernel.name,
           "--device", std::to_string(*options.gpu), "--seed", std::to_string(options.seed),
           "--shape", fmt::to_string(fmt::join(shapes, ",")),
           "--filter", fmt::format(R"(^(\Q{}\E)/)", fmt::join(names, R"(\E|\Q)"))};

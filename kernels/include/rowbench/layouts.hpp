@@ -1,5 +1,5 @@
 // Rows that are not described by a length or by offsets alone. Scans take all of these in place of `Rows`,
-// and reductions the first two.
+// and reductions and normalising the first three.
 #pragma once
 
 #include <rowbench/rows.hpp>
@@ -21,6 +21,17 @@ struct PitchedRows {
 
   ROWBENCH_HOST_DEVICE Rows packed() const {
     return {pitch >= columns && Rows(count, pitch).valid() ? count : -1, columns};
+  }
+};
+
+/// Rows whose items are vectors of `inner` adjacent elements, as in `x[items, inner]`. Each of the `inner`
+/// columns is a row of its own, and a reduction's results have the shape (rows, inner).
+struct VectorRows {
+  Rows rows;
+  std::int64_t inner;
+
+  ROWBENCH_HOST_DEVICE bool valid() const {
+    return rows.valid() && Rows(rows.count(), inner).valid() && Rows(rows.items(), inner).valid();
   }
 };
 

@@ -10,7 +10,8 @@
 namespace rowbench::detail {
 
 /// With `OnlyRowEnds`, only the result of each row's last item is completed.
-template <class Image, class Total, class Op, int Threads, int Length, bool OnlyRowEnds>
+template <class Image, class Total, class Op, int Threads, int Length, bool OnlyRowEnds,
+          bool KeepsItems = false>
 class CanonicalFold {
   static constexpr int capacity = Threads * Length, sections = capacity / section_items + 1;
 
@@ -21,7 +22,7 @@ class CanonicalFold {
   using Groups = OwnGroups<Length>;
 
  public:
-  using Totals = TileTotals<Image, Total>;
+  using Totals = TileTotals<Image, Total, KeepsItems>;
 
   /// What is kept for a section lies at its start over `section_items`.
   struct Shared {

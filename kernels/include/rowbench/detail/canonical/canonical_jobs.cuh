@@ -95,20 +95,21 @@ __device__ T rounded_fields(const T& value) {
   }
 }
 
-template <class In, class Out, ReductionOf<ValueOf<In>> Reduction, class Placement>
+template <class In, class Out, ReductionOf<ValueOf<In>> Reduction, class Placement, bool KeepsItems = false>
 struct CanonicalReduceJob : Reduction {
   using Total = typename Reduction::Total;
   using Image = TileImage<In>;
 
   using Tree = CarryTree<Total>;
   static constexpr Tuning tuning = in_sections(reduce_tuning);
-  static constexpr TileNeeds needs{tuning, Image::item_bytes + TileTotals<Image, Total>::own_bytes,
+  static constexpr TileNeeds needs{tuning,
+                                   Image::item_bytes + TileTotals<Image, Total, KeepsItems>::own_bytes,
                                    Image::narrowest_bytes, sizeof(Total)};
   static constexpr TileShape shape = needs.shape_on(compiled_architecture);
   static constexpr int slot_bytes = 0;
 
-  using Fold =
-      CanonicalFold<Image, Total, decltype(Reduction::op), shape.threads, shape.items_per_thread, true>;
+  using Fold = CanonicalFold<Image, Total, decltype(Reduction::op), shape.threads, shape.items_per_thread,
+                             true, KeepsItems>;
   using Shared = typename Fold::Shared;
   struct Rest {};
 
@@ -117,19 +118,25 @@ struct CanonicalReduceJob : Reduction {
   Placement placement;
 
   template <class RowsOfTile>
-  __device__ Rest fold(Shared& shared, std::byte*, const Image& image, const Tile& tile,
+  __device__ Rest fold(Shared& shared, std::byte* slots, const Image& image, const Tile& tile,
                        const RowsOfTile& rows, const Tree& tree) const {
+    reduce(shared, slots, image, tile, rows, tree,
+           [&](int row, const auto& result) { detail::write_item(out + tile.first_row, row, result); });
+    return {};
+  }
+
+  /// As ReduceJob's.
+  template <class RowsOfTile>
+  __device__ void reduce(Shared& shared, std::byte*, const Image& image, const Tile& tile,
+                         const RowsOfTile& rows, const Tree& tree, auto write) const {
     const Fold folding(shared, image, tile, this->op);
     rows.mark();
     if (tile.count > 0)
       folding.run(rows, rows.own_slice(), tree,
                   [&](const auto& value) { return detail::rounded_fields(this->term(value, 0)); });
-    const Out results = out + tile.first_row;
     rows.for_each_ended([&](int row, int begin, int end) {
-      detail::write_item(results, row,
-                         begin != end ? this->close(folding.totals().get(end - 1), 0) : this->empty());
+      write(row, begin != end ? this->close(folding.totals().get(end - 1), 0) : this->empty());
     });
-    return {};
   }
 
   __device__ void finish(Shared&, Rest, const Rows&, const Tree&) const {}

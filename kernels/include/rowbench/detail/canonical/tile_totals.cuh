@@ -5,14 +5,15 @@
 namespace rowbench::detail {
 
 /// Where a tile keeps a total for each item. A tile's speed follows its length, so totals replace the items
-/// if they have the same type, and a recurrence's need room only for their exponents.
-template <class Image, class Total>
+/// if they have the same type, and a recurrence's need room only for their exponents; unless it `KeepsItems`.
+template <class Image, class Total, bool KeepsItems = false>
 struct TileTotals {
   using Value = Total;
   using Item = typename Image::Value;
-  static constexpr bool replaces_items = std::same_as<Item, Total>;
+  static constexpr bool replaces_items = !KeepsItems && std::same_as<Item, Total>;
   static constexpr bool adds_exponents = requires {
-    requires Unbounded<Total> && std::same_as<Item, cuda::std::tuple<typename Total::T, typename Total::T>>;
+    requires !KeepsItems && Unbounded<Total> &&
+        std::same_as<Item, cuda::std::tuple<typename Total::T, typename Total::T>>;
   };
   static constexpr int item_bytes = sizeof(Total);
   static constexpr int own_bytes = replaces_items ? 0 : adds_exponents ? sizeof(int) : sizeof(Total);

@@ -7,40 +7,27 @@
 
 namespace rowbench::detail {
 
-template <class T>
-class ColumnCarry {
+/// `Place` has a block's `index()`, its `part()` of the row, and the first `mailbox_of(entry)`.
+template <class T, class Place>
+class ColumnLookBack {
  public:
   /// `cells` are for a GroupScan.
-  __device__ ColumnCarry(Mailbox<T>* mailboxes, void* cells, const ColumnPlan& plan, const ColumnShare& share)
-      : mailboxes_(mailboxes), cells_(cells), plan_(plan), share_(share) {}
+  __device__ ColumnLookBack(Mailbox<T>* mailboxes, void* cells, Place place)
+      : mailboxes_(mailboxes), cells_(cells), place_(place) {}
 
-  /// Takes the total of a tile's column, and returns that of the row's earlier lines. Unless the carry is
-  /// `wanted`, the result may lack those of other blocks. Called by the whole block.
-  template <class Op>
-  __device__ Partial<T> exchange(const ColumnLane& lane, const ColumnTile& tile, const T& total, bool wanted,
-                                 Op op) {
-    const Partial<T> in_block = running_;
-    if (lane.exists) running_ = running_.then(total, op);
-    if (plan_.parts() == 1 || !tile.ends_share) return in_block;
-    const Partial<T> before = look_back(lane, wanted, op);
-    return before.present ? in_block.after(before.value, op) : in_block;
-  }
-
- private:
-  __device__ Mailbox<T>& mailbox(std::int64_t entry, const ColumnLane& lane) const {
-    return mailboxes_[(entry * plan_.sequences() + share_.sequence) * plan_.width() + lane.column];
-  }
-
+  /// Takes the total of the part's column, and if it is `wanted` returns that of the earlier parts. Called by
+  /// the whole block.
+  ///
   /// Levels whose entries this block must close are gathered one by one, since others wait for them, and the
   /// rest at once.
   template <class Op>
-  __device__ Partial<T> look_back(const ColumnLane& lane, bool wanted, Op op) const {
-    const ColumnIndex index = plan_.index();
-    const int part = share_.part, closed = index.highest_closed(part);
+  __device__ Partial<T> operator()(const ColumnLane& lane, const T& own, bool wanted, Op op) const {
+    const ColumnIndex index = place_.index();
+    const int part = place_.part(), closed = index.highest_closed(part);
     Partial<T> carry;
     const auto publish = [&](int level) {
       if (level <= closed && lane.exists && lane.group == 0)
-        mailbox(index.entry_of(part, level), lane).fill(carry.then(running_.value, op).value);
+        mailbox(index.entry_of(part, level), lane).fill(carry.then(own, op).value);
     };
 #pragma unroll 1
     for (int level = 0; level < index.chain;) {
@@ -57,12 +44,17 @@ class ColumnCarry {
     return carry;
   }
 
+ private:
+  __device__ Mailbox<T>& mailbox(std::int64_t entry, const ColumnLane& lane) const {
+    return mailboxes_[place_.mailbox_of(entry) + lane.column];
+  }
+
   /// The total of the carry's entries in some levels. Each group takes a run of them.
   template <class Op>
   __device__ Partial<T> gather(const ColumnLane& lane, int level, int end, Op op) const {
     constexpr int batch = clamped<int>(16 / sizeof(T), 1, 4);
     int count = 0;
-    for (; level < end; ++level) count += plan_.index().count_at(share_.part, level);
+    for (; level < end; ++level) count += place_.index().count_at(place_.part(), level);
     if (count == 0) return {};
     const int run = ceil_div(count, lane.groups), first = lane.group * run,
               last = lane.exists ? lesser(first + run, count) : 0;
@@ -73,7 +65,7 @@ class ColumnCarry {
       Partial<T> seen[batch];
 #pragma unroll
       for (int k = 0; k < batch; ++k)
-        boxes[k] = &mailbox(plan_.index().nth_entry(share_.part, end, lesser(nth + k, last - 1)), lane);
+        boxes[k] = &mailbox(place_.index().nth_entry(place_.part(), end, lesser(nth + k, last - 1)), lane);
       for (;; __nanosleep(column_pause_ns)) {
         bool has_all = true;
 #pragma unroll
@@ -91,8 +83,41 @@ class ColumnCarry {
 
   Mailbox<T>* mailboxes_;
   void* cells_;
+  Place place_;
+};
+
+template <class T>
+class ColumnCarry {
+  struct Place {
+    const ColumnPlan& plan;
+    const ColumnShare& share;
+
+    __device__ ColumnIndex index() const { return plan.index(); }
+    __device__ int part() const { return share.part; }
+    __device__ std::int64_t mailbox_of(std::int64_t entry) const {
+      return (entry * plan.sequences() + share.sequence) * plan.width();
+    }
+  };
+
+ public:
+  __device__ ColumnCarry(Mailbox<T>* mailboxes, void* cells, const ColumnPlan& plan, const ColumnShare& share)
+      : plan_(plan), look_back_(mailboxes, cells, {plan, share}) {}
+
+  /// Takes the total of a tile's column, and returns that of the row's earlier lines. Unless the carry is
+  /// `wanted`, the result may lack those of other blocks. Called by the whole block.
+  template <class Op>
+  __device__ Partial<T> exchange(const ColumnLane& lane, const ColumnTile& tile, const T& total, bool wanted,
+                                 Op op) {
+    const Partial<T> in_block = running_;
+    if (lane.exists) running_ = running_.then(total, op);
+    if (plan_.parts() == 1 || !tile.ends_share) return in_block;
+    const Partial<T> before = look_back_(lane, running_.value, wanted, op);
+    return before.present ? in_block.after(before.value, op) : in_block;
+  }
+
+ private:
   const ColumnPlan& plan_;
-  const ColumnShare& share_;
+  ColumnLookBack<T, Place> look_back_;
   Partial<T> running_;
 };
 

@@ -12,20 +12,24 @@ struct ColumnIndex {
 
   int parts;
   int chain;  ///< Its level, which is how many the tree has.
+  /// Ragged rows share one tree, for all `parts`. A row's own parts then count from `origin` to `last`.
+  int origin = 0, last = parts - 1;
 
   /// Of the entry that stands for a part, whether or not it ends with that.
   ROWBENCH_HOST_DEVICE std::int64_t entry_of(int part, int level) const {
-    std::int64_t entry = part >> level * level_bits;
+    std::int64_t entry = (origin >> level * level_bits) + (part >> level * level_bits);
     while (level-- > 0) entry += (parts - 1) >> level * level_bits;
     return entry;
   }
 
   /// The last part publishes nothing.
-  ROWBENCH_HOST_DEVICE std::int64_t entries() const { return entry_of(0, chain + 1); }
+  ROWBENCH_HOST_DEVICE std::int64_t entries() const {
+    return ColumnIndex{parts, chain}.entry_of(0, chain + 1);
+  }
 
   /// The highest level whose entry a part publishes, or -1.
   ROWBENCH_HOST_DEVICE int highest_closed(int part) const {
-    return part == parts - 1 ? -1 : lesser((bit_width(part ^ (part + 1)) - 1) / level_bits, chain);
+    return part == last ? -1 : lesser((bit_width(part ^ (part + 1)) - 1) / level_bits, chain);
   }
 
   /// How many entries of a level belong to the carry into a part. They lie just before the part's own.

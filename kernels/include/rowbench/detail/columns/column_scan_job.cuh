@@ -12,7 +12,8 @@ template <class In, class Out, class Op, class Init>
 struct ColumnScanJob {
   using Total = TotalOfScan<In, Out, Op, Init>;
   using Carried = Total;
-  using Images = ScanImages<In, Out, Total>;
+  using View = ScanView<Init>;
+  using Images = ScanImages<In, Out, ResultOfScan<In, Out, Op, Init>>;
   using Image = typename Images::Image;
   using Work = ColumnWork<Image, Carried>;
 
@@ -41,7 +42,7 @@ struct ColumnScanJob {
       const OwnSlice slice(lane, work.tile, work.lines.pitch, backward);
       const Partial<Total> before =
           work.is_solitary(shape.items_per_thread) ? Partial<Total>{} : total_before(work, lane, slice);
-      scan_slice(work, results, slice, before);
+      scan_slice(work, results, lane, slice, before);
     } while (lane.advance(work.lines.width));
     Images::store(results, out + work.begin, work.lines, 0);
   }
@@ -52,9 +53,9 @@ struct ColumnScanJob {
     Total tail = blank<Total>();
     if (slice.count > 0) {
       const int first = greater(slice.last_head(work.tile) - slice.start, 0);
-      tail = detail::convert<Total>(work.image.get(slice.place(first)));
+      tail = detail::convert<Total>(View::term(work.image.get(slice.place(first))));
       slice.for_each(work.image, first + 1, slice.count,
-                     [&](int, const auto& value) { tail = op.extend(tail, value); });
+                     [&](int, const auto& value) { tail = op.extend(tail, View::term(value)); });
     }
     const GroupScan<Total> groups(work.cells, lane, ceil_div(work.tile.lines, shape.items_per_thread), tail,
                                   slice.reach(lane, work.tile), op);
@@ -66,10 +67,15 @@ struct ColumnScanJob {
     return carry.present ? before.after(carry.value, op) : before;
   }
 
-  __device__ void scan_slice(const Work& work, const auto& results, const OwnSlice& slice,
-                             Partial<Total> before) const {
-    slice.for_each_row(work.tile, [&](int first, int end, bool) {
-      if constexpr (cuda::std::is_same_v<Init, Inclusive>) {
+  __device__ void scan_slice(const Work& work, const auto& results, const ColumnLane& lane,
+                             const OwnSlice& slice, Partial<Total> before) const {
+    slice.for_each_row(work.tile, [&](int first, int end, bool ends_row) {
+      if constexpr (Seeded<Init>) {
+        const std::int64_t row = work.share.first_row + (slice.start + first) / work.tile.period;
+        const auto seed = init(row * work.plan.axis().inner + work.share.column + lane.column);
+        before = before.after(detail::convert<Total>(seed), op);
+      }
+      if constexpr (std::derived_from<Init, Inclusive>) {
         Total total = before.then(detail::convert<Total>(work.image.get(slice.place(first))), op).value;
         results.set(slice.place(first), total);
         slice.for_each(work.image, first + 1, end, [&](int line, const auto& value) {
@@ -78,10 +84,11 @@ struct ColumnScanJob {
       } else {
         Total total = before.after(detail::convert<Total>(init), op).value;
         slice.for_each(work.image, first, end - 1, [&](int line, const auto& value) {
-          results.set(slice.place(line), total);
-          total = op.extend(total, value);
+          results.set(slice.place(line), View::result(total, value, false));
+          total = op.extend(total, View::term(value));
         });
-        results.set(slice.place(end - 1), total);
+        results.set(slice.place(end - 1),
+                    View::result(total, work.image.get(slice.place(end - 1)), ends_row));
       }
       before.present = false;
     });

@@ -1,8 +1,7 @@
 // Whether a scan's strips can overlap, as Lines describes.
 #pragma once
 
-#include <rowbench/detail/core/iterators.cuh>
-#include <rowbench/detail/memory/lines.hpp>
+#include <rowbench/detail/memory/partial_arrays.cuh>
 
 namespace rowbench::detail {
 
@@ -10,12 +9,18 @@ template <class It>
 inline constexpr bool fills_sectors = false;
 template <class T>
 inline constexpr bool fills_sectors<T*> = sizeof(T) > 1 && sector_bytes % sizeof(T) == 0;
+template <class T>
+inline constexpr bool fills_sectors<Unused<T>> = true;
 template <class... Its>
 inline constexpr bool fills_sectors<Zip<Its...>> = (fills_sectors<Its> && ...);
 
 template <class In, class Out>
 bool is_in_place(const In* in, const Out* out) {
   return static_cast<const void*>(in) == static_cast<const void*>(out);
+}
+template <class In, class T>
+bool is_in_place(const In*, Unused<T>) {
+  return false;
 }
 template <class In, class... Outs>
 bool is_in_place(const In* in, const Zip<Outs...>& out) {

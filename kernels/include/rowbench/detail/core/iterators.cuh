@@ -111,6 +111,20 @@ __device__ void write_item(Out out, std::int64_t i, const T& value) {
   }
 }
 
+/// An output that nobody reads, so that the compiler drops the work for it. It lets the others lie over the
+/// inputs, of which its own has the type T.
+template <class T>
+struct Unused {
+  __host__ __device__ Unused operator+(std::int64_t) const { return {}; }
+};
+
+template <class T>
+struct ValueOfIterator<Unused<T>> {
+  using Type = T;
+};
+template <class T, class Value>
+__device__ void write_item(Unused<T>, std::int64_t, const Value&) {}
+
 template <class... Outs, class T>
 __device__ void write_item(Zip<Outs...> out, std::int64_t i, const T& value) {
   [&]<std::size_t... I>(cuda::std::index_sequence<I...>) {

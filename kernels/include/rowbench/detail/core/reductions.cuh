@@ -161,8 +161,9 @@ struct LogSumExpReduction : PositionFree<ScaledSum<T>> {
   struct Rescale {
     __device__ Total operator()(const Total& a, const Total& b) const {
       const T gap = a.largest - b.largest, scale = exp_of_minus(cuda::std::fabs(gap));
-      return {larger_or_nan(a.largest, b.largest),
-              gap < 0 ? a.scaled_sum * scale + b.scaled_sum : b.scaled_sum * scale + a.scaled_sum};
+      return {larger_or_nan(a.largest, b.largest), gap < 0
+                                                       ? cuda::std::fma(a.scaled_sum, scale, b.scaled_sum)
+                                                       : cuda::std::fma(b.scaled_sum, scale, a.scaled_sum)};
     }
   } op;
 

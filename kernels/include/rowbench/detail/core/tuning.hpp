@@ -4,6 +4,30 @@
 
 #include <rowbench/detail/core/basics.hpp>
 
+#ifndef HOLD_ONCE
+#define HOLD_ONCE false
+#endif
+#ifndef HOLD_PRE
+#define HOLD_PRE 0
+#endif
+#ifndef HOLD_RPRE
+#define HOLD_RPRE 0
+#endif
+#ifndef HOLD_SHARE
+#define HOLD_SHARE 2
+#endif
+#ifndef HOLD_PAUSE
+#define HOLD_PAUSE 100
+#endif
+#ifndef HOLD_PIECE
+#define HOLD_PIECE 0
+#endif
+#ifndef VEC_KB
+#define VEC_KB 41
+#endif
+#ifndef VEC_STRIP
+#define VEC_STRIP 256
+#endif
 namespace rowbench::detail {
 
 struct Tuning {
@@ -27,6 +51,7 @@ struct Tuning {
   bool carries = true;  ///< Whether anything passes between the tiles of a row.
   /// Whether a merge's tiles shrink until each SM has as many, if all run at once. Long slices gain 3 to 5%.
   bool evens_out = false;
+  bool holds = false;  ///< Whether a tile waits for later ones, as holding_tree.cuh describes.
 };
 
 /// How far ahead a tile prefetches what another will need of the scratch.
@@ -68,6 +93,25 @@ inline constexpr Tuning map_tuning{.threads = 256,
                                    .prefetch_share = 0,
                                    .read_once = false,
                                    .carries = false};
+/// Normalising has the tiles of its reduction.
+constexpr Tuning holding(Tuning tuning) {
+  tuning.holds = tuning.loops = true;
+  tuning.read_once = HOLD_ONCE;
+  tuning.uncut_share = scan_tuning.uncut_share;
+  tuning.prefetch_share = HOLD_PRE;
+  tuning.ragged_prefetch_share = HOLD_RPRE;
+  return tuning;
+}
+/// A tile waits for no more later ones than 1/this of the blocks, so that enough are left to load.
+inline constexpr int holding_share = HOLD_SHARE, holding_pause_ns = HOLD_PAUSE;
+/// Rows of vectors leave room for a cell for each thread.
+constexpr Tuning for_vectors(Tuning tuning, int cell_bytes) {
+  tuning.tile_bytes = (VEC_KB << 10) - tuning.threads * cell_bytes;
+  tuning.loops = false;
+  tuning.prefetch_share = tuning.ragged_prefetch_share = 0;
+  tuning.uncut_share = scan_tuning.uncut_share;
+  return tuning;
+}
 /// A thread holds its slice in registers.
 inline constexpr Tuning sparse_tuning{256, 42 << 10, 31, 4, 16, false, 16, false, true};
 /// With increasing columns the slices can be longer, and five tiles then fill the shared memory.

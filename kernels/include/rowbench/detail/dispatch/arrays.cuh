@@ -34,7 +34,7 @@ template <class Layout, class In>
 concept ReductionLayout = (DeviceMdspan<In> && std::integral<Layout>) ||
                           (!DeviceMdspan<In> &&
                            (std::convertible_to<const Layout&, Rows> || std::same_as<Layout, Axis> ||
-                            std::same_as<Layout, PitchedRows>));
+                            std::same_as<Layout, PitchedRows> || std::same_as<Layout, VectorRows>));
 
 template <class Layout, class In>
 concept ScanLayout = ReductionLayout<Layout, In> ||(!DeviceMdspan<In> && detail::is_marking<Layout>);

@@ -14,6 +14,7 @@ cudaError_t by_layout(const Layout& layout, const Execution& execution, InTiles 
   } else if constexpr (std::same_as<Layout, PitchedRows>) {
     return in_tiles(layout.packed(), Pitched<Backward>::of(layout));
   } else {
+    static_assert(std::same_as<Layout, Axis>, "the canonical order takes no VectorRows");
     if (is_packed(layout) || execution.covers_smaller) {
       const cudaError_t status = detail::by_layout<Backward>(layout.packed(), execution, in_tiles, along);
       if (status != cudaSuccess || !execution.covers_smaller) return status;

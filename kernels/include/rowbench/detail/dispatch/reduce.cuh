@@ -5,6 +5,7 @@
 #include <rowbench/detail/direct/direct_reduce.cuh>
 #include <rowbench/detail/dispatch/arrays.cuh>
 #include <rowbench/detail/tiled/reduce_job.cuh>
+#include <rowbench/detail/vectors/vector_jobs.cuh>
 
 namespace rowbench::detail {
 
@@ -42,6 +43,11 @@ struct ReduceCall {
     }
     return detail::launch_columns(ColumnReduceJob<In, Out, Reduction>{reduction, in, out}, axis, device,
                                   execution);
+  }
+
+  cudaError_t on(const VectorRows& vectors) const {
+    const VectorReduceJob<In, Out, Reduction> job{reduction, in, out, {vectors.rows.items(), vectors.inner}};
+    return detail::launch_rows(job, vectors, device, execution);
   }
 
   template <class Placement>

@@ -4,7 +4,7 @@
 #include <rowbench/detail/columns/column_scan_job.cuh>
 #include <rowbench/detail/core/misuse.cuh>
 #include <rowbench/detail/dispatch/arrays.cuh>
-#include <rowbench/detail/tiled/scan_job.cuh>
+#include <rowbench/detail/vectors/vector_jobs.cuh>
 
 namespace rowbench::detail {
 
@@ -38,6 +38,12 @@ struct ScanCall {
     }
     return detail::launch_columns(ColumnScanJob<In, Out, Op, Init>{in, out, {op}, init, Backward}, axis,
                                   device, execution);
+  }
+
+  cudaError_t on(const VectorRows& vectors) const {
+    const VectorScanJob<In, Out, Op, Init, Backward> job{
+        {in, out, {op}, init, 0, {vectors.rows.items(), vectors.inner}}};
+    return detail::launch_rows(job, vectors, device, execution);
   }
 
   template <class Flags>

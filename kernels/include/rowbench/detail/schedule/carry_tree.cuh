@@ -32,12 +32,7 @@ class CarryTree {
   void pause_for(int nanoseconds) { pause_ns_ = nanoseconds; }
 
   /// Called by the whole grid, before any tile gives.
-  __device__ void clear() const {
-    const std::int64_t threads = std::int64_t{gridDim.x} * blockDim.x;
-#pragma unroll 1
-    for (auto i = std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x; i < entries_for(tiles_); i += threads)
-      entries_[i].clear();
-  }
+  __device__ void clear() const { detail::clear_mailboxes(entries_, entries_for(tiles_)); }
 
   /// Asks L2 for a tile's entries, which a large input has pushed out since they were cleared.
   __device__ void prefetch(int tile) const {

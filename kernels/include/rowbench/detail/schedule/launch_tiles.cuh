@@ -3,6 +3,7 @@
 
 #include <rowbench/detail/memory/scratch.cuh>
 #include <rowbench/detail/schedule/device_limits.cuh>
+#include <rowbench/detail/schedule/holding_tree.cuh>
 #include <rowbench/detail/schedule/launch.cuh>
 #include <rowbench/detail/schedule/tile_shape.hpp>
 #include <rowbench/detail/schedule/tiling.cuh>
@@ -83,7 +84,7 @@ cudaError_t launch_tiles(const Job& job, const Plan& plan, int threads, const De
       const cudaError_t status = detail::launch_cooperatively(Kernel, grid, job, tiling);
       if (!was_too_large(status)) return status;
     }
-    const bool loops = Job::tuning.loops && plan.has_cuts() && resident > 0;
+    const bool loops = Job::tuning.loops && (plan.has_cuts() || Job::tuning.holds) && resident > 0;
     tiling.schedule = loops ? Schedule::looping : Schedule::queued;
     tiling.tree.pause_for(Job::tuning.pause_ns);
     // A tile that waits for a carry waits for the slowest load before it. Loads from L2 vary far less than
@@ -93,7 +94,11 @@ cudaError_t launch_tiles(const Job& job, const Plan& plan, int threads, const De
     if (const cudaError_t status = detail::launch_preparation(tiling, device, grid.stream)) return status;
     if (loops) grid.blocks = lesser(tiles, resident);
     grid.starts_early = can_start_early(architecture);
-    return detail::launch(Kernel, grid, job, tiling);
+    if constexpr (Job::tuning.holds) {
+      return detail::launch_holding(Kernel, grid, job, tiling, device.cooperative);
+    } else {
+      return detail::launch(Kernel, grid, job, tiling);
+    }
   });
 }
 

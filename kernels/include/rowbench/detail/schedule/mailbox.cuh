@@ -53,4 +53,13 @@ class Mailbox {
   Cell cells_[Words<T>::count];
 };
 
+/// Called by the whole grid.
+template <class Box>
+__device__ void clear_mailboxes(Box* boxes, std::int64_t count) {
+  const std::int64_t threads = std::int64_t{gridDim.x} * blockDim.x;
+#pragma unroll 1
+  for (auto i = std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x; i < count; i += threads)
+    boxes[i].clear();
+}
+
 }  // namespace rowbench::detail

@@ -20,6 +20,10 @@ enum class Schedule {
   looping,      ///< As that, but each block takes one after another until none is left.
 };
 
+/// Most plans have a cut before each tile, and most launches take the tiles in order.
+ROWBENCH_HOST_DEVICE inline auto cut_before(const auto& /*plan*/, auto tile) { return tile; }
+__device__ inline int tile_drawn(const auto& /*tree*/, int ticket) { return ticket; }
+
 /// What a tiled kernel is given besides its job.
 template <class Plan, class Tree>
 struct Tiling {
@@ -42,12 +46,13 @@ struct Tiling {
   /// worked on.
   __device__ void draw(Shared& shared) const {
     if (threadIdx.x != 0) return;
-    const int index = shared.index = atomicAdd(counter, 1);
+    const int index = shared.index = tile_drawn(tree, atomicAdd(counter, 1));
     const bool looks_ahead = index + prefetch_tiles < plan.tiles();
     if (looks_ahead && prefetch_bytes > 0) tree.prefetch(index + prefetch_tiles);
     if (!plan.has_cuts() || (schedule == Schedule::looping && index >= plan.tiles())) return;
-    const Cut from = cuts[index], to = cuts[index + 1];
-    if (looks_ahead) async_copy::prefetch_line(cuts + index + prefetch_tiles);
+    const int first = cut_before(plan, index);
+    const Cut from = cuts[first], to = cuts[first + 1];
+    if (looks_ahead) async_copy::prefetch_line(cuts + cut_before(plan, index + prefetch_tiles));
     shared.around[0] = from;
     shared.around[1] = to;
   }
@@ -64,7 +69,7 @@ struct Tiling {
     if (plan.has_cuts()) {
 #pragma unroll 1
       for (int side = warp_index(); side < 2; side += blockDim.x / warp_size) {
-        const Cut cut = plan.cut(blockIdx.x + side, WideSearch<Lanes>{});
+        const Cut cut = plan.cut(cut_before(plan, blockIdx.x) + side, WideSearch<Lanes>{});
         if (lane_index() == 0) shared.around[side] = cut;
       }
       __syncthreads();
@@ -94,7 +99,7 @@ __global__ void prepare_tiles(const __grid_constant__ Tiling<Plan, Tree> tiling,
   tiling.tree.clear();
   const std::int64_t index = (std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x) >> team.width_bits;
   if (index == 0) *tiling.counter = 0;
-  if (tiling.plan.has_cuts() && index <= tiling.plan.tiles())
+  if (tiling.plan.has_cuts() && index <= cut_before(tiling.plan, tiling.plan.tiles()))
     tiling.cuts[index] = tiling.plan.cut(static_cast<int>(index), WideSearch<Lanes>{team});
 }
 

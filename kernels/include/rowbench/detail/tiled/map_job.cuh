@@ -42,7 +42,9 @@ struct MapJob {
         tile.link.takes_carry() ? tile.begin - all_rows.begin(tile.first_row) : 0;
     auto* const places = reinterpret_cast<RowPlace*>(slots);
     rows.mark();
-    note_places(places, tile, rows);
+    rows.for_each_present(rows.lane(), [&](int row, int begin, int rank) {
+      places[rank] = {static_cast<std::uint16_t>(row), static_cast<std::uint16_t>(begin)};
+    });
     __syncthreads();
 
     const auto result_of = [&](int i, RowPlace place) {
@@ -80,22 +82,6 @@ struct MapJob {
     };
     detail::for_each_in_order(slice.start, lesser(slice.start + shape.items_per_thread, tile.count), make,
                               [&](int i, const auto& result) { results.set(i, result); });
-  }
-
-  /// One for each row that has items in the tile, in order.
-  template <class RowsOfTile>
-  __device__ void note_places(RowPlace* places, const Tile& tile, const RowsOfTile& rows) const {
-    const auto note = [&](int row, int begin, int rank) {
-      places[rank] = {static_cast<std::uint16_t>(row), static_cast<std::uint16_t>(begin)};
-    };
-    rows.for_each_own(note, [](int) {});
-    if (threadIdx.x != 0) return;
-    if (tile.link.takes_carry()) note(0, 0, 0);
-    if (tile.link.gives_carry() && tile.count > 0) {
-      const std::int64_t begin = all_rows.begin(tile.first_row + tile.ended_rows) - tile.begin;
-      note(tile.ended_rows, static_cast<int>(greater<std::int64_t>(begin, 0)),
-           rows.ends_up_to(tile.count - 1));
-    }
   }
 
   template <class Value>

@@ -13,6 +13,15 @@ template <class Extent>
 struct Window {
   std::int64_t begin;
   Extent extent;  ///< A count, or Lines.
+
+  /// How far past `begin` an element of the tile's image lies.
+  __device__ std::int64_t place_of(int element) const {
+    if constexpr (std::same_as<Extent, Lines>) {
+      return element / extent.pitch * extent.stride + element % extent.pitch;
+    } else {
+      return element;
+    }
+  }
 };
 
 /// A tile's image, from its last item to its first.
@@ -31,10 +40,13 @@ struct Mirrored {
 template <bool Backward = false>
 struct Adjacent {
   static constexpr bool backward = Backward, is_marked = false;
+  using Plan = DirectedTilePlan<Backward>;
   template <int Threads, int Length, bool Ranked>
   using RowsOfTile = TileRows<Threads, Length, Ranked, Backward>;
 
   std::int64_t items;
+
+  static constexpr Tuning tuned(Tuning tuning, int /*total_bytes*/) { return tuning; }
 
   __device__ Window<int> window(const Tile& tile) const {
     return {Backward ? items - tile.begin - tile.count : tile.begin, tile.count};

@@ -50,10 +50,34 @@ struct ReduceJob : Reduction {
   template <class RowsOfTile>
   __device__ Rest fold(Shared& shared, std::byte* slots, const Image& image, const Tile& tile,
                        const RowsOfTile& rows, const Tree& tree) const {
-    if (rows.are_short(short_row_items(sizeof(Total)))) {
-      write_short_rows(image, rows, out + tile.first_row);
-      return {};
-    }
+    const auto write = [&](int row, const auto& result) {
+      detail::write_item(out + tile.first_row, row, result);
+    };
+    if (!rows.are_short(short_row_items(sizeof(Total))))
+      return fold_slices(shared, slots, image, tile, rows, tree, write);
+    write_short_rows(image, rows, write);
+    return {};
+  }
+
+  __device__ void finish(Shared& shared, Rest rest, const Rows& rows, const Tree& tree) const {
+    close_open_row(shared, rest, tree, [&](std::int64_t row, const Carried& total) {
+      detail::write_item(out, row, this->close(total, rows.begin(row)));
+    });
+  }
+
+  /// Both steps at once, with `write(row, result)` for each row that ends in the tile, counted from its
+  /// first. That may use the row's slot.
+  template <class RowsOfTile>
+  __device__ void reduce(Shared& shared, std::byte* slots, const Image& image, const Tile& tile,
+                         const RowsOfTile& rows, const Tree& tree, auto write) const {
+    close_open_row(
+        shared, fold_slices(shared, slots, image, tile, rows, tree, write), tree,
+        [&](std::int64_t row, const Carried& total) { write(0, this->close(total, rows.begin_of(row))); });
+  }
+
+  template <class RowsOfTile>
+  __device__ Rest fold_slices(Shared& shared, std::byte* slots, const Image& image, const Tile& tile,
+                              const RowsOfTile& rows, const Tree& tree, auto write) const {
     rows.mark();
 
     // Total each row's items in each slice, then add the slices before to the row that ends there first.
@@ -70,21 +94,23 @@ struct ReduceJob : Reduction {
     if (slice.ends != 0 && !has_bit(slice.heads, 0))
       *own_totals = RowTotal::of(prefix.before({}).then(own_totals->value(), this->op).value);
     __syncthreads();
-    write_own_rows(rows, totals, out + tile.first_row);
+    rows.for_each_own(
+        rows.lane(),
+        [&](int row, int begin, int rank) { write(row, this->close(totals[rank].value(), begin)); },
+        [&](int row) { write(row, this->empty()); });
     if (threadIdx.x == 0 && tile.link.takes_carry())
       shared.open.own = Words<Carried>::of(this->carried(totals->value(), tile.begin));
     return rest;
   }
 
-  __device__ void finish(Shared& shared, Rest rest, const Rows& rows, const Tree& tree) const {
+  __device__ void close_open_row(Shared& shared, Rest rest, const Tree& tree, auto close) const {
     if (!rest.has_open_row) return;
     __syncthreads();
     const WaitingRow& open = shared.open;
     const Partial<Carried> carry =
         tree.take(shared.tree, open.link, open.given.value(), open.row >= 0, this->op);
     if (threadIdx.x == 0 && carry.present && open.row >= 0)
-      detail::write_item(out, open.row,
-                         this->close(this->op(carry.value, open.own.value()), rows.begin(open.row)));
+      close(open.row, this->op(carry.value, open.own.value()));
   }
 
   /// Stores the slice's total for each row that ends in it, and returns that since its last row start.
@@ -107,9 +133,9 @@ struct ReduceJob : Reduction {
 
   /// A thread totals each.
   template <class RowsOfTile>
-  __device__ void write_short_rows(const Image& image, const RowsOfTile& rows, Out results) const {
+  __device__ void write_short_rows(const Image& image, const RowsOfTile& rows, auto write) const {
     rows.for_each_ended([&](int row, int begin, int end) {
-      if (begin == end) return detail::write_item(results, row, this->empty());
+      if (begin == end) return write(row, this->empty());
       Total total = this->term(image.get(begin), begin);
 #pragma unroll 1
       for (int first = begin + 1; first < end; first += short_batch) {
@@ -123,16 +149,8 @@ struct ReduceJob : Reduction {
           if (j == 0 || first + j < end) total = this->op(total, this->term(values[j].value(), first + j));
         }
       }
-      detail::write_item(results, row, this->close(total, begin));
+      write(row, this->close(total, begin));
     });
-  }
-
-  template <class RowsOfTile>
-  __device__ void write_own_rows(const RowsOfTile& rows, const RowTotal* totals, Out results) const {
-    const auto filled = [&](int row, int begin, int rank) {
-      detail::write_item(results, row, this->close(totals[rank].value(), begin));
-    };
-    rows.for_each_own(filled, [&](int row) { detail::write_item(results, row, this->empty()); });
   }
 
   /// Fills the last slice with copies of an item, which the walk takes for rows of their own. That spares it

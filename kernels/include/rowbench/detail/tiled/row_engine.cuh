@@ -1,4 +1,4 @@
-// The one kernel behind scan, tuple scan, transform-reduce and `transform_rows`.
+// The one kernel behind scans, reductions, normalising and `transform_rows`.
 //
 // It loads a tile into shared memory. A RowJob then marks the rows in it, folds each thread's slice, joins
 // the slices, joins the tiles, and writes its results.
@@ -28,12 +28,13 @@ using RowsOfJob =
                                                            (Job::slot_bytes > 0)>;
 
 template <class Job>
-using PlanOf = DirectedTilePlan<decltype(Job::placement)::backward>;
+using PlanOf = typename decltype(Job::placement)::Plan;
 
 template <class Job>
 concept RowJob = TiledJob<Job> &&
     requires(const Job job, typename Job::Shared& shared, std::byte* slots, const typename Job::Image& image,
-             const Tile& tile, const RowsOfJob<Job>& rows, const typename Job::Tree& tree) {
+             const typename PlanOf<Job>::Piece& tile, const RowsOfJob<Job>& rows,
+             const typename Job::Tree& tree) {
   job.in + job.placement.window(tile).begin;
   // The shared memory that it needs for each row that ends in a tile.
   { Job::slot_bytes } -> std::convertible_to<int>;
@@ -61,7 +62,7 @@ __global__ __launch_bounds__(Job::shape.threads, Job::shape.blocks_per_sm) void 
   typename Job::Rest rest;
   for (int index = tiling.take_index(tiling_shared); !loops || index < plan.tiles();
        index = loops ? tiling_shared.index : index + 1) {
-    const Tile tile = plan.tile(index, tiling_shared.around);
+    const auto tile = plan.tile(index, tiling_shared.around);
     const auto window = job.placement.window(tile);
     const typename Job::Image image =
         memory.image(job.in + window.begin, job.placement.lead(tile, Job::shape.items_per_thread));
@@ -76,7 +77,7 @@ __global__ __launch_bounds__(Job::shape.threads, Job::shape.blocks_per_sm) void 
     rest = job.fold(job_shared, memory.slots(tile), image, tile, rows, tiling.tree);
     // With a grain or with marks a block has one tile. Knowing that, the compiler keeps nothing for a next,
     // and so spills nothing.
-    if (Job::tuning.grain > 1 || decltype(job.placement)::is_marked) break;
+    if ((Job::tuning.grain > 1 && !Job::tuning.loops) || decltype(job.placement)::is_marked) break;
     if (!loops && (plan.tiles_per_block() == 1 || !tile.link.gives_carry())) break;
     if (loops) tiling.draw(tiling_shared);
     async_copy::fence_and_sync();
@@ -95,7 +96,8 @@ cudaError_t launch_rows(const Job& job, const Rows& rows, const DeviceLimits& de
   const auto room = [&](int offset_bytes) {
     return TileRoom{shape.capacity(),  MemoryOf<Job>::room_per_row(offset_bytes),
                     device.sms,        shape.blocks_per_sm,
-                    Job::tuning.grain, shape.capacity() / Job::tuning.uncut_share + 1};
+                    Job::tuning.grain, shape.capacity() / Job::tuning.uncut_share + 1,
+                    !Job::tuning.holds};
   };
   if (execution.covers_smaller) {
     return measure_up_to<TilePlan, typename Job::Tree>(TilePlan::most_tiles(rows, room(sizeof(std::int64_t))),

@@ -6,6 +6,25 @@
 
 namespace rowbench::detail {
 
+/// The slots of a thread's column, by the rank of a row among those that have items in the tile.
+template <class T>
+class RowSlots {
+ public:
+  __device__ RowSlots(std::byte* slots, const auto& lane)
+      : first_(reinterpret_cast<Words<T>*>(slots) + lane.column), step_(lane.across) {}
+
+  __device__ Words<T>& operator[](int rank) const { return first_[rank * step_]; }
+  __device__ RowSlots from(int rank) const {
+    RowSlots later = *this;
+    later.first_ += rank * step_;
+    return later;
+  }
+
+ private:
+  Words<T>* first_;
+  int step_;
+};
+
 /// The items fill it from the front. A tile with more rows has fewer items, so what is kept for each row
 /// fills it from the back: a slot of `SlotBytes` for the job, and for ragged rows the offset.
 template <class Image, int Threads, int Length, int SlotBytes>
@@ -23,13 +42,10 @@ class TileMemory {
     return {bytes_, capacity, origin, lead};
   }
 
-  /// A slot for each row that ends in the tile, and `Length` more.
-  __device__ std::byte* slots(const Tile& tile) {
-    return bytes_ + size - (tile.ended_rows + Length) * SlotBytes;
-  }
+  __device__ std::byte* slots(const auto& tile) { return bytes_ + size - tile.slots(Length) * SlotBytes; }
 
   /// Where the asynchronous copy can put `bytes` of offsets from `source`.
-  __device__ std::byte* place_for(const Tile& tile, const std::byte* source, int bytes) {
+  __device__ std::byte* place_for(const auto& tile, const std::byte* source, int bytes) {
     constexpr int granule = async_copy::granule;
     const auto room = static_cast<int>(slots(tile) - bytes_) - bytes - granule;
     return bytes_ + (room & -granule) + detail::misalignment(source, granule);

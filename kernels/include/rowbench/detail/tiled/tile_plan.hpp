@@ -16,18 +16,24 @@ struct Tile {
   int count;
   std::int64_t first_row;
   int ended_rows;  ///< How many rows, from `first_row` on, end in this tile.
+
+  ROWBENCH_HOST_DEVICE int number() const { return link.index; }
+  /// One for each row that ends here, and those that the padding of a slice may need.
+  ROWBENCH_HOST_DEVICE int slots(int slice_length) const { return ended_rows + slice_length; }
 };
 
 /// What a kernel and a device have room for.
 struct TileRoom {
-  int capacity;  ///< The items of a tile: a multiple of the warp size.
+  int capacity;  ///< The items of a tile: a multiple of `part_multiple`.
   int per_row;   ///< The items that each row ending there is charged, for its offset and total. Two are free.
   int sms;
   int blocks_per_sm;
-  int grain = 1;  ///< As in Tuning. It is less than the capacity.
-  int uncut = 1;  ///< The items of a ragged row that are worth keeping together. It is less too.
+  int grain = 1;            ///< As in Tuning. It is less than the capacity.
+  int uncut = 1;            ///< The items of a ragged row that are worth keeping together. It is less too.
+  bool takes_turns = true;  ///< Whether one block may take all the parts of a long regular row.
+  int part_multiple = warp_size;
 
-  int grain_of_parts() const { return greater(grain, +warp_size); }
+  int grain_of_parts() const { return greater(grain, part_multiple); }
   /// Where most rows are far longer, keeping their starts together would only shrink the tiles.
   int uncut_of(const Rows& rows) const {
     return rows.items() / (2 * uncut) > rows.count() ? grain : most_uncut();
@@ -47,6 +53,7 @@ template <bool Backward>
 class DirectedTilePlan {
  public:
   using Cut = RowCut;
+  using Piece = Tile;
 
   DirectedTilePlan(Rows rows, TileRoom room)
       : rows_(rows), sequence_{rows.count(),  rows.items(), greater(room.per_row, 1),
@@ -79,6 +86,10 @@ class DirectedTilePlan {
   /// The carry tree's entries of level 0: one for each tile, or with a grain for each that many items.
   std::int64_t leaves() const { return greater(tiles_, sections_of(rows_, sequence_.grain)); }
   ROWBENCH_HOST_DEVICE int tiles_per_block() const { return tiles_per_block_; }
+  /// How far past its own items a tile can reach through so many later tiles.
+  std::int64_t items_within(int tiles) const {
+    return std::int64_t{tiles - 2} * (rows_.ragged() ? sequence_.capacity : part_length_);
+  }
   /// Whether any row may span blocks.
   ROWBENCH_HOST_DEVICE bool carries() const {
     return tiles_ > 1 && rows_per_tile_ == 0 && tiles_per_block_ == 1;
@@ -163,7 +174,8 @@ class DirectedTilePlan {
     parts_per_row_ = static_cast<int>(parts);
     part_length_ = round_up(static_cast<int>(ceil_div(columns, parts)), room.grain_of_parts());
     tiles_ = rows_.count() * parts;
-    if (room.grain == 1 && rows_.count() >= rounds_per_part * (parts - 1) * room.sms * room.blocks_per_sm)
+    if (room.takes_turns && room.grain == 1 &&
+        rows_.count() >= rounds_per_part * (parts - 1) * room.sms * room.blocks_per_sm)
       tiles_per_block_ = parts_per_row_;
   }
 

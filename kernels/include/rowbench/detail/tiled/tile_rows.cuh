@@ -6,6 +6,14 @@
 
 namespace rowbench::detail {
 
+/// A thread's place in a tile, as a ColumnLane gives it for rows of vectors.
+template <int Threads>
+struct OnlyColumn {
+  static constexpr int across = 1, groups = Threads, column = 0;
+  static constexpr bool exists = true;
+  unsigned group = threadIdx.x;
+};
+
 /// Regular rows follow from the plan. Ragged ones are marked in shared memory, with a bit for each position.
 /// Only a `Ranked` one answers `ends_up_to`.
 template <int Threads, int Length, bool Ranked, bool Backward>
@@ -21,8 +29,8 @@ class TileRows {
 
   /// Adds the tile's offsets to a batch of loads. Called by the whole block, as is `mark` once they are
   /// there.
-  template <class Memory>
-  __device__ TileRows(Shared& shared, const Plan& plan, const Tile& tile, Memory& memory, Loads& loads)
+  template <std::derived_from<Tile> Piece, class Memory>
+  __device__ TileRows(Shared& shared, const Plan& plan, const Piece& tile, Memory& memory, Loads& loads)
       : shared_(shared), plan_(plan), tile_(tile) {
     if (!ragged()) return;
     const std::byte* const source = static_cast<const std::byte*>(plan.rows().offsets().data()) +
@@ -65,13 +73,18 @@ class TileRows {
     }
   }
 
-  __device__ Slice<Length> own_slice() const {
-    const int start = threadIdx.x * Length;
+  __device__ static OnlyColumn<Threads> lane() { return {}; }
+
+  __device__ Slice<Length> own_slice(unsigned group = threadIdx.x) const {
+    const int start = group * Length;
     if (!ragged()) return {tile_, start, plan_.template regular_boundaries<SliceMask<Length>>(tile_, start)};
     // A scan of 16-bit items would keep the addresses of its marks from tile to tile, and spill them.
     return Slice<Length>::marked_in(shared_.marks, tile_,
-                                    Length > 48 && !Ranked ? thread_index_afresh() : threadIdx.x);
+                                    Length > 48 && !Ranked ? thread_index_afresh() : group);
   }
+
+  /// The place of this thread's column, in an array with a line for each tile or for each row.
+  __device__ static std::int64_t in_column(std::int64_t line) { return line; }
 
   /// Where a row of the whole input begins.
   __device__ std::int64_t begin_of(std::int64_t row) const { return plan_.begin_of(row); }
@@ -98,24 +111,31 @@ class TileRows {
   /// Shares out the rows that end in the tile, calling `visit(row, begin, end)` with its part of each.
   template <class Visit>
   __device__ void for_each_ended(Visit visit) const {
-    const auto columns = static_cast<int>(lesser<std::int64_t>(plan_.rows().columns(), tile_.count));
     // A warp's 32 rows begin at a multiple of 32, so that their results fill whole sectors.
     const int first = threadIdx.x - static_cast<unsigned>(tile_.first_row) % warp_size;
 #pragma unroll 1
     for (int row = first < 0 ? first + Threads : first; row < tile_.ended_rows; row += Threads) {
-      const int begin = ragged() && row > 0 ? ragged_begin(row) : row * columns;
-      visit(row, begin, ragged() ? ragged_begin(row + 1) : begin + columns);
+      const auto [begin, end] = part_of(row);
+      visit(row, begin, end);
     }
+  }
+
+  /// What the tile has of a row that ends in it.
+  __device__ cuda::std::pair<int, int> part_of(int row) const {
+    const auto columns = static_cast<int>(lesser<std::int64_t>(plan_.rows().columns(), tile_.count));
+    const int begin = ragged() && row > 0 ? ragged_begin(row) : row * columns;
+    return {begin, ragged() ? ragged_begin(row + 1) : begin + columns};
   }
 
   /// Shares out the rows that both begin and end in the tile. Calls `filled(row, begin, ends_up_to(begin))`
   /// for those with items, and `empty(row)` for the others.
-  template <class Filled, class Empty>
-  __device__ void for_each_own(Filled filled, Empty empty) const {
-    int row = threadIdx.x + (tile_.link.takes_carry() ? 1 : 0);
+  template <class Lane, class Filled, class Empty>
+  __device__ void for_each_own(const Lane& lane, Filled filled, Empty empty) const {
+    if (!lane.exists) return;
+    int row = lane.group + (tile_.link.takes_carry() ? 1 : 0);
     if (ragged()) {
 #pragma unroll 2
-      for (; row < tile_.ended_rows; row += Threads) {
+      for (; row < tile_.ended_rows; row += lane.groups) {
         if (const int begin = ragged_begin(row); begin != ragged_begin(row + 1)) {
           filled(row, begin, marks_up_to(begin));
         } else {
@@ -124,10 +144,22 @@ class TileRows {
       }
     } else if (const auto columns = static_cast<int>(plan_.rows().columns()); columns > 0) {
 #pragma unroll 4
-      for (; row < tile_.ended_rows; row += Threads) filled(row, row * columns, row);
+      for (; row < tile_.ended_rows; row += lane.groups) filled(row, row * columns, row);
     } else {
 #pragma unroll 1
-      for (; row < tile_.ended_rows; row += Threads) empty(row);
+      for (; row < tile_.ended_rows; row += lane.groups) empty(row);
+    }
+  }
+
+  /// As that for all the rows that have items in the tile.
+  template <class Lane, class Visit>
+  __device__ void for_each_present(const Lane& lane, Visit visit) const {
+    for_each_own(lane, visit, [](int) {});
+    if (lane.group != 0 || !lane.exists) return;
+    if (tile_.link.takes_carry()) visit(0, 0, 0);
+    if (tile_.link.gives_carry() && tile_.count > 0) {
+      const std::int64_t begin = begin_of(tile_.first_row + tile_.ended_rows) - tile_.begin;
+      visit(tile_.ended_rows, static_cast<int>(greater<std::int64_t>(begin, 0)), ends_up_to(tile_.count - 1));
     }
   }
 

@@ -1,0 +1,86 @@
+#include <rowbench/normalize.cuh>
+
+#include "drawn_rows.cuh"
+#include "reference/transform_reduce.hpp"
+
+namespace rowbench::test {
+namespace {
+
+using Normalizing = GpuTest;
+
+struct AddLength {
+  __host__ __device__ unsigned operator()(unsigned total, std::int64_t length) const {
+    return total + 2 * static_cast<unsigned>(length);
+  }
+};
+
+/// With results of another type than the items, which cannot then take their place.
+template <class Drawn, class Result = unsigned, bool IsCanonical = false>
+void expect_each_item_to_meet_its_total() {
+  for_trials(30, [](Dice& dice) {
+    const Drawn drawn(dice);
+    const reference::Rows rows = drawn.packing.rows();
+    const bool in_place = std::same_as<Result, unsigned> && dice.below(2) == 0;
+    const auto items = odd_values<unsigned>(dice, drawn.packing.extent), packed = drawn.packing.pack(items);
+    const auto before =
+        in_place ? std::vector<Result>(items.begin(), items.end()) : odd_values<Result>(dice, items.size());
+    std::vector<unsigned> totals(rows.last);
+    reference::reduce(packed.data(), totals.data(), rows, Chain<unsigned>{});
+    std::vector<Result> expected;
+    for (int row = 0; row < rows.last; ++row) {
+      for (int i = rows.begin(row); i < rows.end(row); ++i)
+        expected.push_back(packed[i] * AddLength{}(totals[row], rows.end(row) - rows.begin(row)));
+    }
+
+    const Shifted in(dice, items);
+    const Shifted out(dice, before);
+    const auto run = [](auto... all) {
+      if constexpr (IsCanonical) {
+        return canonical::reduce_then_transform(all...);
+      } else {
+        return reduce_then_transform(all...);
+      }
+    };
+    ASSERT_CUDA(run(in_place ? reinterpret_cast<unsigned*>(out.get()) : in.get(), out.get(), drawn.layout, 1U,
+                    Chain<unsigned>{}, cuda::std::identity{}, AddLength{}, Times{}));
+    EXPECT_TRUE(same(out.read(), drawn.packing.unpack(expected, before)));
+  });
+}
+
+TEST_F(Normalizing, Rows) {
+  expect_each_item_to_meet_its_total<DrawnRows>();
+  expect_each_item_to_meet_its_total<DrawnPitchedRows, std::uint16_t>();
+}
+
+TEST_F(Normalizing, Vectors) {
+  expect_each_item_to_meet_its_total<DrawnVectors>();
+  expect_each_item_to_meet_its_total<DrawnAxis, std::uint16_t>();
+}
+
+TEST_F(Normalizing, InTheCanonicalOrder) { expect_each_item_to_meet_its_total<DrawnRows, unsigned, true>(); }
+
+TEST_F(Normalizing, ARowThatTheChipCannotHoldIsReadAgainInPlace) {
+  const int length = sized(20'000'000, 400'000);
+  const Layout rows({3, length, 0, length / 50});
+  const Buffer values(std::vector(rows.items(), 1U));
+  ASSERT_CUDA(
+      reduce_then_transform(values.get(), values.get(), rows, 0U, Plus{}, cuda::std::identity{}, Times{}));
+  std::vector<unsigned> lengths(3, 3);
+  for (const int each : {length, length / 50}) lengths.insert(lengths.end(), each, each);
+  EXPECT_TRUE(same(values.read(), lengths));
+}
+
+TEST_F(Normalizing, SoftmaxOfDoublesMasksAsPyTorchDoes) {
+  const Layout rows({3, 0, 2, 2, 2, 1});
+  const std::vector<double> logits{1000, -HUGE_VAL, 999, -HUGE_VAL, -HUGE_VAL, HUGE_VAL, 1, NAN, 1, -1e300};
+  const Buffer values(logits);
+  ASSERT_CUDA(softmax(values.get(), values.get(), rows));
+  const std::vector<double> found = values.read();
+  EXPECT_DOUBLE_EQ(found[0], 1 / (1 + std::exp(-1.0)));
+  EXPECT_EQ(found[1], 0);
+  for (int i = 3; i < 9; ++i) EXPECT_TRUE(std::isnan(found[i])) << i;
+  EXPECT_EQ(found[9], 1);
+}
+
+}  // namespace
+}  // namespace rowbench::test
