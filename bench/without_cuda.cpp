@@ -19,6 +19,7 @@ std::vector<std::string> gpu_uuids() { no_cuda(); }
 GpuTraits traits_of_gpu(int) { no_cuda(); }
 Ceilings measure_gpu_ceilings(Device&) { no_cuda(); }
 double measure_gpu_copy(Device&, std::int64_t) { no_cuda(); }
+double measure_gpu_read(Device&, std::int64_t) { no_cuda(); }
 Profile profile_gpu(Device&) { no_cuda(); }
 std::unique_ptr<Stopwatch> make_gpu_stopwatch(Device&) { no_cuda(); }
 std::unique_ptr<load::Rig> load::open_gpu_rig(int, std::optional<HardwareFault>) { no_cuda(); }

@@ -1,9 +1,10 @@
 // The built-in primitives, with the shapes that their suites have.
+#include "conformance/primitives/normalize/variants.hpp"
 #include "conformance/primitives/scan/variants.hpp"
 #include "conformance/primitives/sparse_sum/variants.hpp"
 #include "conformance/primitives/transform/variants.hpp"
 #include "conformance/primitives/transform_reduce/variants.hpp"
-#include "conformance/primitives/tuple_scan/variants.hpp"
+#include "conformance/primitives/tuple_scan/recurrences.hpp"
 
 namespace rowbench::suite {
 namespace {
@@ -51,22 +52,44 @@ Primitive declare_tuple_scan() {
        .more_timed_shapes = {"uniform16@67108864", "power_law@67108864"},
        .huge_shapes = shapes_past_32_bits(),
        .layouts = every_layout(),
-       .layout_workloads = {{"inclusive_affine_soa", "8x8192x2048"}, {"reverse_affine_soa", "65536x2048"}}});
+       .layout_workloads = {{"inclusive_affine_soa", "8x8192x2048"}, {"reverse_affine_soa", "65536x2048"}},
+       .fused_workloads = {"recurrence/f32/16384x4096", "recurrence/f32/8x4096x2048",
+                           "recurrence/bf16/16384x4096", "recurrence/bf16/8x4096x2048",
+                           "recurrence_backward/f32/16384x4096", "recurrence_backward/f32/8x4096x2048"}});
 }
 
 Primitive declare_transform_reduce() {
-  return declare<reduction::TransformReduce>({.ceiling = Ceiling::read,
-                                              .headline_variant = "sum_squares",
-                                              .headline_shapes = regular_and_ragged_sweep(),
-                                              .huge_shapes = shapes_past_32_bits(),
-                                              .layouts = strided_layouts(),
-                                              .layout_workloads = {{"sum", "1x16384x16384"},
-                                                                   {"sum", "1x8388608x32"},
-                                                                   {"sum", "1x67108864x3"},
-                                                                   {"sum", "1024x16384x16"},
-                                                                   {"sum", "262144x1000:pitch1024"},
-                                                                   {"mean_variance", "8388608x32"},
-                                                                   {"mean_variance", "65536x4096"}}});
+  return declare<reduction::TransformReduce>(
+      {.ceiling = Ceiling::read,
+       .headline_variant = "sum_squares",
+       .headline_shapes = regular_and_ragged_sweep(),
+       .huge_shapes = shapes_past_32_bits(),
+       .layouts = strided_layouts(),
+       .layout_workloads = {{"sum", "1x16384x16384"},
+                            {"sum", "1x8388608x32"},
+                            {"sum", "1x67108864x3"},
+                            {"sum", "1024x16384x16"},
+                            {"sum", "262144x1000:pitch1024"},
+                            {"mean_variance", "8388608x32"},
+                            {"mean_variance", "65536x4096"}},
+       .fused_workloads = {"sum/f32/uniform16@33554432:inner8", "sum/f32/uniform16@2097152:inner128",
+                           "sum/f32/uniform1000@8388608:inner32", "sum/f32/uniform1000@262144:inner1024",
+                           "sum/f32/power_law@33554432:inner8", "sum/f32/power_law@8388608:inner32",
+                           "sum/f32/power_law@2097152:inner128"}});
+}
+
+Primitive declare_normalize() {
+  return declare<normalizing::Normalize>(
+      {.headline_shapes = {"2092x128256", "uniform16@268435456"},
+       .huge_shapes = {"1x2147483647", "65537x65537"},
+       .layouts = strided_layouts(),
+       .fused_workloads = {"softmax/f32/uniform16@268435456", "softmax/f32/uniform1000@268435456",
+                           "softmax/f32/power_law@268435456", "softmax/f32/uniform16@33554432:inner8",
+                           "softmax/f32/uniform1000@33554432:inner8", "softmax/f32/8388608x32",
+                           "softmax/f32/268435x1000", "softmax/f32/8388x32000", "softmax/f32/5341x50257",
+                           "softmax/f32/2092x128256", "softmax/f32/256x1048576", "softmax/bf16/4185x128256",
+                           "log_softmax/f32/2092x128256", "rms/bf16/131072x4096",
+                           "softmax_backward/f32/2092x128256"}});
 }
 
 Primitive declare_transform() {
@@ -110,8 +133,8 @@ void provide_part(Catalog& catalog);
 
 Catalog Catalog::built_in() {
   Catalog catalog;
-  for (const auto declare :
-       {declare_scan, declare_tuple_scan, declare_transform_reduce, declare_transform, declare_sparse_sum})
+  for (const auto declare : {declare_scan, declare_tuple_scan, declare_transform_reduce, declare_transform,
+                             declare_sparse_sum, declare_normalize})
     add_canonical_orders(catalog.add(declare()));
   [&]<int... Number>(std::integer_sequence<int, Number...>) { (provide_part<Number>(catalog), ...); }
   (std::make_integer_sequence<int, ROWBENCH_GPU_PARTS>{});

@@ -46,6 +46,9 @@ std::vector<SuiteEntry> schedule_entries(const Primitive& primitive, int sms, in
       // Only long rows are cut, and so carry. Only tiles with no long row are reduced a row to a thread.
       {.breadth = SuiteEntry::Breadth::axes, .shape_for = queued("power_law")},
       {.breadth = SuiteEntry::Breadth::headline, .shape_for = queued("uniform16")}};
+  if (!primitive.layouts.empty())
+    entries.push_back(
+        {fmt::format("power_law@{}:inner72:gpu", 150 * most_blocks), SuiteEntry::Breadth::headline});
   if (primitive.independent_rows)
     entries.push_back({.breadth = SuiteEntry::Breadth::axes, .shape_for = tiles_in_turn});
   return entries;

@@ -71,7 +71,7 @@ bool is_chosen(const Workload& workload, const SuiteEntry& entry, const Selectio
   if (breadth == SuiteEntry::Breadth::all) return true;
   const bool named_variant = !selection.variants.empty(), on_axes = breadth == SuiteEntry::Breadth::axes;
   const bool only_type = workload.variant->reference.size() == 1 && (named_variant || on_axes);
-  const bool main_type = !selection.types.empty() || workload.type == Type::f32 || only_type;
+  const bool main_type = !selection.types.empty() || workload.type == entry.type || only_type;
   if (on_axes)
     return main_type || named_variant ||
            workload.variant == &variant_to_show(workload.type, *workload.primitive);

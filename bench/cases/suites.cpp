@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "bench/cases/selection.hpp"
 #include "conformance/model/names.hpp"
 
 namespace rowbench::suite {
@@ -75,6 +76,18 @@ Entries layout_entries(const Primitive& primitive, int, int) {
   return entries;
 }
 
+Entries fused_entries(const Primitive& primitive, int, int) {
+  Entries entries;
+  for (const std::string& workload : primitive.fused_workloads) {
+    const std::size_t first = workload.find('/'), last = workload.rfind('/');
+    entries.push_back({.shape = workload.substr(last + 1),
+                       .breadth = Breadth::headline,
+                       .variant = workload.substr(0, first),
+                       .type = type_named(workload.substr(first + 1, last - first - 1))});
+  }
+  return entries;
+}
+
 Entries quick_checked(const Primitive&, int, int) {
   Entries entries;
   add(entries, Breadth::all,
@@ -82,7 +95,8 @@ Entries quick_checked(const Primitive&, int, int) {
   // Every array and every list of offsets ends on a multiple of 256 bytes, and so can lie against unmapped
   // pages.
   add(entries, Breadth::all, {"64x4", "62x4+8"});
-  add(entries, Breadth::axes, {"2x37x3", "7x63:pitch80", "uniform16@1500:flags", "uniform16@1500:keys"});
+  add(entries, Breadth::axes,
+      {"2x37x3", "7x63:pitch80", "uniform16@1500:flags", "uniform16@1500:keys", "uniform16@500:inner3"});
   return entries;
 }
 
@@ -120,6 +134,10 @@ Entries standard_checked(const Primitive& primitive, int sms, int architecture) 
   // Columns that carry through a tree, in strips that overlap, and down a chain alone.
   add(entries, Full ? Breadth::all : Breadth::axes, {"1x1200x70", "2x300x203"});
   add(entries, narrow, {fmt::format("{}x140x66", sms)});
+  // Vectors: none, in one strip and in several, aligned or not, and through the tree.
+  add(entries, Full ? Breadth::all : Breadth::axes,
+      {"3x0+4x0:inner5", "1+0+5+2011+0+449:inner33", "3+0+170+9:inner203"});
+  add(entries, narrow, {"power_law@4000:inner128", "3+700+0+9:inner1037", "5+3000x0+90000+1:inner8"});
   // A row of more than 1,024 tiles, and rows of every length.
   add(entries, Breadth::headline, {"1x9000001", "power_law@3000000"});
   if (!Full) return entries;
@@ -145,6 +163,7 @@ const std::vector<Suite>& all_suites() {
       {"small", small_entries},
       {.name = "middle", .timed = middle_entries, .times_a_copy_of_each_size = true},
       {"layouts", layout_entries},
+      {"fused", fused_entries},
       {.name = "profile", .timed = profile_entries, .needs_gpu = true, .is_a_profile = true}};
   return suites;
 }

@@ -26,7 +26,8 @@ struct SuiteEntry {
   Breadth breadth;
   /// Takes the place of `shape` where the size is fixed in bytes.
   std::function<std::string(const Variant&, Type)> shape_for;
-  std::string variant;  ///< Optional: takes the headline variant's place.
+  std::string variant;    ///< Optional: takes the headline variant's place.
+  Type type = Type::f32;  ///< The one that a breadth names.
 };
 
 struct Suite {

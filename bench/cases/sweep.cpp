@@ -86,6 +86,12 @@ std::vector<RowsOf> rows_in(Layout::Kind layout) {
         return fmt::format("{}:pitch{}", rows_of(items), pitch);
       });
     }
+  } else if (layout == Layout::Kind::vectors) {
+    for (const std::int64_t inner : {3, 20, 100, 1037}) {
+      for (const char* kind : {"uniform50", "power_law"})
+        all.emplace_back(
+            [=](std::int64_t items) { return fmt::format("{}@{}:inner{}", kind, items / inner, inner); });
+    }
   } else {
     for (const char* kind : {"uniform16", "power_law"}) {
       all.emplace_back([=](std::int64_t items) {

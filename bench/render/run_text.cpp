@@ -33,13 +33,14 @@ class Contest {
     const Measurement* peer = fastest("peer", m);
     const bool is_challenger = role(m) == "user" || (role(m) == "tuned" && &m != &entrants_.front());
     const std::string mark = m.extrapolated ? "~" : "";
+    const std::optional<double> of_its_size = m.percent_of_read ? m.percent_of_read : m.percent_of_copy;
     return {m.workload(),
             m.impl,
             mark + format_time(m.real_time),
             m.enqueue_ns ? mark + format_time(*m.enqueue_ns) : "-",
             mark + format_figure(m.bytes_per_second / 1e9),
             fmt::format("{}{:.1f}", mark, m.percent_of_ceiling),
-            m.percent_of_copy ? fmt::format("{}{:.1f}", mark, *m.percent_of_copy) : "-",
+            of_its_size ? fmt::format("{}{:.1f}", mark, *of_its_size) : "-",
             speed_up(m, is_challenger ? fastest("tuned", m) : nullptr),
             speed_up(m, is_challenger ? fastest("host", m) : nullptr),
             speed_up(m, peer),
@@ -137,7 +138,7 @@ std::string losses_of(const Cases& tuned, const std::map<std::string, const Meas
 
 std::string summary_table(const Report& report) {
   if (report.benchmarks.empty()) return "";
-  std::vector<Cells> rows{{"workload", "impl", "time", "enqueue", "GB/s", "% ceiling", "% same-size copy",
+  std::vector<Cells> rows{{"workload", "impl", "time", "enqueue", "GB/s", "% ceiling", "% at its size",
                            "vs tuned", "vs host", "vs peer", "best peer", "vs looped", "vs reference"}};
   bool enqueue_matters = false;
   for (auto first = report.benchmarks.begin(); first != report.benchmarks.end();) {

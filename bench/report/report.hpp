@@ -47,6 +47,7 @@ struct Measurement {
   std::optional<double> sm_mhz;            ///< The median clock, as an SM counted it just before each sample.
   std::optional<std::string> clock_cause;  ///< What held it down in most samples, by NVML.
   std::optional<double> percent_of_copy;   ///< Against a copy that moves as many bytes.
+  std::optional<double> percent_of_read;   ///< For a reduction, in its place.
   std::optional<std::string> processor;    ///< "gpu" or "cpu". A plain file does not say.
   /// Of the time, as a fraction, where a plain file has only a summary of the samples.
   std::optional<double> standard_error;
@@ -59,7 +60,7 @@ struct Measurement {
                   shape, impl, percent_of_ceiling, spread, extrapolated, throttled, noisy, samples_ns)
   /// They are never null, since dashboards take a row's keys for figures.
   ROWBENCH_OPTIONAL_FIELDS(enqueue_ns, launch_ns, prepared_each_sample, output_in_l2, pins_l2, has_outlier,
-                           sm_mhz, clock_cause, percent_of_copy, processor)
+                           sm_mhz, clock_cause, percent_of_copy, percent_of_read, processor)
 };
 
 /// A GPU whose copy reaches less of the theoretical bandwidth has slow memory.

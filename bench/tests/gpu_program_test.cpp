@@ -102,9 +102,9 @@ TEST_F(OnGpu, SkipsCusparseWhereItCannotBeLoaded) {
 }
 
 TEST_F(OnGpu, TimesMiddleSizesBesideACopy) {
-  ASSERT_EQ(rowbench("run --suite middle --primitive scan --impl tuned").exit_code, 0);
+  ASSERT_EQ(rowbench("run --suite middle --primitive scan,transform_reduce --impl tuned").exit_code, 0);
   for (const Measurement& m : parse_report(read("results/report.json")).benchmarks)
-    EXPECT_GT(m.percent_of_copy.value_or(0), 0) << m.name;
+    EXPECT_GT((m.primitive == "scan" ? m.percent_of_copy : m.percent_of_read).value_or(0), 0) << m.name;
 }
 
 TEST_F(AloneOnGpu, QualifyCoversItAndNamesEachPlantedFault) {

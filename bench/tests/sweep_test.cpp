@@ -72,10 +72,10 @@ TEST(EnqueueTime, IsShownWhereItIsKnown) {
 
 TEST(SameSizeCopy, IsShownWhereItWasTimed) {
   Report report = made_up_report({{"scan/v/f32/4x5/tuned", 1000}});
-  EXPECT_THAT(to_json_text(report) + summary_table(report), Not(ContainsRegex("of_copy|same-size")));
+  EXPECT_THAT(to_json_text(report) + summary_table(report), Not(ContainsRegex("of_copy|its size")));
   report.benchmarks[0].percent_of_copy = 87.5;
   EXPECT_THAT(summary_table(parse_report(to_json_text(report))),
-              ContainsRegex("% ceiling +% same-size copy .* 100.0 +87.5 "));
+              ContainsRegex("% ceiling +% at its size .* 100.0 +87.5 "));
 }
 
 TEST(WeakSpots, NameTheLowestCasesAndThePeersThatWin) {

@@ -13,9 +13,12 @@ std::byte* place_in(const GuardedBuffer& buffer, const Array& chunk) {
 
 }  // namespace
 
-Arrangement::Arrangement(Device& device, const Layout& layout, const RowLayout& rows, int fields)
+Arrangement::Arrangement(Device& device, const Layout& layout, const RowLayout& rows, const Array& offsets,
+                         int fields)
     : device_(device) {
-  if (layout.is_strided() && rows.items() > 0) strides_ = Strides::of(layout, rows, fields);
+  if (!layout.is_strided() || rows.items() == 0) return;
+  strides_ = Strides::of(layout, rows, offsets.data<std::int64_t>(), fields);
+  extent_ = Strides::of(layout, rows, rows.all().offsets, fields).extent();
 }
 
 void Arrangement::write(const Array& chunk, const GuardedBuffer& buffer) const {
@@ -31,10 +34,10 @@ Array Arrangement::read(const Array& chunk, const GuardedBuffer& buffer) const {
 void Arrangement::expect_gaps(Comparisons& comparisons, const GuardedBuffer& buffer, Type type,
                               std::byte poison) const {
   if (!strides_ || !has_gaps()) return;
-  const std::int64_t item = strides_->fields * size_of(type), row = strides_->columns * item,
-                     pitch = strides_->slab * item;
-  comparisons.expect_gaps(buffer.contents().data() + row, pitch - row, pitch, strides_->rows - 1, poison,
-                          [&buffer](std::int64_t gap) {
+  const std::int64_t item = strides_->fields * size_of(type), row = strides_->rows.columns * item,
+                     pitch = row + strides_->gap * item;
+  comparisons.expect_gaps(buffer.contents().data() + row, pitch - row, pitch, strides_->rows.count - 1,
+                          poison, [&buffer](std::int64_t gap) {
                             return fmt::format("wrote in the gap after row {} of {}", gap, buffer.name());
                           });
 }

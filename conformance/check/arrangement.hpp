@@ -12,12 +12,14 @@ class Arrangement {
  public:
   /// As it is.
   explicit Arrangement(Device& device) : device_(device) {}
-  /// With an element of `fields` values for each item of those rows.
-  Arrangement(Device& device, const Layout& layout, const RowLayout& rows, int fields = 1);
+  /// With an element of `fields` values for each item of those rows. Rows of vectors need their `offsets`, as
+  /// `i64` on the device.
+  Arrangement(Device& device, const Layout& layout, const RowLayout& rows, const Array& offsets = {},
+              int fields = 1);
 
   /// How many values the buffer needs for an array of so many.
-  std::int64_t extent(std::int64_t values) const { return strides_ ? strides_->extent() : values; }
-  bool has_gaps() const { return strides_ && strides_->inner == 1 && strides_->slab > strides_->columns; }
+  std::int64_t extent(std::int64_t values) const { return strides_ ? extent_ : values; }
+  bool has_gaps() const { return strides_ && strides_->gap > 0; }
 
   void write(const Array& chunk, const GuardedBuffer& buffer) const;
   /// What the buffer has in the chunk's places. It is a copy only where it must be.
@@ -28,6 +30,7 @@ class Arrangement {
  private:
   Device& device_;
   std::optional<Strides> strides_;
+  std::int64_t extent_ = 0;
 };
 
 /// The bytes of a flag or a key for each item, filled out to whole words. An empty row leaves no trace. Keys

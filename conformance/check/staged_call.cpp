@@ -128,7 +128,9 @@ void StagedCall::add_operand(const RowLayout& rows) {
   if (workload_.shape.layout.is_marked()) {
     add_marks(rows);
   } else if (rows.ragged()) {
-    argument.offsets = add_offsets(rows, argument.offset_type).contents().data();
+    const std::int64_t inner = workload_.shape.layout.inner;
+    argument.offsets = add_offsets(rows.as_vectors(inner), argument.offset_type).contents().data();
+    if (inner > 1) offsets_of_columns_ = device_.put(rows.offsets(Type::i64));
     // On the CPU a kernel finds its rows through the layout, so those offsets need guards too.
     if (!device_.is_gpu() && implementation_.role == Role::user)
       argument.layout = rows.held_in(add_offsets(rows, Type::i64).share());
@@ -161,12 +163,12 @@ void StagedCall::add_marks(const RowLayout& rows) {
 }
 
 Arrangement StagedCall::arrangement_of_inputs() const {
-  return {device_, workload_.shape.layout, data_.rows.front()};
+  return {device_, workload_.shape.layout, data_.rows.front(), offsets_of_columns_};
 }
 
 Arrangement StagedCall::arrangement_of(const Output& output) const {
   if (output.extent != Extent::items) return Arrangement(device_);
-  return {device_, workload_.shape.layout, data_.rows.front(), output.fields};
+  return {device_, workload_.shape.layout, data_.rows.front(), offsets_of_columns_, output.fields};
 }
 
 void StagedCall::write_inputs(bool all) const {

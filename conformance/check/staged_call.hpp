@@ -112,7 +112,7 @@ class StagedCall {
   std::int64_t scratch_bytes_ = 0;
   std::vector<std::pair<const GuardedBuffer*, Array>> offsets_;  ///< Each with its original.
   const GuardedBuffer* marks_ = nullptr;
-  Array original_marks_;
+  Array original_marks_, offsets_of_columns_;
   std::vector<const GuardedBuffer*> inputs_, outputs_;
   Arguments arguments_;
   Call call_;

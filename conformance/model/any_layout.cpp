@@ -28,15 +28,16 @@ void for_each_block(std::int64_t count, std::int64_t length, Threads threads, Wo
   for (std::int64_t first = 0; first < count; first += length) work(first, std::min(first + length, count));
 }
 
-/// Rows `first` up to `last` of a strided layout, as an array of adjacent ones.
+/// Rows `first` up to `last` of a strided layout, which have one length, as an array of adjacent ones.
 class Block {
  public:
   Block(const Arguments& call, std::int64_t first, std::int64_t last)
-      : columns_(call.rows().columns()), inner_(call.layout.inner) {
-    for (std::int64_t row = first; row < last; ++row) starts_.push_back(call.layout.start_of(row, columns_));
+      : columns_(call.rows().end(first) - call.rows().begin(first)), inner_(call.layout.inner) {
+    for (std::int64_t row = first; row < last; ++row)
+      starts_.push_back(call.layout.start_of(row, call.rows().all()));
   }
 
-  std::int64_t items() const { return std::ssize(starts_) * columns_; }
+  RowLayout rows() const { return {std::ssize(starts_), columns_}; }
 
   void gather(std::byte* adjacent, const void* strided, std::int64_t bytes) const {
     for_each_run(bytes, [=](std::int64_t here, std::int64_t there, auto size) {
@@ -74,10 +75,9 @@ void run_on_block(const RowFunction& function, const Buffers& buffers, const Arg
   const Block block(call, first, last);
   std::vector<std::shared_ptr<std::byte>> memory;
   const auto allocate = [&](std::int64_t bytes) {
-    return memory.emplace_back(allocate_host(block.items() * bytes)).get();
+    return memory.emplace_back(allocate_host(block.rows().items() * bytes)).get();
   };
-  Arguments adjacent{.operands = {{RowLayout(last - first, call.rows().columns())}},
-                     .modifier = call.modifier};
+  Arguments adjacent{.operands = {{block.rows()}}, .modifier = call.modifier};
   for (std::size_t i = 0; i < call.inputs.size(); ++i) {
     std::byte* copy = allocate(buffers.input_bytes[i]);
     block.gather(copy, call.inputs[i], buffers.input_bytes[i]);
@@ -121,9 +121,14 @@ void run(const RowFunction& function, const Buffers& buffers, const Arguments& c
       run_on_segments(function, call, first, last);
     });
   } else if (call.layout.is_strided()) {
-    const std::int64_t block_rows = std::max(block_items / (rows.columns() + 1), least_block_rows);
+    const std::int64_t length = rows.items() / std::max<std::int64_t>(rows.count(), 1),
+                       block_rows = std::max(block_items / (length + 1), least_block_rows);
     for_each_block(rows.count(), block_rows, threads, [&](std::int64_t first, std::int64_t last) {
-      run_on_block(function, buffers, call, first, last);
+      const std::int64_t inner = call.layout.inner;
+      for (std::int64_t end = 0; first < last; first = end) {
+        end = rows.ragged() ? std::min(first - first % inner + inner, last) : last;
+        run_on_block(function, buffers, call, first, end);
+      }
     });
   } else {
     function(call, rows.all());

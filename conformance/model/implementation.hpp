@@ -20,8 +20,9 @@ using baselines::Stream;
 
 /// One operand's rows.
 struct RowsArgument {
-  RowLayout layout;               ///< In host memory.
-  const void* offsets = nullptr;  ///< In the implementation's memory; null for regular rows.
+  RowLayout layout;  ///< In host memory.
+  const void* offsets =
+      nullptr;  ///< In the implementation's memory; null for regular rows. They count vectors.
   Type offset_type = Type::i32;
 };
 

@@ -130,6 +130,7 @@ struct Primitive {
   Layouts layouts;
   /// The variant and the shape of each workload of the suite `layouts`.
   std::vector<std::pair<std::string, std::string>> layout_workloads;
+  std::vector<std::string> fused_workloads;  ///< Of that suite, each as `variant/type/shape`.
 
   /// Throws InputError if there is no such variant.
   const Variant& variant(std::string_view variant_name) const;

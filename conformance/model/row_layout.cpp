@@ -9,12 +9,15 @@
 namespace rowbench::suite {
 namespace {
 
-/// Adds rows of `length_of(row)` items until there are `items`; the last is cut to fit.
+/// Adds rows of `length_of(row)` items, or vectors, until the shape has its items; the last is cut to fit.
 template <class LengthOf>
-RowLayout rows_up_to(std::int64_t items, LengthOf length_of) {
+RowLayout rows_up_to(const Shape& shape, LengthOf length_of) {
   std::vector<std::int64_t> offsets{0};
-  while (offsets.back() < items) {
-    offsets.push_back(std::min(items, offsets.back() + length_of(offsets.size() - 1)));
+  for (std::int64_t row = 0, left = shape.items / shape.layout.inner; left > 0; ++row) {
+    const std::int64_t length = std::min<std::int64_t>(left, length_of(row));
+    for (std::int64_t column = 0; column < shape.layout.inner; ++column)
+      offsets.push_back(offsets.back() + length);
+    left -= length;
   }
   return RowLayout(offsets);
 }
@@ -36,17 +39,16 @@ RowLayout RowLayout::ragged_elsewhere(std::int64_t count, std::int64_t items) {
 RowLayout RowLayout::draw(const Shape& shape, Random random) {
   if (shape.kind == Shape::Kind::regular) return {shape.blocks[0].rows, shape.blocks[0].columns};
   if (shape.kind == Shape::Kind::uniform) {
-    return rows_up_to(shape.items,
-                      [&](std::size_t row) { return random.below(row, 2 * shape.mean_length + 1); });
+    return rows_up_to(shape, [&](std::size_t row) { return random.below(row, 2 * shape.mean_length + 1); });
   }
   if (shape.kind == Shape::Kind::power_law) {
-    const double longest = static_cast<double>(shape.items) / 16;
-    return rows_up_to(shape.items, [&](std::size_t row) {
+    const double longest = static_cast<double>(shape.items) / static_cast<double>(16 * shape.layout.inner);
+    return rows_up_to(shape, [&](std::size_t row) {
       return static_cast<std::int64_t>(std::min(4 * std::pow(random.unit(row), -1 / 1.1), longest));
     });
   }
   if (shape.kind == Shape::Kind::mostly_empty) {
-    return rows_up_to(shape.items, [&](std::size_t row) {
+    return rows_up_to(shape, [&](std::size_t row) {
       return random.below(2 * row, 16) == 0 ? 1 + random.below(2 * row + 1, 255) : 0;
     });
   }
@@ -76,6 +78,14 @@ RowLayout RowLayout::head(std::int64_t rows) const {
   if (ragged()) result.offsets_ = offsets_.head(rows + 1);
   result.find_longest();
   return result;
+}
+
+RowLayout RowLayout::as_vectors(std::int64_t inner) const {
+  if (inner == 1) return *this;
+  std::vector<std::int64_t> offsets{0};
+  for (std::int64_t row = 0; row < count_; row += inner)
+    offsets.push_back(offsets.back() + end(row) - begin(row));
+  return RowLayout(offsets);
 }
 
 RowLayout RowLayout::as_ragged() const {

@@ -33,6 +33,8 @@ class RowLayout {
 
   reference::Rows all() const { return {0, count_, columns_, offsets_.data<std::int64_t>()}; }
   RowLayout head(std::int64_t rows) const;
+  /// The ragged rows of vectors, of which these are the columns.
+  RowLayout as_vectors(std::int64_t inner) const;
   /// The same rows, described by offsets.
   RowLayout as_ragged() const;
   /// The same ragged rows, read from a copy of their 64-bit offsets.

@@ -68,17 +68,18 @@ class ShapeParser {
     } else if (!has_row_count) {
       malformed();
     } else if (take("x")) {
-      read_inner(shape);
+      interleave(shape, number());
     }
   }
 
-  void read_inner(Shape& shape) {
-    const std::int64_t inner = number();
-    Shape::Block& block = shape.blocks.front();
-    if (inner > largest_count / std::max<std::int64_t>({shape.items, block.rows, 1})) too_large();
-    block.rows *= inner;
+  /// Makes `inner` rows of each.
+  void interleave(Shape& shape, std::int64_t inner) const {
+    if (inner > largest_count / std::max<std::int64_t>({shape.items, shape.expected_rows(), 1})) too_large();
+    for (Shape::Block& block : shape.blocks) block.rows *= inner;
     shape.items *= inner;
-    if (inner > 1) shape.layout = {.kind = Layout::Kind::axis, .inner = inner};
+    const bool is_regular = shape.kind == Shape::Kind::regular;
+    if (inner > 1)
+      shape.layout = {.kind = is_regular ? Layout::Kind::axis : Layout::Kind::vectors, .inner = inner};
   }
 
   /// Returns whether the word names a layout.
@@ -89,21 +90,26 @@ class ShapeParser {
       layout.kind = word == "flags" ? Layout::Kind::flags : Layout::Kind::keys;
     } else if (word.starts_with("pitch")) {
       layout = {.kind = Layout::Kind::pitched, .pitch = pitch_in(word, shape)};
-    } else {
+    } else if (!word.starts_with("inner")) {
       return false;
     }
     if (shape.layout.kind != Layout::Kind::adjacent)
       impossible("it can have only one of a third axis, a pitch, flags and keys");
     shape.layout = layout;
+    if (word.starts_with("inner")) interleave(shape, number_after("inner", word));
     return true;
   }
 
-  std::int64_t pitch_in(std::string_view word, const Shape& shape) const {
+  std::int64_t number_after(std::string_view name, std::string_view word) const {
     ShapeParser digits = *this;
-    digits.rest_ = word;
-    digits.take("pitch");
-    const std::int64_t pitch = digits.number();
+    digits.rest_ = word.substr(name.size());
+    const std::int64_t value = digits.number();
     if (!digits.rest_.empty()) malformed();
+    return value;
+  }
+
+  std::int64_t pitch_in(std::string_view word, const Shape& shape) const {
+    const std::int64_t pitch = number_after("pitch", word);
     if (shape.kind != Shape::Kind::regular) impossible("only regular rows can have a pitch");
     if (pitch < shape.blocks.front().columns) impossible("the pitch is less than the rows' length");
     if (pitch > largest_count / std::max<std::int64_t>(shape.blocks.front().rows, 1)) too_large();
@@ -174,9 +180,9 @@ Shape Shape::parse(std::string_view text, std::span<const std::string> own_modif
 }
 
 std::int64_t Shape::expected_rows() const {
-  if (kind == Kind::uniform) return items / mean_length + 1;
-  if (kind == Kind::power_law) return items / 4 + 16;
-  if (kind == Kind::mostly_empty) return items / 7 + 256;
+  if (kind == Kind::uniform) return items / mean_length + layout.inner;
+  if (kind == Kind::power_law) return items / 4 + 16 * layout.inner;
+  if (kind == Kind::mostly_empty) return items / 7 + 256 * layout.inner;
   std::int64_t rows = 0;
   for (const Block& block : blocks) rows += block.rows;
   return rows;

@@ -12,8 +12,9 @@ namespace rowbench::suite {
 
 inline Rows device_rows(const Arguments& arguments, std::size_t operand = 0) {
   const RowsArgument& rows = arguments.operands[operand];
-  const std::int64_t count = rows.layout.count(), items = rows.layout.items();
-  if (!rows.layout.ragged()) return {count, rows.layout.columns()};
+  if (!rows.layout.ragged()) return {rows.layout.count(), rows.layout.columns()};
+  const std::int64_t count = rows.layout.count() / arguments.layout.inner,
+                     items = rows.layout.items() / arguments.layout.inner;
   if (rows.offset_type == Type::i64) return {static_cast<const std::int64_t*>(rows.offsets), count, items};
   return {static_cast<const std::int32_t*>(rows.offsets), count, items};
 }
@@ -28,13 +29,28 @@ inline int gap_after_rows(const Arguments& arguments) {
                                               : 0;
 }
 
-/// The layouts that kernels are compiled for: each of these has those of the one before.
-enum class Reach { adjacent, axis, strided, marked };
+/// The layouts that kernels are compiled for.
+struct Reach {
+  bool axis = false, pitched = false, vectors = false, marks = false;
 
-inline Layouts layouts_within(Reach reach) {
-  if (reach == Reach::axis) return {Layout::Kind::axis};
-  return reach == Reach::marked ? every_layout() : reach == Reach::strided ? strided_layouts() : Layouts{};
-}
+  static constexpr Reach strided() { return {true, true, true}; }
+  static constexpr Reach all() { return {true, true, true, true}; }
+
+  constexpr Reach operator&(Reach other) const {
+    return {axis && other.axis, pitched && other.pitched, vectors && other.vectors, marks && other.marks};
+  }
+  Layouts layouts() const {
+    using Kind = Layout::Kind;
+    Layouts kinds = every_layout();
+    std::erase_if(kinds, [&](Kind kind) {
+      return !(kind == Kind::axis      ? axis
+               : kind == Kind::pitched ? pitched
+               : kind == Kind::vectors ? vectors
+                                       : marks);
+    });
+    return kinds;
+  }
+};
 
 /// A call's rows in the library's terms.
 class LibraryRows {
@@ -48,15 +64,18 @@ class LibraryRows {
   template <Reach Most>
   cudaError_t pass(const auto& run) const {
     using Kind = Layout::Kind;
-    if constexpr (Most >= Reach::axis) {
+    if constexpr (Most.axis) {
       if (layout_.kind == Kind::axis)
         return run(Axis{rows_.count() / layout_.inner, rows_.columns(), layout_.inner});
     }
-    if constexpr (Most >= Reach::strided) {
+    if constexpr (Most.vectors) {
+      if (layout_.kind == Kind::vectors) return run(VectorRows{rows_, layout_.inner});
+    }
+    if constexpr (Most.pitched) {
       if (layout_.kind == Kind::pitched)
         return run(PitchedRows{rows_.count(), rows_.columns(), layout_.pitch});
     }
-    if constexpr (Most >= Reach::marked) {
+    if constexpr (Most.marks) {
       if (layout_.kind == Kind::flags)
         return run(HeadFlags{static_cast<const std::uint8_t*>(marks_), rows_.items()});
       if (layout_.kind == Kind::keys)

@@ -20,11 +20,10 @@ struct Offers {
 
   /// Four types have an axis. They have the other layouts in the first variant, and the other variants in
   /// one. The first variant also has an axis in `i64`, to which Python widens sums.
-  static constexpr Reach reach = std::same_as<T, float> || is_only_type ? Reach::marked
-                                 : has_type<T>(CommonTypes::With<__nv_bfloat16>{})
-                                     ? (leads ? Reach::marked : Reach::axis)
-                                 : std::same_as<T, std::int64_t> && leads ? Reach::axis
-                                                                          : Reach::adjacent;
+  static constexpr bool is_common = has_type<T>(CommonTypes::With<__nv_bfloat16>{});
+  static constexpr Reach reach = std::same_as<T, float> || is_only_type || (is_common && leads)
+                                     ? Reach::all()
+                                     : Reach{.axis = is_common || (std::same_as<T, std::int64_t> && leads)};
 
   Catalog& catalog;
 
@@ -45,30 +44,29 @@ struct Offers {
 
   /// By the variant's `run_tuned(variant, rows, execution, buffers...)`; and where it has a canonical
   /// order, by `run_canonical`.
-  template <Reach Most = Reach::adjacent>
+  template <Reach Most = Reach{}>
   void tuned() const {
     library<Most>(tuned_implementation(), [](const auto& rows, const Execution& on, auto*... buffers) {
       return run_tuned(V{}, rows, on, buffers...);
     });
     if constexpr (is_float(type_of(Tag<T>{})) && HasCanonicalOrder<V>) {
-      library<Reach::strided>(canonical_implementation(),
-                              [](const auto& rows, const Execution& on, auto*... buffers) {
-                                return run_canonical(V{}, rows, on, buffers...);
-                              });
+      library<Reach{.axis = true, .pitched = true}>(
+          canonical_implementation(), [](const auto& rows, const Execution& on, auto*... buffers) {
+            return run_canonical(V{}, rows, on, buffers...);
+          });
     }
   }
 
   /// By `run(rows, execution, buffers...)`.
   template <Reach Most>
   void library(Implementation wanted, auto run) const {
-    wanted.layouts = layouts_within(Most);
-    provide<V>(binding(wanted, layouts_within(std::min(Most, reach))), Types<T>{},
-               [=](const Arguments& a, auto*... buffers) {
-                 return library_call(a, [=, all = LibraryRows(a)](const Execution& on) {
-                   return all.pass<std::min(Most, reach)>(
-                       [&](const auto& rows) { return run(rows, on, buffers...); });
-                 });
-               });
+    wanted.layouts = Most.layouts();
+    provide<V>(
+        binding(wanted, (Most & reach).layouts()), Types<T>{}, [=](const Arguments& a, auto*... buffers) {
+          return library_call(a, [=, all = LibraryRows(a)](const Execution& on) {
+            return all.pass<(Most & reach)>([&](const auto& rows) { return run(rows, on, buffers...); });
+          });
+        });
   }
 
   /// By `prepare(arguments, task_of(variant, buffers...))`.

@@ -58,10 +58,10 @@ Call as_forward(const Arguments& a, const Task& task, auto prepare) {
 
 /// The same for rows that are strided, which then seem adjacent.
 template <class V, class Task>
-Call as_adjacent(Arguments a, const Task& task, auto prepare) {
+Call as_adjacent(const Arguments& a, const Task& task, auto prepare) {
   const baselines::Places places = places_of(a, ScansFromEnd<V>);
-  a.layout = {};
-  return prepare(a, task.through([=](auto first) { return baselines::permuted(first, places); }));
+  return prepare(as_packed(a, ScansFromEnd<V>),
+                 task.through([=](auto first) { return baselines::permuted(first, places); }));
 }
 
 /// Thrust's scan by key is CUB's kernel, which is compiled once as long as they share a source.
@@ -71,7 +71,7 @@ void provide_scans(Catalog& catalog) {
   using Kind = Layout::Kind;
   using Offer = Offers<P, V, T>;
   const Offer offer{catalog};
-  offer.template tuned<Reach::marked>();
+  offer.template tuned<Reach::all()>();
   offer.peer("thrust", [](auto& a, auto task) {
     return as_forward<V>(a, task, [](const auto& b, auto forward) { return thrust_scan_by_key(b, forward); });
   });
@@ -95,7 +95,7 @@ void provide_scans(Catalog& catalog) {
   offer.looped(every_layout(), [](auto& a, auto task) {
     const auto each_row = [](const auto& b, auto rows) { return looped_scan(b, rows); };
     if constexpr (Offer::peers_have_layouts) {
-      if (a.layout.kind == Kind::axis) return as_adjacent<V>(a, task, each_row);
+      if (a.layout.inner > 1) return as_adjacent<V>(a, task, each_row);
     }
     return as_forward<V>(a, task, each_row);
   });

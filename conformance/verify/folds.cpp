@@ -67,20 +67,13 @@ struct BoundOfProduct {
 };
 
 struct LogSumExp {
-  /// Stands for exp(largest) times the sum.
-  struct State {
-    double largest;
-    Wide sum;
-  };
+  using State = SumOfExponentials;
   View in;
   Target target;
 
-  ROWBENCH_ANYWHERE State item(const Place& place) const { return {in.real(place.item), {1}}; }
-  ROWBENCH_ANYWHERE static State join(const State& a, const State& b) {
-    const bool b_leads = std::isnan(b.largest) || b.largest > a.largest;
-    const State high = b_leads ? b : a, low = b_leads ? a : b;
-    if (!std::isfinite(high.largest)) return high;
-    return {high.largest, high.sum + low.sum * Wide{std::exp(low.largest - high.largest)}};
+  ROWBENCH_ANYWHERE State item(const Place& place) const { return State::of(in.real(place.item)); }
+  ROWBENCH_ANYWHERE static State join(const State& earlier, const State& later) {
+    return earlier.then(later);
   }
   ROWBENCH_ANYWHERE void write(const Place& place, const State& state) const {
     if (target.keeps != Target::Keeps::totals || place.ends_row())

@@ -146,7 +146,8 @@ struct FactorAt : ByPlace {
   /// A large factor, which the next one undoes. Not among tiny ones, whose underflow it would magnify.
   ROWBENCH_ANYWHERE double swing(const Place& place) const {
     const std::int64_t step = form(place) == 0 ? place.column() % 8 : 0;
-    return step == 1 ? 0x1p20 : step == 2 ? 0x1p-20 : 1;
+    const double large = to.type == Type::f16 ? 0x1p6 : 0x1p20;
+    return step == 1 ? large : step == 2 ? 1 / large : 1;
   }
 };
 

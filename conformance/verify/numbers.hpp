@@ -42,6 +42,20 @@ struct Wide {
   }
 };
 
+/// Stands for exp(largest) times the sum.
+struct SumOfExponentials {
+  double largest;
+  Wide sum;
+
+  ROWBENCH_ANYWHERE static SumOfExponentials of(double exponent) { return {exponent, {1}}; }
+  ROWBENCH_ANYWHERE SumOfExponentials then(const SumOfExponentials& later) const {
+    const bool later_leads = std::isnan(later.largest) || later.largest > largest;
+    const SumOfExponentials high = later_leads ? later : *this, low = later_leads ? *this : later;
+    if (!std::isfinite(high.largest)) return high;
+    return {high.largest, high.sum + low.sum * Wide{std::exp(low.largest - high.largest)}};
+  }
+};
+
 /// Calls `work(Tag<Number>{})` with the one of the two that serves a type.
 template <class Work>
 void with_numbers_of(Type type, Work work) {

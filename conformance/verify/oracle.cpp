@@ -42,6 +42,7 @@ void Oracle::choose_chunk(std::int64_t first, std::int64_t last) {
 }
 
 void Oracle::draw(const Variant& variant) {
+  variant_ = &variant;
   inputs_.clear();
   for (std::size_t side = 0; side < rows_.size(); ++side) {
     std::vector<Array>& arrays = trial_.problem.operands[side].arrays;
@@ -53,6 +54,13 @@ void Oracle::draw(const Variant& variant) {
     }
   }
   variant.oracle.draw(*this);
+}
+
+Oracle Oracle::drawn(std::int64_t first, std::int64_t last) const {
+  Oracle other = *this;
+  other.choose_chunk(first, last);
+  other.draw(*variant_);
+  return other;
 }
 
 void Oracle::solve(const Variant& variant) {

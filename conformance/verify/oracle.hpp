@@ -43,6 +43,8 @@ class Oracle {
   void choose_chunk(std::int64_t first, std::int64_t last);
   /// Makes the chunk's inputs.
   void draw(const Variant& variant);
+  /// A copy that has drawn another chunk, for answers that depend on items outside their own.
+  Oracle drawn(std::int64_t first, std::int64_t last) const;
   /// Makes the chunk's answers, and the bounds that they need.
   void solve(const Variant& variant);
   /// Writes the bounds of a whole trial that was made elsewhere.
@@ -54,6 +56,7 @@ class Oracle {
 
   Device& device_;
   Recipe recipe_;
+  const Variant* variant_ = nullptr;
   std::vector<RowLayout> layouts_;
   std::vector<oracle::DeviceRows> rows_;
   std::vector<Output> outputs_;

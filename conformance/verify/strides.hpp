@@ -2,33 +2,37 @@
 #pragma once
 
 #include "conformance/device/device.hpp"
-#include "conformance/model/anywhere.hpp"
+#include "conformance/verify/rows.hpp"
 
 namespace rowbench::suite {
 
-/// Where regular rows of a strided layout have their items. The implementations `host` and `reference` work
-/// that out by other code.
+/// Where the rows of a strided layout have their items. The implementations `host` and `reference` work that
+/// out by other code.
 struct Strides {
-  std::int64_t rows, columns;
-  std::int64_t inner;  ///< So many rows are interleaved in a slab.
-  std::int64_t slab;   ///< The distance between slabs.
+  oracle::DeviceRows rows;
+  std::int64_t inner;  ///< So many rows are interleaved.
+  std::int64_t gap;    ///< After each pitched row.
   int fields = 1;      ///< Values in each item.
 
-  static Strides of(const Layout& layout, const RowLayout& rows, int fields = 1) {
-    const bool is_pitched = layout.kind == Layout::Kind::pitched;
-    return {rows.count(), rows.columns(), layout.inner,
-            is_pitched ? layout.pitch : rows.columns() * layout.inner, fields};
+  /// Ragged rows need their offsets in the memory of whoever asks.
+  static Strides of(const Layout& layout, const RowLayout& rows, const std::int64_t* offsets,
+                    int fields = 1) {
+    return {{rows.count(), rows.items(), rows.columns(), offsets},
+            layout.inner,
+            layout.kind == Layout::Kind::pitched ? layout.pitch - rows.columns() : 0,
+            fields};
   }
 
   /// Of a value, counted as if the rows were adjacent.
   ROWBENCH_ANYWHERE std::int64_t place_of(std::int64_t value) const {
-    const std::int64_t item = fields == 1 ? value : value / fields, row = item / columns, outer = row / inner;
-    return (outer * slab + (item - row * columns) * inner + row - outer * inner) * fields + value -
-           item * fields;
+    const oracle::Place place = rows.place_of(fields == 1 ? value : value / fields);
+    const std::int64_t lane = place.row % inner,
+                       start = place.begin - lane * place.length() + place.row * gap;
+    return (start + place.column() * inner + lane - place.item) * fields + value;
   }
 
   /// How many values a buffer spans, with its gaps. There must be some.
-  std::int64_t extent() const { return place_of(rows * columns * fields - 1) + 1; }
+  std::int64_t extent() const { return place_of(rows.items * fields - 1) + 1; }
 };
 
 /// Writes a chunk to its places in the buffer that holds its whole array.

@@ -200,7 +200,7 @@ std::int64_t bytes_read(const Workload& workload, const std::vector<RowLayout>& 
   for (const RowLayout& rows : operands) {
     bytes += rows.items() * workload.shape.layout.mark_bytes();
     if (rows.ragged() && workload.primitive->reads_offsets && !workload.shape.layout.is_marked())
-      bytes += (rows.count() + 1) * size_of(rows.offset_type());
+      bytes += (rows.count() / workload.shape.layout.inner + 1) * size_of(rows.offset_type());
     bytes += rows.items() * workload.variant->input_bytes(workload.type);
   }
   return bytes;
@@ -211,6 +211,7 @@ std::int64_t footprint(const Workload& workload) {
   const std::int64_t rows = workload.shape.expected_rows(), items = workload.shape.extent() * operands;
   const bool has_offsets = workload.shape.kind != Shape::Kind::regular || workload.primitive->lay_out;
   std::int64_t bytes = has_offsets ? rows * operands * size_of(Type::i32) : 0;
+  if (workload.shape.layout.kind == Layout::Kind::vectors) bytes += rows * size_of(Type::i64);
   bytes += items * workload.shape.layout.mark_bytes();
   bytes += items * workload.variant->input_bytes(workload.type);
   for (const Output& output : workload.variant->outputs) {

@@ -5,7 +5,7 @@
 # a pass over the headers.
 set(ROWBENCH_PARTS_OF
     transform_reduce,reduction::TransformReduce,5 tuple_scan,tuple_scan::TupleScan,4 scan,scan::Scan,4
-    sparse_sum,sparse::SparseSum,1 transform,elementwise::Transform,1)
+    sparse_sum,sparse::SparseSum,1 transform,elementwise::Transform,1 normalize,normalizing::Normalize,2)
 
 function(rowbench_type_mask result)
   set(names i16 u16 i32 u32 i64 u64 f32 f64 f16 bf16)

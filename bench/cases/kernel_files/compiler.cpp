@@ -146,14 +146,14 @@ class Compilation {
   /// With -Bsymbolic a function of the file's is not replaced by the program's or libc's of the same name.
   void build() {
     const std::optional<std::string> key = key_of_object();
+    const std::string name = "library" + source_.extension().string() + ".so";
     if (key)
       provide_object(*key);
     else
       announce();
-    std::cerr << display_lines(
-        run(fmt::format(R"({} -shared -Xlinker -Bsymbolic -o "$3/library.so" {} $LDFLAGS -lm)", compiler_,
-                        key ? R"("$3/object.o")" : R"("$1")")));
-    library_ = work_ / "library.so";
+    std::cerr << display_lines(run(fmt::format(R"({} -shared -Xlinker -Bsymbolic -o "$3/{}" {} $LDFLAGS -lm)",
+                                               compiler_, name, key ? R"("$3/object.o")" : R"("$1")")));
+    library_ = work_ / name;
   }
 
   const fs::path& library() const { return library_; }

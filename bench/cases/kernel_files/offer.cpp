@@ -10,11 +10,11 @@ namespace rowbench::suite {
 namespace {
 
 Processor processor_of(const std::string& file, const rowbench_description& description) {
-  const std::filesystem::path extension = std::filesystem::path(file).extension();
   if (description.processor == ROWBENCH_CPU) return Processor::cpu;
   if (description.processor == ROWBENCH_GPU) return Processor::gpu;
-  if (description.processor == 0 && extension != ".so")
-    return extension == ".cu" ? Processor::gpu : Processor::cpu;
+  if (description.processor == 0 && (file.ends_with(".cu") || file.ends_with(".cu.so")))
+    return Processor::gpu;
+  if (description.processor == 0 && !file.ends_with(".so")) return Processor::cpu;
   throw InputError(
       fmt::format("{} must set `processor` to ROWBENCH_CPU or ROWBENCH_GPU, in rowbench_describe", file));
 }

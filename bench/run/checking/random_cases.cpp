@@ -53,14 +53,14 @@ class ShapeDrawer {
     return fmt::format("{}x{}", rows, size(bits - row_bits + 1));
   }
 
-  std::string draw_rows() {
-    const std::int64_t kind = below(6);
-    if (kind < 3) return block(item_bits);
-    const std::int64_t items = size(item_bits) + 16;
-    if (kind == 3) return fmt::format("uniform{}@{}", size(15) + 1, items);
-    if (kind == 4) return fmt::format("power_law@{}", items);
-    std::string blocks = block(item_bits - 2);
-    for (std::int64_t more = below(3) + 1; more > 0; --more) blocks += '+' + block(item_bits - 2);
+  std::string draw_rows() { return below(2) == 0 ? block(item_bits) : draw_ragged(item_bits); }
+
+  std::string draw_ragged(std::int64_t bits) {
+    const std::int64_t kind = below(3), items = size(bits) + 16;
+    if (kind == 0) return fmt::format("uniform{}@{}", size(15) + 1, items);
+    if (kind == 1) return fmt::format("power_law@{}", items);
+    std::string blocks = block(bits - 2);
+    for (std::int64_t more = below(3) + 1; more > 0; --more) blocks += '+' + block(bits - 2);
     return blocks;
   }
 
@@ -68,6 +68,8 @@ class ShapeDrawer {
     if (layout == Layout::Kind::flags) return draw_rows() + ":flags";
     if (layout == Layout::Kind::keys) return draw_rows() + ":keys";
     const std::int64_t step_bits = below(11) + 1, step = size(step_bits);
+    if (layout == Layout::Kind::vectors)
+      return fmt::format("{}:inner{}", draw_ragged(item_bits - step_bits), step + 2);
     const std::string rows = block(item_bits - step_bits);
     if (layout == Layout::Kind::axis) return fmt::format("{}x{}", rows, step + 2);
     return fmt::format("{}:pitch{}", rows, Shape::parse(rows).blocks.front().columns + step);

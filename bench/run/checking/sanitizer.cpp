@@ -42,7 +42,7 @@ std::vector<std::string> command_for(const char* tool, const std::vector<Case>& 
   const Implementation& kernel = *cases.front().implementation;
   // clang-format off
   return {"sh", "-c", R"(PATH=$PATH:/usr/local/cuda/bin exec compute-sanitizer "$@")", "sh",
-          "--tool", tool, "--target-processes", "application-only", "--report-api-errors", "no", "--print-limit", "1",
+          "--tool", tool, "--report-api-errors", "no", "--print-limit", "1",
           std::filesystem::read_symlink("/proc/self/exe"), "check", "--in-process", "--exact-buffers",
           "--kernel", std::filesystem::absolute(kernel.library.empty() ? kernel.file : kernel.library), "--kernel-name", kernel.name,
           "--device", std::to_string(*options.gpu), "--seed", std::to_string(options.seed),

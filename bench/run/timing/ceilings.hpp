@@ -14,6 +14,7 @@ Ceilings measure_gpu_ceilings(Device& gpu);
 
 /// Of a copy that reads and writes so many bytes in all.
 double measure_gpu_copy(Device& gpu, std::int64_t moved_bytes);
+double measure_gpu_read(Device& gpu, std::int64_t bytes);
 
 /// With the curves of a copy and of a read.
 Profile profile_gpu(Device& gpu);

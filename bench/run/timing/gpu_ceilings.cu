@@ -83,6 +83,8 @@ double measure_gpu_copy(Device& gpu, std::int64_t moved_bytes) {
   return copy_rate({gpu, moved_bytes / 2 + 1});
 }
 
+double measure_gpu_read(Device& gpu, std::int64_t bytes) { return sum_rate({gpu, bytes}); }
+
 Profile profile_gpu(Device& gpu) {
   Profile profile{gpu.cache_bytes(), {{"copy"}, {"read"}}};
   for (std::int64_t bytes = 4096; bytes <= std::min<std::int64_t>(1 << 30, gpu.capacity() / 4);

@@ -185,7 +185,8 @@ Measurement measure(const Case& subject, Checker& checker, const Ceilings& ceili
     pins_cache = launches.pins_cache();
     rated_mhz = launches.rated_mhz();
     if (beside_a_copy && device.is_gpu())
-      copy_rate = measure_gpu_copy(device, bytes_read(workload, trials.rows()) + written);
+      copy_rate = (workload.primitive->ceiling == Ceiling::read ? measure_gpu_read : measure_gpu_copy)(
+          device, bytes_read(workload, trials.rows()) + written);
   });
 
   std::int64_t items = 0;
@@ -210,7 +211,9 @@ Measurement measure(const Case& subject, Checker& checker, const Ceilings& ceili
   m.has_outlier = mark_if(slowest > outlier_factor * m.real_time || outlier_factor * fastest < m.real_time);
   if (rated_mhz) m.sm_mhz = std::round(timing.clock_share * *rated_mhz);
   m.clock_cause = timing.clock_cause;
-  if (copy_rate) m.percent_of_copy = 100 * m.bytes_per_second / *copy_rate;
+  if (copy_rate)
+    (workload.primitive->ceiling == Ceiling::read ? m.percent_of_read : m.percent_of_copy) =
+        100 * m.bytes_per_second / *copy_rate;
   return m;
 }
 

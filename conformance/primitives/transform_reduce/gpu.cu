@@ -116,15 +116,16 @@ cudaError_t run_canonical(Dot, const auto& rows, const Execution& on, const T* x
                                      Times{}, on);
 }
 
-/// Returns `prepare(arguments, task)`, in which the rows along an axis seem adjacent.
+/// Returns `prepare(arguments, task)`, in which interleaved rows seem adjacent.
 template <bool HasLayouts, class Task>
 Call on_strided(const Arguments& a, Task task, auto prepare) {
   if constexpr (HasLayouts) {
-    if constexpr (requires { task.close.places; }) {
-      if (a.layout.is_strided()) task.close.places = places_of(a);
+    const Places places = a.layout.is_strided() ? places_of(a) : Places{};
+    if constexpr (requires { task.close.places; }) task.close.places = places;
+    if (a.layout.inner > 1) {
+      const Arguments packed = as_packed(a);
+      return prepare(packed, task.through([&](auto terms) { return permuted(terms, places); }));
     }
-    if (a.layout.kind == Layout::Kind::axis)
-      return prepare(a, task.through([&](auto terms) { return permuted(terms, places_of(a)); }));
   }
   return prepare(a, task);
 }
@@ -133,7 +134,7 @@ template <class V, class T>
 void provide_on_gpu(Catalog& catalog, V, Types<T>) {
   using Offer = Offers<TransformReduce, V, T>;
   const Offer offer{catalog};
-  offer.template tuned<Reach::strided>();
+  offer.template tuned<Reach::strided()>();
   offer.peer("thrust", [](auto& a, auto task) { return thrust_reduce_by_key(a, task); });
   offer.peer("cub_by_key", [](auto& a, auto task) { return cub_reduce_by_key(a, task); });
   if constexpr (!std::same_as<V, Ranges>) {  // Only the reductions by key keep the order.

@@ -1,5 +1,10 @@
+#include <thrust/iterator/discard_iterator.h>
+
+#include <baselines/recurrence_gradients.cuh>
+#include <rowbench/recurrence.cuh>
+
 #include "conformance/primitives/scans.cuh"
-#include "conformance/primitives/tuple_scan/variants.hpp"
+#include "conformance/primitives/tuple_scan/recurrences.hpp"
 
 namespace rowbench::suite::tuple_scan {
 
@@ -26,10 +31,21 @@ auto task_of(InclusiveAffineSoa, const auto* a, const auto* b, auto* products, a
   return baselines::ScanTask{pairs_in(a, b), pairs_in(products, results), Affine{}};
 }
 auto task_of(ReverseAffineSoa, auto*... buffers) { return task_of(InclusiveAffineSoa{}, buffers...); }
+auto task_of(Recurrence, const auto* a, const auto* b, auto* h) {
+  return baselines::ScanTask{pairs_in(a, b), thrust::make_zip_iterator(thrust::make_discard_iterator(), h),
+                             Affine{}};
+}
+auto task_of(RecurrenceBackward, auto*... buffers) { return baselines::GradientArrays{buffers...}; }
 
 template <class V>
 cudaError_t run_tuned(V, const auto& rows, const Execution& on, auto*... buffers) {
-  return run_scan<V>(task_of(V{}, buffers...), rows, on);
+  if constexpr (std::same_as<V, Recurrence>) {
+    return rowbench::recurrence(buffers..., rows, on);
+  } else if constexpr (std::same_as<V, RecurrenceBackward>) {
+    return rowbench::recurrence_backward(buffers..., rows, on);
+  } else {
+    return run_scan<V>(task_of(V{}, buffers...), rows, on);
+  }
 }
 
 template <class V>
@@ -42,6 +58,23 @@ cudaError_t run_canonical(V, const auto& rows, const Execution& on, auto*... buf
 template <class V, class T>
 void provide_on_gpu(Catalog& catalog, V, Types<T>) {
   provide_scans<TupleScan, V, T>(catalog);
+}
+
+template <class T>
+void provide_on_gpu(Catalog& catalog, RecurrenceBackward, Types<T>) {
+  const Offers<TupleScan, RecurrenceBackward, T> offer{catalog};
+  offer.template tuned<Reach{.axis = true, .vectors = true, .marks = true}>();
+  const auto through = [](auto route) {
+    return [=](auto& a, auto arrays) {
+      const Arguments reversed = as_packed(a, true);
+      return route(reversed,
+                   baselines::gradient_task(reversed, arrays, places_of(a, true), a.layout.is_strided()));
+    };
+  };
+  offer.peer("cub_by_key", every_layout(),
+             through([](const auto& a, auto task) { return baselines::cub_scan_by_key(a, task); }));
+  offer.looped(every_layout(),
+               through([](const auto& a, auto task) { return baselines::looped_scan(a, task); }));
 }
 
 }  // namespace rowbench::suite::tuple_scan

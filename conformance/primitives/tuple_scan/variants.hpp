@@ -113,7 +113,7 @@ struct InclusiveAffineSoa : Soa<Kind::inclusive, reference::Affine> {
       return {later.a * earlier.a, later.a * earlier.b + later.b};
     }
     ROWBENCH_ANYWHERE void write(const oracle::Place& place, const State& state) const {
-      state.a.store(products, place.item);
+      if (products.exists()) state.a.store(products, place.item);
       state.b.store(results, place.item);
     }
   };
@@ -136,19 +136,20 @@ struct InclusiveAffineSoa : Soa<Kind::inclusive, reference::Affine> {
                   later.weighted_by_age};
     }
     ROWBENCH_ANYWHERE void write(const oracle::Place& place, const State& state) const {
-      of_products.set_real(place.item, roundoff * state.steps * state.product + underflow_of(a.type));
+      if (of_products.exists())
+        of_products.set_real(place.item, roundoff * state.steps * state.product + underflow_of(a.type));
       of_results.set_real(place.item, roundoff * state.weighted_by_age +
                                           roundoff * roundings(place.column() + 1) * state.magnitude +
                                           2 * state.steps * underflow_of(a.type));
     }
   };
 
-  static void draw(Oracle& oracle) {
+  static void draw(Oracle& oracle, int terms = 1) {
     oracle::draw_factors(oracle, oracle.input(0));
     // An infinity would meet a product of factors that has underflowed.
     const bool is_composed = oracle.recipe().pattern == Pattern::composed;
     oracle::draw_terms(
-        oracle, oracle.input(1), oracle.rows(), oracle.recipe().random.fork(0),
+        oracle, oracle.input(terms), oracle.rows(), oracle.recipe().random.fork(0),
         {.specials = is_composed ? oracle::Specials::nans : oracle::Specials::nans_and_infinities});
   }
   // Taking `auto&` defers the kernels that these make to the one source that calls them.
@@ -179,12 +180,6 @@ struct ReverseAffineSoa : scan::FromRowEnd<InclusiveAffineSoa> {
   static void host(reference::Rows rows, const T* a, const T* b, T* products, T* h) {
     host::reverse_tuple_scan(a, b, {products, h, 1}, rows, reference::Affine{});
   }
-};
-
-struct TupleScan {
-  static constexpr std::string_view name = "tuple_scan";
-  using Variants = Types<InclusiveSumSoa, InclusiveSumAos, ExclusiveSumSoa, ExclusiveSumAos,
-                         InclusiveAffineSoa, ReverseAffineSoa>;
 };
 
 }  // namespace rowbench::suite::tuple_scan

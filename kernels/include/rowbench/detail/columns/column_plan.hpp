@@ -28,8 +28,10 @@ struct ColumnRoom {
 
 ROWBENCH_HOST_DEVICE constexpr ColumnRoom column_room(TileShape shape, int narrowest_bytes, int sms = 1,
                                                       bool carries_last = false, int overlap = 0) {
+  // Narrow arrays count together, or a tile of several would have few lines for each carry.
+  const int bytes = greater(narrowest_bytes, lesser(shape.item_bytes, 4));
   int width = warp_size;
-  while (width < shape.threads && 2 * width * narrowest_bytes <= strip_bytes) width *= 2;
+  while (width < shape.threads && 2 * width * bytes <= strip_bytes) width *= 2;
   return {shape, 16 / lesser(narrowest_bytes & -narrowest_bytes, 16), width, sms, carries_last, overlap};
 }
 

@@ -154,6 +154,18 @@ struct ScaledSum {
   T scaled_sum;
 };
 
+/// The total after one more item, which `starts` a new one or is joined to the last.
+template <class Op, class Total>
+__device__ Total with_item(const Op& op, const Total& total, const Total& item, bool starts) {
+  return starts ? item : op(total, item);
+}
+/// That would branch. Any sum is finite, and so counts for nothing at a scale of exp(-inf).
+template <class Op>
+__device__ ScaledSum<float> with_item(const Op& op, const ScaledSum<float>& total,
+                                      const ScaledSum<float>& item, bool starts) {
+  return op(ScaledSum<float>{starts ? -INFINITY : total.largest, total.scaled_sum}, item);
+}
+
 template <class T>
 struct LogSumExpReduction : PositionFree<ScaledSum<T>> {
   using Total = ScaledSum<T>;

@@ -4,30 +4,6 @@
 
 #include <rowbench/detail/core/basics.hpp>
 
-#ifndef HOLD_ONCE
-#define HOLD_ONCE false
-#endif
-#ifndef HOLD_PRE
-#define HOLD_PRE 0
-#endif
-#ifndef HOLD_RPRE
-#define HOLD_RPRE 0
-#endif
-#ifndef HOLD_SHARE
-#define HOLD_SHARE 2
-#endif
-#ifndef HOLD_PAUSE
-#define HOLD_PAUSE 100
-#endif
-#ifndef HOLD_PIECE
-#define HOLD_PIECE 0
-#endif
-#ifndef VEC_KB
-#define VEC_KB 41
-#endif
-#ifndef VEC_STRIP
-#define VEC_STRIP 256
-#endif
 namespace rowbench::detail {
 
 struct Tuning {
@@ -93,25 +69,24 @@ inline constexpr Tuning map_tuning{.threads = 256,
                                    .prefetch_share = 0,
                                    .read_once = false,
                                    .carries = false};
-/// Normalising has the tiles of its reduction.
+/// Normalising has the tiles of its reduction, and waits as a scan does.
 constexpr Tuning holding(Tuning tuning) {
   tuning.holds = tuning.loops = true;
-  tuning.read_once = HOLD_ONCE;
+  tuning.read_once = scan_tuning.read_once;
   tuning.uncut_share = scan_tuning.uncut_share;
-  tuning.prefetch_share = HOLD_PRE;
-  tuning.ragged_prefetch_share = HOLD_RPRE;
+  tuning.prefetch_share = scan_tuning.prefetch_share;
+  tuning.ragged_prefetch_share = scan_tuning.ragged_prefetch_share;
   return tuning;
 }
 /// A tile waits for no more later ones than 1/this of the blocks, so that enough are left to load.
-inline constexpr int holding_share = HOLD_SHARE, holding_pause_ns = HOLD_PAUSE;
-/// Rows of vectors leave room for a cell for each thread.
+inline constexpr int holding_share = 2, holding_pause_ns = 100;
+/// A tile of vectors leaves room for each thread's cell of a GroupScan.
 constexpr Tuning for_vectors(Tuning tuning, int cell_bytes) {
-  tuning.tile_bytes = (VEC_KB << 10) - tuning.threads * cell_bytes;
-  tuning.loops = false;
-  tuning.prefetch_share = tuning.ragged_prefetch_share = 0;
-  tuning.uncut_share = scan_tuning.uncut_share;
+  tuning.tile_bytes = (41 << 10) - tuning.threads * cell_bytes;
   return tuning;
 }
+/// A carry for each column costs more, so rows of up to so many vectors are not cut, where tiles allow.
+inline constexpr int uncut_lines = 32;
 /// A thread holds its slice in registers.
 inline constexpr Tuning sparse_tuning{256, 42 << 10, 31, 4, 16, false, 16, false, true};
 /// With increasing columns the slices can be longer, and five tiles then fill the shared memory.

@@ -35,7 +35,12 @@ cudaError_t canonical_scan(In in, Out out, const Layout& layout, Init init, Op o
         detail::resolve<false>(layout, in, out), execution,
         [&](const Rows& rows, auto placement) {
           using Job = CanonicalScanJob<From, To, Op, Init, decltype(placement)>;
-          return detail::launch_rows(Job{from, to, {op}, init, store_piece_for<Job>(rows, device), placement},
+          return detail::launch_rows(Job{from,
+                                         to,
+                                         {op},
+                                         init,
+                                         store_piece_for(rows, Job::Images::OutImage::item_bytes, device),
+                                         placement},
                                      rows, device, execution);
         },
         [&](const auto& axis) {

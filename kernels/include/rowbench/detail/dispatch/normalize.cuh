@@ -4,6 +4,7 @@
 #include <rowbench/detail/canonical/canonical_jobs.cuh>
 #include <rowbench/detail/core/misuse.cuh>
 #include <rowbench/detail/dispatch/reduce.cuh>
+#include <rowbench/detail/dispatch/scan.cuh>
 #include <rowbench/detail/tiled/normalize_job.cuh>
 
 namespace rowbench::detail {
@@ -27,15 +28,17 @@ template <bool IsCanonical, class In, class Out, class Layout, class Reduction, 
 cudaError_t normalize_in(In in, Out out, const Layout& layout,
                          const Normalization<Reduction, Summarize, Function>& work,
                          const Execution& execution) {
-  const auto launch = [&]<class Reducer>(const Reducer& reducer, const auto& rows) {
-    return detail::launch_rows(
-        NormalizeJob<Reducer, Summarize, Function>{reducer, work.summarize, work.function}, rows,
-        DeviceLimits::current(), execution);
+  const DeviceLimits device = DeviceLimits::current();
+  const auto launch = [&]<class Reducer>(const Reducer& reducer, const auto& rows, int store_piece = 0) {
+    using Job = NormalizeJob<Reducer, Summarize, Function>;
+    return detail::launch_rows(Job{reducer, work.summarize, work.function, store_piece}, rows, device,
+                               execution);
   };
   const auto in_tiles = [&]<class Placement>(const Rows& rows, Placement placement) {
     using Reducer = std::conditional_t<IsCanonical, CanonicalReduceJob<In, Out, Reduction, Placement, true>,
                                        ReduceJob<In, Out, Reduction, Placement>>;
-    return launch(Reducer{work.reduction, in, out, placement}, rows);
+    return launch(Reducer{work.reduction, in, out, placement}, rows,
+                  store_piece_for(rows, Reducer::Image::narrowest_bytes, device));
   };
   if constexpr (std::same_as<Layout, Rows>) {
     return in_tiles(layout, Adjacent<>{layout.items()});

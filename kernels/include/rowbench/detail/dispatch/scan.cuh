@@ -8,10 +8,8 @@
 
 namespace rowbench::detail {
 
-template <class Job>
-int store_piece_for(const Rows& rows, const DeviceLimits& device) {
-  const bool is_large =
-      rows.items() > std::int64_t{least_l2s_for_pieces} * device.l2_bytes / Job::Images::OutImage::item_bytes;
+inline int store_piece_for(const Rows& rows, int item_bytes, const DeviceLimits& device) {
+  const bool is_large = rows.items() > std::int64_t{least_l2s_for_pieces} * device.l2_bytes / item_bytes;
   return is_large && !rows.ragged() ? store_piece_bytes : 0;
 }
 
@@ -66,8 +64,9 @@ struct ScanCall {
   template <class Placement>
   cudaError_t in_tiles(const Rows& rows, Placement placement) const {
     using Job = ScanJob<In, Out, Op, Init, Placement>;
-    return detail::launch_rows(Job{in, out, {op}, init, store_piece_for<Job>(rows, device), placement}, rows,
-                               device, execution);
+    return detail::launch_rows(
+        Job{in, out, {op}, init, store_piece_for(rows, Job::Images::OutImage::item_bytes, device), placement},
+        rows, device, execution);
   }
 };
 

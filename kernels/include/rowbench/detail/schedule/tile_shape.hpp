@@ -10,6 +10,7 @@ struct TileShape {
   int threads;
   int items_per_thread;
   int blocks_per_sm;
+  int item_bytes = 0;
 
   ROWBENCH_HOST_DEVICE constexpr int capacity() const { return threads * items_per_thread; }
 };
@@ -38,7 +39,8 @@ struct TileNeeds {
     const int fewer_blocks = value_bytes <= 12 ? 0 : value_bytes <= 16 ? 2 : tuning.blocks_per_sm;
     const int fitting_blocks =
         lesser((sm.all_tiles_kib << 10) / (threads * length * item_bytes), sm.threads / threads);
-    return {threads, length, greater(lesser(tuning.blocks_per_sm - fewer_blocks, fitting_blocks), 1)};
+    return {threads, length, greater(lesser(tuning.blocks_per_sm - fewer_blocks, fitting_blocks), 1),
+            item_bytes};
   }
 };
 

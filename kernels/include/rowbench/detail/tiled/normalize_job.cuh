@@ -23,6 +23,7 @@ struct NormalizeJob : Reducer {
 
   mutable Summarize summarize;
   mutable Function function;
+  int store_piece;  ///< As in ScanJob.
 
   template <class Piece, class RowsOfTile>
   __device__ Rest fold(Shared& shared, std::byte* slots, const Image& image, const Piece& tile,
@@ -76,7 +77,7 @@ struct NormalizeJob : Reducer {
         });
       }
       async_copy::fence_and_sync();
-      results.store(window.extent, HOLD_PIECE);
+      results.store(window.extent, store_piece);
       async_copy::await_stores();
     } else {
       const auto lane = rows.lane();

@@ -123,7 +123,7 @@ struct ReduceJob : Reduction {
     slice.template for_each<1>(image, [&](int j, const auto& value) {
       const Total item = this->term(value, slice.start + j);
       if (has_bit(heads, j)) *next++ = RowTotal::of(total);
-      total = has_bit(heads, j) ? item : this->op(total, item);
+      total = detail::with_item(this->op, total, item, has_bit(heads, j));
     });
     constexpr int last = shape.items_per_thread - 1;
     if (has_bit(slice.ends, last)) *next = RowTotal::of(total);

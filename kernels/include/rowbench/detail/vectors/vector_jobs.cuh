@@ -118,11 +118,11 @@ struct VectorReduceJob : Reduction {
   __device__ Total walk(const auto& items, const auto& slice, RowSlots<Total> totals) const {
     Total total = blank<Total>();
     if (slice.items == 0) return total;
-    const auto exist = opaque(slice.items), joins = opaque(slice.items & ~slice.heads),
-               ends = opaque(slice.ends);
+    const auto exist = opaque(slice.items), heads = opaque(slice.heads), ends = opaque(slice.ends);
     slice.for_each(items, [&](int j, const auto& value) {
-      const Total item = this->term(value, slice.start + j);
-      if (has_bit(exist, j)) total = j > 0 && has_bit(joins, j) ? this->op(total, item) : item;
+      if (has_bit(exist, j))
+        total = detail::with_item(this->op, total, this->term(value, slice.start + j),
+                                  j == 0 || has_bit(heads, j));
       if (has_bit(ends, j)) totals[0] = Words<Total>::of(total), totals = totals.from(1);
     });
     return total;

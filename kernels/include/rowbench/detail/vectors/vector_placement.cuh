@@ -39,8 +39,8 @@ class VectorTileRows : public TileRows<Threads, Length, true, Backward> {
   const VectorTile& tile_;
 };
 
-/// One column of a tile's image. There is no room past its last line, so that stands for later ones.
-template <class Image>
+/// One column of a tile's image. What lies past its last line may be read, but is not the image's.
+template <class Image, bool Backward>
 struct ColumnOf {
   using Value = typename Image::Value;
   static constexpr int item_bytes = Image::item_bytes;
@@ -48,7 +48,9 @@ struct ColumnOf {
   const Image& image;
   int origin, step, last;
 
-  __device__ Value get(int line) const { return image.get(origin + lesser(line, last) * step); }
+  __device__ Value get(int line) const {
+    return image.get(origin + (Backward ? lesser(line, last) : line) * step);
+  }
   __device__ void set(int line, const auto& value) const {
     if (line <= last) image.set(origin + line * step, value);
   }
@@ -71,13 +73,24 @@ struct Vectors {
   }
 
   template <class Image>
-  __device__ static ColumnOf<Image> in_order(const Image& image, const VectorTile& tile) {
+  __device__ static ColumnOf<Image, Backward> in_order(const Image& image, const VectorTile& tile) {
     const int last = tile.count - 1, column = threadIdx.x % tile.pitch;
     return {image, Backward ? last * tile.pitch + column : column, Backward ? -tile.pitch : tile.pitch, last};
   }
 
   __device__ static int lead(const Tile&, int) { return 0; }
-  __device__ static int prefetch(const auto&, const Tile&, int) { return 0; }
+
+  /// The strips share out whole lines, which DRAM gives faster. Returns how many lines ahead they lie.
+  template <class Image>
+  __device__ int prefetch(const Image& image, const VectorTile& tile, int bytes) const {
+    if (bytes == 0 || !async_copy::takes_part() || inner > bytes / Image::item_bytes / greater(tile.count, 1))
+      return 0;
+    const int ahead = bytes / Image::item_bytes / static_cast<int>(inner);
+    if (tile.begin + tile.count + ahead > lines) return 0;
+    image.prefetch((Backward ? -ahead : ahead) * inner + tile.column * (tile.count - 1),
+                   tile.count * tile.width);
+    return ahead;
+  }
 };
 
 template <RowJob Job>

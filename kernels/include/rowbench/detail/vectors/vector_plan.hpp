@@ -30,7 +30,9 @@ struct Strips {
                    auto row_bytes) {
     constexpr int least_lines = 64, uncharged_rows = 3;
     const int per_granule = 16 / lesser(narrowest_bytes & -narrowest_bytes, 16);
-    for (int most = std::bit_floor<unsigned>(clamped(VEC_STRIP / narrowest_bytes, 1, shape.threads));;
+    // Lines that are not aligned cost more at their ends.
+    const int bytes = inner % per_granule == 0 ? strip_bytes : 2 * strip_bytes;
+    for (int most = std::bit_floor<unsigned>(clamped(bytes / narrowest_bytes, 1, shape.threads));;
          most /= 2) {
       const int unit = clamped(most / 2, 1, 2 * per_granule),
                 widest = inner % per_granule == 0 ? most : greater(most - unit, 1);
@@ -42,11 +44,13 @@ struct Strips {
       const int per_row = ceil_div(row_bytes(pitch), pitch * narrowest_bytes),
                 lines = shape.threads / pitch * shape.items_per_thread - uncharged_rows * per_row;
       if (lines < least_lines && most > 1) continue;
+      const int uncut =
+          greater(lines / uncut_share, lesser(lines / scan_tuning.uncut_share, +uncut_lines)) + 1;
       return {inner,
               ceil_div<std::int64_t>(inner, width),
               width,
               pitch,
-              {lines, per_row, 1, 1, 1, lines / uncut_share + 1, false, 1}};
+              {lines, per_row, 1, 1, 1, uncut, false, 1}};
     }
   }
 };

@@ -1,0 +1,88 @@
+#include <baselines/cub_normalize.cuh>
+#include <rowbench/normalize.cuh>
+
+#include "conformance/primitives/normalize/variants.hpp"
+#include "conformance/primitives/parts.cuh"
+#include "conformance/primitives/peer_layouts.cuh"
+
+namespace rowbench::suite::normalizing {
+
+using baselines::NormalizeTask;
+
+cudaError_t run_tuned(Softmax, const auto& rows, const Execution& on, const auto* in, auto* out) {
+  return rowbench::softmax(in, out, rows, on);
+}
+cudaError_t run_tuned(LogSoftmax, const auto& rows, const Execution& on, const auto* in, auto* out) {
+  return rowbench::log_softmax(in, out, rows, on);
+}
+cudaError_t run_tuned(Rms, const auto& rows, const Execution& on, const auto* in, auto* out) {
+  return rowbench::rms_norm(in, out, rows, reference::rms_epsilon, on);
+}
+cudaError_t run_tuned(SoftmaxBackward, const auto& rows, const Execution& on, const auto* y, const auto* of_y,
+                      auto* out) {
+  return rowbench::softmax_backward(y, of_y, out, rows, on);
+}
+
+cudaError_t run_canonical(Softmax, const auto& rows, const Execution& on, const auto* in, auto* out) {
+  return canonical::softmax(in, out, rows, on);
+}
+cudaError_t run_canonical(LogSoftmax, const auto& rows, const Execution& on, const auto* in, auto* out) {
+  return canonical::log_softmax(in, out, rows, on);
+}
+cudaError_t run_canonical(Rms, const auto& rows, const Execution& on, const auto* in, auto* out) {
+  return canonical::rms_norm(in, out, rows, reference::rms_epsilon, on);
+}
+
+template <bool Logarithms>
+auto task_of(Shares<Logarithms>, const float* in, float* out) {
+  return NormalizeTask<detail::Softmax<float, Logarithms>>{{}, out, in};
+}
+inline auto task_of(Rms, const float* in, float* out) {
+  return NormalizeTask<detail::RootMeanSquare<float>>{{reference::rms_epsilon}, out, in};
+}
+inline auto task_of(SoftmaxBackward, const float* y, const float* of_y, float* out) {
+  return NormalizeTask<detail::SoftmaxGradient<float>>{{}, out, y, of_y};
+}
+
+/// Returns `prepare(arguments, wrap)`, where `wrap(iterator)` makes the rows adjacent.
+template <bool HasLayouts>
+Call on_adjacent(const Arguments& a, auto prepare) {
+  if constexpr (HasLayouts) {
+    if (a.layout.is_strided())
+      return prepare(as_packed(a),
+                     [places = places_of(a)](auto items) { return baselines::permuted(items, places); });
+  }
+  return prepare(a, [](auto items) { return items; });
+}
+
+template <class V, class T>
+void provide_on_gpu(Catalog& catalog, V, Types<T>) {
+  using namespace baselines;
+  using Offer = Offers<Normalize, V, T>;
+  const Offer offer{catalog};
+  offer.template tuned<Reach::strided()>();
+  if constexpr (!std::same_as<V, SoftmaxBackward>) {
+    Implementation invariant = canonical_implementation();
+    invariant.promises.canonical = false;  // exp and log differ between processors.
+    offer.template library<Reach{}>(invariant, [](const auto& rows, const Execution& on, auto*... buffers) {
+      return run_canonical(V{}, rows, on, buffers...);
+    });
+  }
+  const Layouts layouts = Offer::leads ? strided_layouts() : Layouts{};
+  offer.peer("cub_offsets", layouts, [](auto& a, auto task) {
+    return on_adjacent<Offer::leads>(a, [&](const auto& b, auto wrap) {
+      return cub_normalize(b, task, wrap, [](const auto&... all) { return cub_reduce_by_offsets(all...); });
+    });
+  });
+  offer.peer("cub_by_key", [](auto& a, auto task) {
+    return on_adjacent<false>(a, [&](const auto& b, auto wrap) {
+      return cub_normalize(b, task, wrap, [](const auto&... all) { return cub_reduce_by_key(all...); });
+    });
+  });
+  offer.peer("looped", layouts, [](auto& a, auto task) {
+    return on_adjacent<Offer::leads>(
+        a, [&](const auto& b, auto wrap) { return looped_normalize(b, task, wrap); });
+  });
+}
+
+}  // namespace rowbench::suite::normalizing
