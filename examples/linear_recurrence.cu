@@ -1,12 +1,10 @@
-// Solves h[t] = a[t] h[t - 1] + b[t] for a batch of sequences, as one scan of (a, b) pairs.
+// Solves h[t] = a[t] h[t - 1] + b[t] for a batch of sequences.
 #include <thrust/device_vector.h>
 #include <thrust/host_vector.h>
-#include <thrust/iterator/discard_iterator.h>
-#include <thrust/iterator/zip_iterator.h>
 
 #include <cmath>
 
-#include <rowbench/tuple_scan.cuh>
+#include <rowbench/recurrence.cuh>
 
 #include "example.cuh"
 
@@ -21,10 +19,7 @@ int main() {
   const thrust::device_vector<float> a = decay, b = input;
   thrust::device_vector<float> h(a.size());
 
-  // The first field of the result is the running product of a, which is of no use here.
-  check(rowbench::inclusive_tuple_scan(thrust::make_zip_iterator(a.begin(), b.begin()),
-                                       thrust::make_zip_iterator(thrust::make_discard_iterator(), h.begin()),
-                                       rowbench::Rows{sequences, steps}, rowbench::Affine{}));
+  check(rowbench::recurrence(a.begin(), b.begin(), h.begin(), rowbench::Rows{sequences, steps}));
 
   const thrust::host_vector<float> result = h;
   bool right = true;

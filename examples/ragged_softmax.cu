@@ -1,32 +1,24 @@
-// The softmax of each row of a ragged batch: one pass for each row's log-sum-exp, and one that applies it.
+// The softmax of each row of a ragged batch, and then each row over its largest item. Each reads the rows
+// once.
 #include <thrust/device_vector.h>
 
-#include <rowbench/transform_reduce.cuh>
-#include <rowbench/transform_rows.cuh>
+#include <rowbench/normalize.cuh>
 
 #include "example.cuh"
 
-struct Normalise {
-  const float* log_totals;
-
-  __device__ float operator()(std::int64_t row, std::int64_t /*column*/, float x) const {
-    return expf(x - log_totals[row]);
-  }
-};
-
 int main() {
   require_gpu();
-  thrust::device_vector<float> values{0, logf(3), 500, -7, -7, -7, -7};
+  thrust::device_vector<float> values{0, logf(4), 500, -7, -7, -INFINITY, -7};
   const thrust::device_vector<int> offsets{0, 2, 2, 3, 7};
-  thrust::device_vector<float> log_totals(4);
-
   const rowbench::Rows rows{offsets.begin(), 4, 7};
-  check(rowbench::logsumexp(values.begin(), log_totals.begin(), rows));
-  check(rowbench::transform_rows(values.begin(), values.begin(), rows, Normalise{log_totals.data().get()}));
+
+  check(rowbench::softmax(values.begin(), values.begin(), rows));
+  check(rowbench::reduce_then_transform(values.begin(), values.begin(), rows, 0.0F, rowbench::Maximum{},
+                                        cuda::std::identity{}, cuda::std::divides{}));
 
   bool right = true;
   int i = 0;
-  for (const float expected : {0.25F, 0.75F, 1.0F, 0.25F, 0.25F, 0.25F, 0.25F})
+  for (const float expected : {0.25F, 1.0F, 1.0F, 1.0F, 1.0F, 0.0F, 1.0F})
     right &= fabsf(values[i++] - expected) < 1e-6F;
   return report(right);
 }

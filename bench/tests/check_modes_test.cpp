@@ -46,7 +46,7 @@ TEST_F(CheckModes, SelfTestSaysThatItIgnoresASelection) {
 TEST_F(CheckModes, FailsOnASkipIfAsked) {
   const std::string command = "check --cpu-only --primitive scan --impl host --shape 4x5,1000000x10000000";
   EXPECT_THAT(rowbench(command).out,
-              HasSubstr("not tested: sparse_sum, transform, transform_reduce, tuple_scan"));
+              HasSubstr("not tested: normalize, sparse_sum, transform, transform_reduce, tuple_scan"));
   EXPECT_EQ(rowbench(command).exit_code, 0);
   EXPECT_EQ(rowbench(command + " --fail-on-skip").exit_code, 1);
 }
@@ -88,7 +88,7 @@ TEST_F(CheckModes, NamesWhatWasAskedForAndHasNoCase) {
   for (const char* command : {"check", "run"}) {
     const Finished run = rowbench(command + selection);
     EXPECT_EQ(run.exit_code, 0);
-    EXPECT_THAT(run.out, HasSubstr("; not tested: --shape 2x37x3, scan,")) << command;
+    EXPECT_THAT(run.out, HasSubstr("; not tested: --shape 2x37x3, normalize, scan,")) << command;
   }
   EXPECT_THAT(rowbench("check --cpu-only --soak 0.1 --variant inclusive_max --impl host,host_canonical").out,
               HasSubstr("; not tested: --impl host_canonical, "));

@@ -49,10 +49,10 @@ class OwnData : public testing::Test {
 
 TEST_F(OwnData, RunsWhatTakesThatManyFiles) {
   const std::string x = array({2, 2}, {1, 2, 3, 4}), square = matrix("2 2 1\n1 2 5\n");
-  EXPECT_THAT(primitives({x}), ElementsAre("scan", "transform_reduce"));
-  EXPECT_THAT(primitives({x, x}), ElementsAre("transform_reduce", "tuple_scan"));
-  EXPECT_THAT(primitives({x, x, x}), ElementsAre("transform"));
-  EXPECT_THAT(primitives({square}), ElementsAre("scan", "sparse_sum", "transform_reduce"));
+  EXPECT_THAT(primitives({x}), ElementsAre("normalize", "scan", "transform_reduce"));
+  EXPECT_THAT(primitives({x, x}), ElementsAre("normalize", "transform_reduce", "tuple_scan"));
+  EXPECT_THAT(primitives({x, x, x}), ElementsAre("transform", "tuple_scan"));
+  EXPECT_THAT(primitives({square}), ElementsAre("normalize", "scan", "sparse_sum", "transform_reduce"));
   EXPECT_THAT(primitives({square, matrix("2 2 1\n2 2 5\n")}), ElementsAre("sparse_sum"));
 }
 

@@ -21,7 +21,8 @@ using testing::IsSupersetOf;
 const Catalog& catalog() {
   static const Catalog with_stand_ins = [] {
     Catalog all = Catalog::built_in();
-    for (const char* name : {"scan", "tuple_scan", "transform_reduce", "transform", "sparse_sum"}) {
+    for (const char* name :
+         {"scan", "tuple_scan", "transform_reduce", "transform", "sparse_sum", "normalize"}) {
       Primitive& primitive = all.primitive(name);
       const auto calls = find_named(primitive.implementations, "reference", "implementation").calls;
       primitive.implement({.name = "able", .promises = usual_promises, .calls = calls});

@@ -121,7 +121,7 @@ TEST(Suites, SweepNeedsAGpuAndSmallDoesNot) {
   EXPECT_THAT(sweep.out + sweep.err,
               HasSubstr(ROWBENCH_HAS_CUDA ? "--cpu-only was given" : "this build has no CUDA"));
   const Finished small = sandbox.rowbench("list --suite small --impl host");
-  EXPECT_EQ(std::count(small.out.begin(), small.out.end(), '\n'), 5 * 24);
+  EXPECT_EQ(std::count(small.out.begin(), small.out.end(), '\n'), 6 * 24);
 }
 
 }  // namespace

@@ -78,8 +78,7 @@ void provide_scans(Catalog& catalog) {
   offer.peer("cub_by_key", every_layout(), [](auto& a, auto task) {
     if constexpr (Offer::peers_have_layouts) {
       if (a.layout.is_strided())
-        return as_adjacent<V>(
-            a, task, [](const auto& b, auto all) { return cub_scan_by_key(b, all, computed_keys(b)); });
+        return as_adjacent<V>(a, task, [](const auto& b, auto all) { return cub_scan_by_key(b, all); });
     }
     if constexpr (Offer::peers_have_layouts && Offer::is_first) {
       if (a.layout.kind == Kind::flags)

@@ -13,3 +13,8 @@ def torch_cumsum(x: torch.Tensor, out: torch.Tensor, axis: int) -> None:
 @rowbench.implements("transform_reduce/sum", types=["f32", "bf16"], arrays="torch", pitched=True)
 def torch_sum(x: torch.Tensor, axis: int) -> torch.Tensor:
     return x.sum(axis, dtype=torch.float32).to(x.dtype)
+
+
+@rowbench.implements("normalize/softmax", types=["f32", "bf16"], arrays="torch")
+def torch_softmax(x: torch.Tensor, axis: int) -> torch.Tensor:
+    return x.softmax(axis)

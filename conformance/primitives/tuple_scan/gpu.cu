@@ -63,7 +63,7 @@ void provide_on_gpu(Catalog& catalog, V, Types<T>) {
 template <class T>
 void provide_on_gpu(Catalog& catalog, RecurrenceBackward, Types<T>) {
   const Offers<TupleScan, RecurrenceBackward, T> offer{catalog};
-  offer.template tuned<Reach{.axis = true, .vectors = true, .marks = true}>();
+  offer.template tuned<Reach{.axis = true, .vectors = true}>();
   const auto through = [](auto route) {
     return [=](auto& a, auto arrays) {
       const Arguments reversed = as_packed(a, true);

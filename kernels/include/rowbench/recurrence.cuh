@@ -1,7 +1,7 @@
 // The recurrence h[i] = a[i] h[i - 1] + b[i] along every row, and its gradients.
 //
 // These are scans, with the layouts and the promises of scan.cuh. Initial states are one for each row, in the
-// shape of a reduction's results, and do not go with flags or keys.
+// shape of a reduction's results, and like the gradients do not go with flags or keys.
 #pragma once
 
 #include <rowbench/detail/dispatch/recurrence.cuh>
@@ -27,7 +27,7 @@ template <DeviceArray A, DeviceArray B, DeviceIterator States, DeviceArray H,
 /// The gradients of a and b, in one pass, from that of h. `h` is contiguous, no output may overlap an input,
 /// and the rows are not pitched.
 template <DeviceArray A, DeviceArray H, DeviceArray OfH, DeviceArray OfA, DeviceArray OfB,
-          ScanLayout<A> Layout = Rows>
+          ReductionLayout<A> Layout = Rows>
 [[nodiscard]] cudaError_t recurrence_backward(A a, H h, OfH of_h, OfA of_a, OfB of_b, const Layout& rows,
                                               const Execution& execution = {}) {
   return detail::recurrence_backward(detail::first_of(a), detail::first_of(h), detail::first_of(of_h),

@@ -47,11 +47,6 @@ inline VectorRows as_vectors(const Axis& axis) {
   return is_packed(axis) ? as_vectors(axis.packed()) : VectorRows{{axis.outer, axis.length}, axis.inner};
 }
 
-template <class Layout>
-concept HasNumberedRows = requires(const Layout layout) {
-  detail::as_vectors(layout);
-};
-
 /// The iterators of these two are unwrapped.
 template <class A, class B, class H, class Layout, class Init>
 cudaError_t recurrence(A a, B b, H h, const Layout& layout, Init init, const Execution& execution) {
@@ -64,10 +59,9 @@ cudaError_t recurrence(A a, B b, H h, const Layout& layout, Init init, const Exe
 template <class A, class H, class G, class OfA, class OfB, class Layout>
 cudaError_t recurrence_backward(A a, const H* h, G g, OfA of_a, OfB of_b, const Layout& layout,
                                 const Execution& execution) {
-  static_assert(HasNumberedRows<Layout> || is_marking<Layout>, "recurrence_backward takes no PitchedRows");
+  static_assert(!std::same_as<Layout, PitchedRows>, "recurrence_backward takes no PitchedRows");
   using T = std::common_type_t<Widened<ValueOf<A>>, Widened<H>, Widened<ValueOf<G>>>;
-  std::int64_t step = 1;
-  if constexpr (HasNumberedRows<Layout>) step = detail::as_vectors(layout).inner;
+  const std::int64_t step = detail::as_vectors(layout).inner;
   return ScanCall<true, Zip<A, G, Lagged<H>>, Zip<OfA, OfB, Unused<H>>, Affine, Gradients<T>>{
       {{a, g, {h - step, h}}}, {{of_a, of_b, {}}}, {{1, 0}}, {}, execution, DeviceLimits::current()}
       .on(layout);
