@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
-"""Measures `check --kernel`: makes every small mutation of the right kernels in bench/tests/kernels, and counts
-those that it fails. A mutant that does not compile, or compiles to code already seen, is left out."""
+"""Measures `check --kernel`: makes every small mutation of the right kernels in bench/tests/kernels, and
+counts those that it fails. A mutant that does not compile, or compiles to code already seen, is left out.
+"""
 
 import argparse
 import hashlib
@@ -15,8 +16,9 @@ ROOT = Path(__file__).resolve().parents[1]
 KERNELS = ROOT / "bench/tests/kernels"
 
 SWAPS = {
-    "+": "- *", "-": "+", "*": "+", "/": "*", "%": "/", "+=": "-= =", "*=": "+=", "/=": "-=", "<": "<= >", "<=": "<",
-    ">": ">= <", ">=": ">", "==": "!=", "!=": "==", "&&": "||", "||": "&&", "&": "|", "<<": ">>", ">>": "<<",
+    "+": "- *", "-": "+", "*": "+", "/": "*", "%": "/", "+=": "-= =", "*=": "+=", "/=": "-=",
+    "<": "<= >", "<=": "<", ">": ">= <", ">=": ">", "==": "!=", "!=": "==",
+    "&&": "||", "||": "&&", "&": "|", "<<": ">>", ">>": "<<",
 }  # fmt: skip
 NARROWER = {"int64_t": "int16_t", "uint64_t": "uint32_t", "uint32_t": "int32_t", "float": "_Float16"}
 # What to find in a line, and what to put there.
@@ -95,10 +97,8 @@ def main() -> None:
                 seen.add(digest)
                 failure = first_failure(options.program, file)
                 tried, failed = tried + 1, failed + bool(failure)
-                print(
-                    f"{kernel.name}:{line}: {failure or 'SURVIVED: ' + mutant.splitlines()[line - 1].strip()}",
-                    flush=True,
-                )
+                outcome = failure or "SURVIVED: " + mutant.splitlines()[line - 1].strip()
+                print(f"{kernel.name}:{line}: {outcome}", flush=True)
     print(f"{failed} of {tried} mutants failed")
 
 

@@ -45,6 +45,11 @@ TEST_F(InLayouts, RowsRunAlongTheMiddleAxis) {
                                                ElementsAre(1, 4, 3, 9, 6, 15, 7, 10, 15, 21, 24, 33)));
 }
 
+TEST_F(InLayouts, EachColumnOfARowOfVectorsIsARow) {
+  EXPECT_THAT(buffers_of("2+0+1:inner2"),
+              ElementsAre(ElementsAre(1, 3, 2, 4, 5, 6), ElementsAre(1, 3, 3, 7, 5, 6)));
+}
+
 TEST_F(InLayouts, PitchedRowsHaveGapsBetweenThemAndNoneAfter) {
   EXPECT_THAT(buffers_of("2x2:pitch5"),
               ElementsAre(ElementsAre(1, 2, 0, 0, 0, 3, 4), ElementsAre(1, 3, 0, 0, 0, 3, 7)));
@@ -68,6 +73,7 @@ TEST_F(InLayouts, MarksCountAmongTheBytesReadAndGapsDoNot) {
   EXPECT_EQ(bytes_of("15+5:flags"), 80 + 20);
   EXPECT_EQ(bytes_of("15+5:keys"), 80 + 80);
   EXPECT_EQ(bytes_of("4x5:pitch64"), 80);
+  EXPECT_EQ(bytes_of("3+2:inner4"), 80 + 12);
 }
 
 TEST_F(InLayouts, AnImplementationGetsOnlyThoseThatItTakes) {
@@ -91,10 +97,11 @@ TEST_F(InLayouts, EveryCheckCanBeMadeInChunksAndInPlace) {
   Implementation& host = catalog.primitive("tuple_scan").implementations.front();
   host.promises = usual_promises;
   Checker checker({.chunk_items = 70});
-  const Selection selection{.primitives = {"tuple_scan"},
-                            .types = {"f32"},
-                            .shapes = {"2x50x3", "3x101:pitch128", "0+150+3+0+9:flags", "0+150+3+0+9:keys"},
-                            .implementations = {"host"}};
+  const Selection selection{
+      .primitives = {"tuple_scan"},
+      .types = {"f32"},
+      .shapes = {"2x50x3", "3x101:pitch128", "0+150+3+0+9:flags", "0+150+3+0+9:keys", "0+50+3:inner3"},
+      .implementations = {"host"}};
   for (const Case& subject : select_cases(catalog, selection, Purpose::checking))
     EXPECT_NO_THROW(checker.check(subject)) << subject.name();
 }

@@ -120,9 +120,10 @@ class Call:
     def _arrays_in(self, returned: object) -> list[Any]:
         results = list(returned) if isinstance(returned, tuple | list) else [returned]
         if len(results) != len(self.outputs) or not all(map(self.library.is_array, results)):
+            kinds = ", ".join(type(result).__name__ for result in results)
             raise TypeError(
                 f"{self.function.__name__} takes no outputs, so it must return {len(self.outputs)} of "
-                f"{self.library.name}'s arrays, and no subclass; it returned {', '.join(type(r).__name__ for r in results)}"
+                f"{self.library.name}'s arrays, and no subclass; it returned {kinds}"
             )
         return results
 

@@ -108,7 +108,8 @@ def sparse_add(a: Sparse[Array], b: Sparse[Array], *, out: Sparse[Array] | None 
             _rank_of(array)
     library = library_of(a[1])
     if library is None:
-        return cast(Any, (*through_views(lambda *views: sparse_add(views[:3], views[3:]), [*a, *b], out),))
+        offsets, columns, values = through_views(lambda *six: sparse_add(six[:3], six[3:]), [*a, *b], out)
+        return offsets, columns, values
     library.require_own([*a, *b, *(out or ())])
     task, of_type = Task("sparse_sum", "add", 0, False), library.common_type(a[2], b[2])
     offsets, columns, values = library.run(task, of_type, [*a[1:], *b[1:]], [a[0], b[0]], out or ())
