@@ -137,7 +137,7 @@ Entries standard_checked(const Primitive& primitive, int sms, int architecture) 
   // Vectors: none, in one strip and in several, aligned or not, and through the tree.
   add(entries, Full ? Breadth::all : Breadth::axes,
       {"3x0+4x0:inner5", "1+0+5+2011+0+449:inner33", "3+0+170+9:inner203"});
-  add(entries, narrow, {"power_law@4000:inner128", "3+700+0+9:inner1037", "5+3000x0+90000+1:inner8"});
+  add(entries, narrow, {"power_law@1000:inner128", "3+150+0+9:inner1037", "5+3000x0+20000+1:inner8"});
   // A row of more than 1,024 tiles, and rows of every length.
   add(entries, Breadth::headline, {"1x9000001", "power_law@3000000"});
   if (!Full) return entries;

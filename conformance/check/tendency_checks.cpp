@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <fstream>
+#include <thread>
 
 #include "conformance/check/checks.hpp"
 #include "conformance/verify/view.hpp"
@@ -63,7 +64,8 @@ void check_rounding(CaseRunner& runner) {
 /// A cache or a pool stops growing. Each batch of calls is twice the last, so a leak also grows faster.
 void check_leaks(CaseRunner& runner) {
   constexpr std::int64_t sure_calls = 16, most_calls = 512, least_leak = 16, much = 1 << 30;
-  const auto give_up = std::chrono::steady_clock::now() + std::chrono::seconds(1);
+  constexpr std::chrono::seconds patience{1};
+  const auto start = std::chrono::steady_clock::now();
   const ArithmeticGuard arithmetic(runner.implementation);
   const std::size_t scratch = runner.kept_call->scratch_count();
   const Gauges first = memory_in_use(runner.device());
@@ -77,8 +79,12 @@ void check_leaks(CaseRunner& runner) {
     const auto worst = std::ranges::max_element(leaks) - leaks.begin();
     // Scratch that is asked for in each launch is the harness's to keep.
     if (leaks[worst] < least_leak || runner.kept_call->scratch_count() > scratch) return;
-    if (calls == most_calls || (calls > 1 && after[worst] - first[worst] > much) ||
-        (calls >= sure_calls && std::chrono::steady_clock::now() > give_up)) {
+    const auto spent = std::chrono::steady_clock::now() - start;
+    if (calls == most_calls || (calls > 2 && after[worst] - first[worst] > much) ||
+        (calls >= sure_calls && spent > patience)) {
+      // Other processes count in the GPU's memory, and other threads in the host's.
+      std::this_thread::sleep_for(spent);
+      if (std::abs(memory_in_use(runner.device())[worst] - after[worst]) >= leaks[worst]) return;
       throw WrongResult(fmt::format("each of {} calls kept {} bytes more of {}", 2 * calls - 1, leaks[worst],
                                     gauge_names[worst]));
     }

@@ -4,8 +4,8 @@
 
 #include "bench/run/checking/google_test.hpp"
 #include "bench/run/checking/modes.hpp"
-#include "bench/run/checking/sanitizer.hpp"
 #include "bench/run/checking/search.hpp"
+#include "bench/run/sanitizer.hpp"
 #include "bench/util/regex.hpp"
 #include "bench/util/text.hpp"
 

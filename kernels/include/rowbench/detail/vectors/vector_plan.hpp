@@ -30,8 +30,8 @@ struct Strips {
                    auto row_bytes) {
     constexpr int least_lines = 64, uncharged_rows = 3;
     const int per_granule = 16 / lesser(narrowest_bytes & -narrowest_bytes, 16);
-    // Lines that are not aligned cost more at their ends.
-    const int bytes = inner % per_granule == 0 ? strip_bytes : 2 * strip_bytes;
+    // Strips that are not aligned cost more at their ends.
+    const int bytes = inner * narrowest_bytes % cache_line_bytes == 0 ? strip_bytes : 2 * strip_bytes;
     for (int most = std::bit_floor<unsigned>(clamped(bytes / narrowest_bytes, 1, shape.threads));;
          most /= 2) {
       const int unit = clamped(most / 2, 1, 2 * per_granule),

@@ -1,4 +1,4 @@
-#include "bench/run/checking/sanitizer.hpp"
+#include "bench/run/sanitizer.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
