@@ -56,14 +56,15 @@ TEST_F(Qualify, CallsASoundGpuHealthyAndSavesItsFigures) {
 /// 3b2b865d, in tests/e2e/go/assertions/nvidiasmi/testdata/hardware. A limit that is given as a margin, such
 /// as 0, is no temperature.
 TEST_F(Qualify, CallsRealSoundGpusHealthy) {
-  const std::string newer = "retirement_pending=- threshold=0 ";
+  const std::string older = "tpc_repair=- unrepairable=- ", newer = "retirement_pending=- threshold=0 ";
   for (const std::string& card : std::vector<std::string>{
-           "model=Tesla_T4 max_generation=3 generation=3 width=8 lifetime_corrected=1 remapped=- sram=- "
-           "tpc_repair=- unrepairable=- celsius=33 threshold=85 power=33510 power_limit=70000 "
-           "default_limit=70000 mhz=1590",
-           "model=NVIDIA_A100-SXM4-40GB max_generation=4 generation=4 retirement_pending=- tpc_repair=- "
-           "unrepairable=- celsius=33 memory_celsius=34 threshold=85 power=49680 power_limit=400000 "
-           "default_limit=400000 mhz=210",
+           older +
+               "model=Tesla_T4 max_generation=3 generation=3 width=8 lifetime_corrected=1 remapped=- sram=- "
+               "celsius=33 threshold=85 power=33510 power_limit=70000 "
+               "default_limit=70000 mhz=1590",
+           older + "model=NVIDIA_A100-SXM4-40GB max_generation=4 generation=4 retirement_pending=- "
+                   "celsius=33 memory_celsius=34 threshold=85 power=49680 power_limit=400000 "
+                   "default_limit=400000 mhz=210",
            newer + "model=NVIDIA_L40S max_generation=4 generation=4 width=8 unrepairable=- celsius=29 "
                    "power=66160 power_limit=350000 default_limit=350000 mhz=2040",
            newer + "model=NVIDIA_H100_80GB_HBM3 replays=150 unrepairable=- celsius=29 memory_celsius=37 "

@@ -113,8 +113,8 @@ template <class T>
 void expect_excursions_to_be_exact() {
   for (unsigned seed = 0; seed < 8; ++seed) {
     const test::Excursion<T> row(40'000, seed);
-    std::vector<reference::Pair<T>> steps;
-    for (std::size_t i = 0; i < row.a.size(); ++i) steps.push_back({row.a[i], row.b[i]});
+    std::vector<reference::Pair<T>> steps(row.a.size());
+    for (std::size_t i = 0; i < steps.size(); ++i) steps[i] = {row.a[i], row.b[i]};
     steps = recurrence_of(steps);
     std::vector<T> products = row.factors;
     host_canonical::inclusive_scan(products.begin(), products.begin(), {1, std::ssize(products)},

@@ -69,20 +69,20 @@ Reports unmended(const Reports& runs) {
   using State = Standing::State;
   Reports faulty;
   std::set<std::string> verified, skipped, tried_again, passed_again;
-  for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
-    const Standing standing = standing_of(**run);
-    const std::string suite = suite_of(**run);
+  for (const auto& run : Reports(runs.rbegin(), runs.rend())) {
+    const Standing standing = standing_of(*run);
+    const std::string suite = suite_of(*run);
     const auto is_mended = [&](const Incident& failure) {
       return verified.contains(failure.name) ||
              (passed_again.contains(suite) && !skipped.contains(failure.name));
     };
     if (standing.state == State::incomplete ? !tried_again.contains(suite)
                                             : !std::ranges::all_of(standing.failures, is_mended))
-      faulty.push_back(*run);
+      faulty.push_back(run);
     tried_again.insert(suite);
     if (!standing.is_fault() || standing.state == State::slow) passed_again.insert(suite);
-    for (const Measurement& m : (*run)->benchmarks) verified.insert(m.name);
-    for (const Incident& skip : (*run)->skipped) skipped.insert(skip.name);
+    for (const Measurement& m : run->benchmarks) verified.insert(m.name);
+    for (const Incident& skip : run->skipped) skipped.insert(skip.name);
   }
   return faulty;
 }

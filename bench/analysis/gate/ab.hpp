@@ -1,6 +1,8 @@
 // The plan of `rowbench ab`: which build runs when, on which cases, and when to stop.
 #pragma once
 
+#include <filesystem>
+
 #include "bench/analysis/gate/comparison.hpp"
 
 namespace rowbench::suite::gate {

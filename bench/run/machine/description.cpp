@@ -21,8 +21,9 @@ std::string now_in_utc() {
 }  // namespace
 
 BuildInfo describe_build() {
-  return {ROWBENCH_VERSION, ROWBENCH_COMMIT, ROWBENCH_COMPILER, cub_version(),
-          ROWBENCH_HAS_CUDA ? ROWBENCH_ARCHITECTURES : ""};
+  BuildInfo build{ROWBENCH_VERSION, ROWBENCH_COMMIT, ROWBENCH_COMPILER, cub_version()};
+  if (ROWBENCH_HAS_CUDA) build.architectures = ROWBENCH_ARCHITECTURES;
+  return build;
 }
 
 Context describe_host(const std::string& executable) {
