@@ -64,7 +64,9 @@ const Call& Job::call_in(Memory slot) {
     return slot.data() + reserve(end, static_cast<std::int64_t>(bytes), slot);
   };
   const Workload& workload = subject_.workload;
-  return call = subject_.implementation->calls.at({workload.variant->name, workload.type})(arguments);
+  call = subject_.implementation->calls.at({workload.variant->name, workload.type})(arguments);
+  if (subject_.implementation->has_free_finish) call.finish = nullptr;  // It would wait for the GPU.
+  return call;
 }
 
 void Job::make_golden_copy(const Trial& trial, Device& side_device, const Sms& sms) {
