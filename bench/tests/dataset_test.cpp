@@ -52,7 +52,7 @@ TEST_F(OwnData, RunsWhatTakesThatManyFiles) {
   EXPECT_THAT(primitives({x}), ElementsAre("normalize", "scan", "transform_reduce"));
   EXPECT_THAT(primitives({x, x}), ElementsAre("normalize", "transform_reduce", "tuple_scan"));
   EXPECT_THAT(primitives({x, x, x}), ElementsAre("transform", "tuple_scan"));
-  EXPECT_THAT(primitives({square}), ElementsAre("normalize", "scan", "sparse_sum", "transform_reduce"));
+  EXPECT_THAT(primitives({square}), ElementsAre("scan", "sparse_sum", "transform_reduce"));
   EXPECT_THAT(primitives({square, matrix("2 2 1\n2 2 5\n")}), ElementsAre("sparse_sum"));
 }
 

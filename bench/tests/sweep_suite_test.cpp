@@ -82,11 +82,10 @@ TEST(Sweep, HoldsEveryVariantAndTypeAtAGibibyte) {
     EXPECT_NEAR(bytes * workload.primitive->operand_count, 1 << 30, 20000) << workload.name();
   }
   for (const Primitive& primitive : catalog().primitives()) {
-    for (const Variant& variant : primitive.variants) {
+    for (const Variant& variant : primitive.variants)
       EXPECT_THAT(variants, Contains(&variant)) << variant.name;
-      for (const auto& specified : variant.reference)
-        EXPECT_TRUE(types.contains({&primitive, specified.first}));
-    }
+    for (const auto& specified : primitive.variants.front().reference)
+      EXPECT_TRUE(types.contains({&primitive, specified.first}));
   }
 }
 

@@ -39,13 +39,16 @@ constexpr std::array gauge_names{"the GPU's memory", "the GPU's memory", "the ho
 using Gauges = std::array<std::int64_t, gauge_names.size()>;
 
 /// The heap counts by what is in use, since fragments can make its extent grow through hundreds of calls.
+/// Another allocator than the C library's, such as a sanitizer's, hides that, and its mappings say nothing.
 Gauges memory_in_use(const Device& device) {
   std::int64_t pages = 0;
   std::ifstream("/proc/self/statm") >> pages;
   const auto [whole, pooled] = device.memory_in_use();
   const struct mallinfo2 heap = mallinfo2();
   return {whole, pooled, static_cast<std::int64_t>(heap.uordblks + heap.hblkhd),
-          pages * sysconf(_SC_PAGESIZE) - static_cast<std::int64_t>(heap.arena + heap.hblkhd)};
+          heap.arena == 0
+              ? 0
+              : pages * sysconf(_SC_PAGESIZE) - static_cast<std::int64_t>(heap.arena + heap.hblkhd)};
 }
 
 }  // namespace

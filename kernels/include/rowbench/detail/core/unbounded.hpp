@@ -33,6 +33,7 @@ concept FloatOrDouble = std::same_as<T, float> || std::same_as<T, double>;
 template <FloatOrDouble T>
 struct UnboundedProduct {
   using Plain = T;
+  static constexpr bool is_unbounded = true;
   struct Operands {
     T left, right;
   };
@@ -117,6 +118,7 @@ using SecondField = decltype(detail::second_field(std::declval<Pair>()));
 template <class Pair, bool Rounds>
 struct UnboundedSteps {
   using Plain = Pair;
+  static constexpr bool is_unbounded = true;
   using T = std::common_type_t<FirstField<Pair>, SecondField<Pair>>;
 
   UnboundedProduct<T> a;
@@ -148,9 +150,7 @@ struct UnboundedSteps {
 
 /// A total that brings its own operation, as `then` and `then_item`, and converts with `of` and `plain`.
 template <class T>
-concept Unbounded = std::same_as<T, UnboundedProduct<typename T::Plain>> ||
-    std::same_as<T, UnboundedSteps<typename T::Plain, false>> ||
-    std::same_as<T, UnboundedSteps<typename T::Plain, true>>;
+concept Unbounded = T::is_unbounded;
 
 template <class Op>
 inline constexpr bool multiplies = std::same_as<Op, Times>;
