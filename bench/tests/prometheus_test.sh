@@ -78,7 +78,8 @@ prometheus --web.listen-address=127.0.0.1:9090 --config.file=prometheus.yml --st
 
 echo "Each fault fires its alert"
 wanted="CasesSkipped:full FleetFinding:blind FleetFinding:full FleetFinding:gone FleetFinding:old FleetFinding:slow \
-GpuFaulty:unfit GpuFinding:unfit NoGpuCode:blind ReportUnreadable: RunFailed:twice RunStale:old SlowMemory:slow"
+GpuFaulty:unfit GpuFinding:unfit NoGpuCode:blind ReportUnreadable: RunFailed:twice RunFailed:unfit \
+RunStale:old SlowMemory:slow"
 for _ in {1..100}; do
   firing=$(ask 'ALERTS{alertstate="firing"}' '.metric | .alertname[8:] + ":" + .host' 2>/dev/null) || true
   [[ $firing == "$wanted" ]] && break
@@ -98,7 +99,7 @@ while IFS=$'\t' read -r title query; do
   answers[$title]=$(ask "${query//\$host/.*}" '.value[1]') || fail "Prometheus refused the query of '$title'"
   [[ -n ${answers[$title]} ]] || fail "the query of '$title' gave nothing"
 done < <(jq --raw-output '.panels[] | "\(.title)\t\(.targets[].expr)"' "$monitoring/dashboard.json")
-expect "Runs that did not pass" "${answers["Runs that did not pass"]}" 2
+expect "Runs that did not pass" "${answers["Runs that did not pass"]}" 3
 expect "Skipped cases" "${answers["Skipped cases"]}" 1
 expect "Age of the oldest run" "$((${answers["Age of the oldest run"]%.*} / 86400))" 100
 expect "Findings in all fleets" "${answers["Findings in all fleets"]}" 6
