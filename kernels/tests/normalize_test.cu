@@ -70,6 +70,39 @@ TEST_F(Normalizing, ARowThatTheChipCannotHoldIsReadAgainInPlace) {
   EXPECT_TRUE(same(values.read(), lengths));
 }
 
+TEST_F(Normalizing, GivesTheSameBitsWhereNoTileMayWait) {
+  const Layout rows({3, sized(9'000'000, 300'000), 0, 25'000, 7, 40'000});
+  const Buffer in(random_vector(rows.items(), [](unsigned bits) { return bits % 1000 / 7.0F; }));
+  const Buffer<float> usual(rows.items()), deferred(rows.items());
+  const auto work =
+      detail::normalization(0.0F, Plus{}, cuda::std::identity{}, detail::TotalAsItIs{}, Times{});
+  detail::DeviceLimits device = detail::DeviceLimits::current();
+  ASSERT_CUDA(detail::normalize(in.get(), usual.get(), rows, work, {}, device));
+  device.cooperative = false;
+  ASSERT_CUDA(detail::normalize(in.get(), deferred.get(), rows, work, {}, device));
+  EXPECT_TRUE(same(deferred.read(), usual.read()));
+}
+
+TEST_F(Normalizing, ScratchForTheLargestServesAnyLess) {
+  for_trials(300, [](Dice& dice) {
+    const int inner = 1 + dice.size(2000), count = 1 + dice.size(3000),
+              length = dice.size(2'000'000'000 / inner / count), offsets = 0;
+    const auto measure = [&](const Rows& rows, const Execution& execution) {
+      unsigned* const none = nullptr;
+      ASSERT_CUDA(reduce_then_transform(none, none, VectorRows{rows, inner}, 1U, Chain<unsigned>{},
+                                        cuda::std::identity{}, AddLength{}, Times{}, execution));
+    };
+    std::size_t bound = 0, needed = 0;
+    measure({count, length}, Execution::measure_scratch_up_to(bound));
+    const int fewer = 1 + dice.below(count);
+    for (const Rows rows : {Rows{fewer, count * length / fewer}, Rows{fewer, dice.below(length + 1)},
+                            Rows{&offsets, count, count * length}}) {
+      measure(rows, Execution::measure_scratch(needed));
+      EXPECT_LE(needed, bound) << rows.count() << " rows, " << rows.items() << " vectors of " << inner;
+    }
+  });
+}
+
 TEST_F(Normalizing, SoftmaxOfDoublesMasksAsPyTorchDoes) {
   const Layout rows({3, 0, 2, 2, 2, 1});
   const std::vector<double> logits{1000, -HUGE_VAL, 999, -HUGE_VAL, -HUGE_VAL, HUGE_VAL, 1, NAN, 1, -1e300};

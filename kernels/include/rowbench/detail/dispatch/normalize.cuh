@@ -27,8 +27,7 @@ template <bool IsCanonical, class In, class Out, class Layout, class Reduction, 
           class Function>
 cudaError_t normalize_in(In in, Out out, const Layout& layout,
                          const Normalization<Reduction, Summarize, Function>& work,
-                         const Execution& execution) {
-  const DeviceLimits device = DeviceLimits::current();
+                         const Execution& execution, const DeviceLimits& device) {
   const auto launch = [&]<class Reducer>(const Reducer& reducer, const auto& rows, int store_piece = 0) {
     using Job = NormalizeJob<Reducer, Summarize, Function>;
     return detail::launch_rows(Job{reducer, work.summarize, work.function, store_piece}, rows, device,
@@ -51,18 +50,20 @@ cudaError_t normalize_in(In in, Out out, const Layout& layout,
         layout);
   } else {
     if (is_packed(layout) || execution.covers_smaller) {
-      const cudaError_t status = detail::normalize_in<IsCanonical>(in, out, layout.packed(), work, execution);
+      const cudaError_t status =
+          detail::normalize_in<IsCanonical>(in, out, layout.packed(), work, execution, device);
       if (status != cudaSuccess || !execution.covers_smaller) return status;
     }
     return detail::normalize_in<IsCanonical>(in, out, VectorRows{{layout.outer, layout.length}, layout.inner},
-                                             work, execution);
+                                             work, execution, device);
   }
 }
 
 template <bool IsCanonical = false, class In, class Out, class Layout, class Work>
-cudaError_t normalize(In in, Out out, const Layout& layout, const Work& work, const Execution& execution) {
+cudaError_t normalize(In in, Out out, const Layout& layout, const Work& work, const Execution& execution,
+                      const DeviceLimits& device = DeviceLimits::current()) {
   return detail::normalize_in<IsCanonical>(detail::first_of(in), detail::first_of(out),
-                                           detail::resolve<false>(layout, in, out), work, execution);
+                                           detail::resolve<false>(layout, in, out), work, execution, device);
 }
 
 }  // namespace rowbench::detail
