@@ -123,13 +123,15 @@ class ShapeParser {
       if (word.empty()) malformed();
       rest_.remove_prefix(word.size());
       const auto* known = std::ranges::find(gpu_modifiers, word, &GpuModifier::name);
+      const auto& timings = Shape::timing_names;
+      const auto* timing = std::find(timings.begin() + 1, timings.end(), word);  // The first has no modifier.
       if (known != gpu_modifiers.end()) {
         shape.placement.input_shift |= known->input_shift;
         shape.placement.output_shift |= known->output_shift;
         shape.placement.in_place |= known->in_place;
         shape.on_gpu = true;
-      } else if ((word == "warm" || word == "graph") && !contains(own_modifiers_, word)) {
-        shape.timing = word == "warm" ? Shape::Timing::warm : Shape::Timing::graph;
+      } else if (timing != timings.end() && !contains(own_modifiers_, word)) {
+        shape.timing = static_cast<Shape::Timing>(timing - timings.begin());
       } else if (word == huge_modifier) {
         shape.on_gpu = shape.huge = true;
       } else if (!read_layout(shape, word)) {
