@@ -4,8 +4,8 @@
 
 #include "bench/cases/data_files/npy.hpp"
 #include "bench/report/json.hpp"
+#include "bench/tests/support/kernel_file.hpp"
 #include "bench/tests/support/memory_file.hpp"
-#include "bench/tests/support/program.hpp"
 
 namespace rowbench::suite::test {
 namespace {
@@ -15,35 +15,6 @@ using testing::ContainsRegex;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
-
-/// A right maximum of each row, which ends with the given statements.
-std::string row_maxima(const std::string& ending = "", const std::string& description = "") {
-  return fmt::format(R"(#include <rowbench/kernel.h>
-ROWBENCH_KERNEL void rowbench_describe(rowbench_description* own) {{ {} }}
-ROWBENCH_KERNEL int rowbench_transform_reduce_max_i32(const rowbench_call* call) {{
-  const int32_t* x = (const int32_t*)call->inputs[0];
-  int32_t* out = (int32_t*)call->outputs[0];
-  for (int64_t row = 0; row < call->rows; ++row) {{
-    out[row] = INT32_MIN;
-    for (int64_t i = rowbench_row_begin(call, row); i < rowbench_row_begin(call, row + 1); ++i)
-      if (x[i] > out[row]) out[row] = x[i];
-  }}
-  {}
-  return 0;
-}}
-)",
-                     description, ending);
-}
-
-class KernelFile : public testing::Test, public Sandbox {
- protected:
-  Finished with(const std::string& arguments, const std::string& variables = "") const {
-    return rowbench(arguments, "XDG_CACHE_HOME=cache " + variables);
-  }
-  Finished check(const std::string& arguments, const std::string& variables = "") const {
-    return with("check --cpu-only --shape 3x5,2+0+70 --kernel " + arguments, variables);
-  }
-};
 
 TEST_F(KernelFile, IsCheckedAloneOnWhatItOffers) {
   const Finished run = with("check --cpu-only --suite quick --kernel '" ROWBENCH_SOURCE_DIR
@@ -243,64 +214,6 @@ ROWBENCH_KERNEL int rowbench_scan_inclusive_sum_i32(const rowbench_call* call) {
   const Finished run =
       with("check --cpu-only --kernel mine.c --shape 3x5,2x3x5,3x5:pitch9,3x5:flags,3x5:keys");
   EXPECT_THAT(run.out, HasSubstr("5 cases verified, 0 failed")) << run.err;
-}
-
-TEST_F(KernelFile, IsCompiledAgainOnlyIfItsSourcesOrFlagsChange) {
-  write("a #$ b.h", "#define STATUS 0");
-  write("mine.c", "#include \"a #$ b.h\"\n" + row_maxima("return STATUS + MORE;"));
-  EXPECT_THAT(check("mine.c", "CFLAGS=-DMORE=0").err, HasSubstr("Compiling mine.c"));
-  const Finished again = check("mine.c", "CFLAGS=-DMORE=0");
-  EXPECT_EQ(again.exit_code, 0) << again.err;
-  EXPECT_THAT(again.err, Not(HasSubstr("Compiling")));
-  EXPECT_THAT(check("mine.c", "CFLAGS=-DMORE=3").out, HasSubstr("returned 3"));
-  write("a #$ b.h", "#define STATUS 5");
-  EXPECT_THAT(check("mine.c", "CFLAGS=-DMORE=0").out, HasSubstr("returned 5"));
-  EXPECT_THAT(shell("ls cache/rowbench").out, Not(HasSubstr("work")));
-}
-
-TEST_F(KernelFile, FollowsAllThatTheCompilerAndTheLinkerRead) {
-  write("mine.c", "int status(void);\n" + row_maxima("return status();"));
-  for (const char* variables :
-       {"LDFLAGS=libstatus.a", "LDFLAGS='-L. -lstatus'", "LDFLAGS=status.o", "LDFLAGS=status.c",
-        "CFLAGS=status.c", "CFLAGS=status.o", "LDFLAGS='other.c @flags'", "CFLAGS='other.c @flags'"}) {
-    for (const int status : {0, 7}) {
-      write("status.c", fmt::format("int status(void) {{ return {}; }}", status));
-      write("other.c", "int status(void) { return STATUS; }");
-      write("flags", fmt::format("-DSTATUS={}", status));
-      ASSERT_EQ(shell("cc -fPIC -c status.c && ar rcs libstatus.a status.o").exit_code, 0);
-      EXPECT_THAT(check("mine.c", variables).out, HasSubstr(status == 0 ? " 0 failed" : "returned 7"))
-          << variables;
-    }
-  }
-}
-
-TEST_F(KernelFile, FollowsAResponseFileAndAFileThatTheAssemblerReads) {
-  write("mine.c", row_maxima("return STATUS;"));
-  write(
-      "embeds.c",
-      R"(__asm__(".section .rodata\nbyte: .incbin \"byte\"\n.text"); extern const char byte __attribute__((visibility("hidden")));)"
-      "\n" +
-          row_maxima("return byte - '0';"));
-  for (const int status : {0, 7}) {
-    write("flags", fmt::format("-DSTATUS={}", status));
-    write("byte", fmt::to_string(status));
-    const auto has_that_status = HasSubstr(status == 0 ? " 0 failed" : "returned 7");
-    EXPECT_THAT(check("mine.c", "CFLAGS=@flags").out, has_that_status);
-    EXPECT_THAT(check("embeds.c").out, has_that_status);
-  }
-}
-
-TEST_F(KernelFile, HasAPrivateCacheWhoseDamagedEntriesAreRebuilt) {
-  write("mine.c", row_maxima());
-  ASSERT_EQ(shell("mkdir -p cache/rowbench && chmod 777 cache/rowbench").exit_code, 0);
-  ASSERT_EQ(check("mine.c").exit_code, 0);
-  EXPECT_EQ(shell("stat -c %a cache/rowbench").out, "700\n");
-  for (const std::string damage : {"truncate -s 0", "truncate -s -100", "sed -i s/ELF/ORC/"}) {
-    ASSERT_EQ(shell(damage + " cache/rowbench/*.object").exit_code, 0);
-    const Finished run = check("mine.c");
-    EXPECT_EQ(run.exit_code, 0) << run.err;
-    EXPECT_THAT(run.err, HasSubstr("Compiling")) << damage;
-  }
 }
 
 TEST_F(KernelFile, IsNeverReplacedByAnOutput) {
