@@ -18,10 +18,23 @@ template <class Task>
 Call cub_reduce_by_offsets(const CallArguments auto& call, Task task) {
   const auto offsets = offsets_of(call), ends = ends_of(call);
   const auto out = make_tabulate_output_iterator(row_writer(call, task));
-  return cub_route(call, [=, rows = row_count(call)](void* scratch, std::size_t& bytes, cudaStream_t stream) {
+  const int rows = row_count(call);
+#if CUB_VERSION >= 300400
+  // Told the longest row, CUB gives short ones to a thread or a warp. Its public C++ call cannot pass that
+  // on.
+  std::int64_t longest = 0;
+  for (int row = 0; row < rows; ++row)
+    longest = std::max(longest, begin_on_host(call, row + 1) - begin_on_host(call, row));
+  return cub_route(call, [=](void* scratch, std::size_t& bytes, cudaStream_t stream) {
+    return cub::detail::segmented_reduce::dispatch(scratch, bytes, task.terms, out, rows, offsets, ends,
+                                                   task.op, task.identity, longest, stream);
+  });
+#else
+  return cub_route(call, [=](void* scratch, std::size_t& bytes, cudaStream_t stream) {
     return cub::DeviceSegmentedReduce::Reduce(scratch, bytes, task.terms, out, rows, offsets, ends, task.op,
                                               task.identity, stream);
   });
+#endif
 }
 
 #if ROWBENCH_HAS_CUB_FIXED
