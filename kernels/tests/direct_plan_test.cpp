@@ -21,13 +21,16 @@ void expect_sound_plan(const DirectPlan& plan, const Rows& rows) {
   }
   for (int index = 0; index < plan.rows; ++index) {
     const ItemRange row{static_cast<int>(rows.begin(index)), static_cast<int>(rows.begin(index + 1))};
-    ItemRange part = plan.own_part(row);
+    ItemRange part = plan.spans > 0 ? plan.own_part(row) : row;
     ASSERT_EQ(part.begin, row.begin);
     ASSERT_TRUE(!rows.ragged() || part.length() <= 128 * plan.team());
-    for (int span = plan.first_span_from(part.end); span < plan.first_span_from(row.end); ++span) {
+    const auto [first, end] = plan.spans > 0 ? plan.spans_of(index, row) : ItemRange{};
+    for (int span = first; span < end; ++span) {
       ASSERT_LT(span, plan.spans);
-      ASSERT_EQ(plan.span_part(span, row).begin, part.end);
-      part = plan.span_part(span, row);
+      const ItemRange next = plan.span_part(span, [&](int) { return row; });
+      ASSERT_EQ(next.begin, part.end);
+      ASSERT_GT(next.length(), 0);
+      part = next;
     }
     ASSERT_EQ(part.end, row.end);
   }
@@ -71,10 +74,11 @@ TEST(DirectPlan, GivesNothingToASpanPastTheLastRow) {
   const auto plan = DirectPlan::choose({&offsets, 3, 200'000}, blocks);
   if (!plan) FAIL();
   const ItemRange last{5, 100'000};
-  const int past = plan->first_span_from(last.end);
+  const int past = plan->spans_of(2, last).end;
+  const auto row_at = [&](int) { return last; };
   ASSERT_LT(past, plan->spans);
-  EXPECT_EQ(plan->span_part(past - 1, last).end, last.end);
-  EXPECT_EQ(plan->span_part(past, last).length(), 0);
+  EXPECT_EQ(plan->span_part(past - 1, row_at).end, last.end);
+  EXPECT_EQ(plan->span_part(past, row_at).length(), 0);
 }
 
 TEST(DirectPlan, LeavesLargeInputsAndManyShortRowsToTheTiles) {
@@ -96,7 +100,9 @@ TEST(DirectPlan, GivesEachThreadABatchOfPlainWorkOfAMiddleSize) {
   EXPECT_EQ(team_for({1001, 4097}, DirectWork::plain), 256);
   EXPECT_EQ(team_for({100, 32000}, DirectWork::plain), 512);
   EXPECT_EQ(team_for({100, 32000}, DirectWork::light), 0);
-  EXPECT_EQ(team_for({100, 33000}, DirectWork::plain), 0);
+  EXPECT_EQ(team_for({50, 70000}, DirectWork::plain), 0);
+  EXPECT_EQ(team_for({40, 70000}, DirectWork::plain), 512);
+  EXPECT_EQ(team_for({12, 200000}, DirectWork::plain), 0);
   EXPECT_EQ(team_for({2000, 2047}, DirectWork::plain), 0);
   EXPECT_EQ(team_for({1000, 32000}, DirectWork::plain), 0);
 }

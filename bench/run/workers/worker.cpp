@@ -63,6 +63,7 @@ Worker::Worker(const std::function<void(const OutcomeSink&)>& work) {
     serve(ends[1], work);
   }
   close(ends[1]);
+  fcntl(ends[0], F_SETPIPE_SZ, 1 << 20);  // So that a worker seldom waits while another's outcomes are read.
   pipe_ = ends[0];
 }
 

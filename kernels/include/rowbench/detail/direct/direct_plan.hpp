@@ -2,9 +2,9 @@
 // long.
 #pragma once
 
-#include <bit>
 #include <optional>
 
+#include <rowbench/detail/core/bits.hpp>
 #include <rowbench/detail/schedule/tile_shape.hpp>
 #include <rowbench/rows.hpp>
 
@@ -29,8 +29,9 @@ enum class DirectWork {
   octets,  ///< Costly, and read as in octets.cuh.
 };
 
-/// The input is also cut into equal spans. Where a span begins inside a long row, a team of its own totals
-/// that row's items in it. The row's team takes the items before the first such span, and then those totals.
+/// Long rows get help. Each regular row is cut into equal spans; of ragged rows, the whole input is. Where a
+/// span begins inside a long row, a team of its own totals that row's items in it. The row's team takes the
+/// items before the first such span, and then those totals.
 struct DirectPlan {
   static constexpr int threads = direct_tuning.threads, batch = 1 << direct_tuning.batch_bits;
   static constexpr int resident_blocks =
@@ -39,15 +40,16 @@ struct DirectPlan {
   int rows = 0;
   int columns = 0;
   int team_bits = 0;
-  int span_bits = 0;
-  int spans = 0;  ///< None if no row can be long.
+  int span_items = 0;
+  int spans = 0;          ///< That have a team of their own. None if no row can be long.
+  int spans_per_row = 0;  ///< Of those, if the rows are regular.
   int row_blocks = 0;
   int span_blocks = 0;
 
   /// For a device that runs `blocks` at once. Nothing if the rows are better off in tiles.
   static std::optional<DirectPlan> choose(const Rows& rows, int blocks, DirectWork work = DirectWork::light) {
     const std::int64_t room = std::int64_t{blocks} * threads;
-    if (work == DirectWork::plain && is_middling(rows, room)) return with_a_batch_each(rows);
+    if (work == DirectWork::plain && is_middling(rows, blocks)) return with_a_batch_each(rows);
     const std::int64_t most_items =
         work <= DirectWork::plain ? room * direct_tuning.items_per_thread : 1 << 30;
     const Teams teams = teams_for(rows, work);
@@ -58,13 +60,18 @@ struct DirectPlan {
     const int longest = rows.ragged() ? items : plan.columns;
     plan.choose_team(longest, rows.ragged() ? room / 2 : room, teams);
 
-    // Rows spin on spans, so all blocks must be resident. Spans start at one batch per thread and double
-    // until they are. Ragged rows allow two doublings, since a row just under two spans is read by one team
-    // alone.
-    const int least_bits = (rows.ragged() ? plan.team_bits : block_bits) + direct_tuning.batch_bits;
-    const int most_bits = rows.ragged() ? least_bits + 2 : most_span_bits;
-    for (plan.span_bits = least_bits; plan.span_bits <= most_bits; ++plan.span_bits) {
-      plan.spans = plan.is_long(longest) ? plan.first_span_from(items) : 0;
+    // Rows spin on spans, so all blocks must be resident.
+    if (!rows.ragged()) {
+      plan.share_rows(work <= DirectWork::plain
+                          ? blocks * direct_tuning.light_blocks_per_sm / direct_tuning.blocks_per_sm
+                          : blocks);
+      return plan;
+    }
+    // Spans start at one batch per thread, and may double twice: a row just under two spans is read by one
+    // team.
+    for (const int batches : {1, 2, 4}) {
+      plan.span_items = batches * batch * plan.team();
+      plan.spans = plan.is_long(items) ? ceil_div(items, plan.span_items) : 0;
       plan.span_blocks = plan.blocks_for(plan.spans);
       if (plan.spans == 0 || plan.row_blocks + plan.span_blocks <= blocks) return plan;
     }
@@ -77,26 +84,56 @@ struct DirectPlan {
   }
 
   ROWBENCH_HOST_DEVICE int team() const { return 1 << team_bits; }
-  ROWBENCH_HOST_DEVICE bool is_long(int length) const { return length > 2 << span_bits; }
-  ROWBENCH_HOST_DEVICE int first_span_from(int item) const { return ((item - 1) >> span_bits) + 1; }
+  ROWBENCH_HOST_DEVICE bool is_long(int length) const { return spans_per_row > 0 || length > 2 * span_items; }
 
-  /// What a row's own team reads.
-  ROWBENCH_HOST_DEVICE ItemRange own_part(ItemRange row) const {
-    return {row.begin, is_long(row.length()) ? first_span_from(row.begin) << span_bits : row.end};
+  /// The numbers of a row's spans, in a plan that has any.
+  ROWBENCH_HOST_DEVICE ItemRange spans_of(int index, ItemRange row) const {
+    if (spans_per_row > 0) return {index * spans_per_row, (index + 1) * spans_per_row};
+    return {first_span_from(own_part(row).end), first_span_from(row.end)};
   }
 
-  /// What a span's team reads, given the row in which the span begins, or the last if it begins past all.
-  ROWBENCH_HOST_DEVICE ItemRange span_part(int span, ItemRange row) const {
-    if (!is_long(row.length()) || span << span_bits >= row.end) return {};
-    return {span << span_bits, lesser((span + 1) << span_bits, row.end)};
+  /// What a row's own team reads, in a plan that has spans.
+  ROWBENCH_HOST_DEVICE ItemRange own_part(ItemRange row) const {
+    if (spans_per_row > 0) return {row.begin, lesser(row.begin + span_items, row.end)};
+    return {row.begin, is_long(row.length()) ? first_span_from(row.begin) * span_items : row.end};
+  }
+
+  /// What a span's team reads. `row_at(item)` is the ragged row that has an item, or the last if it is past
+  /// all.
+  ROWBENCH_HOST_DEVICE ItemRange span_part(int span, auto row_at) const {
+    if (spans_per_row > 0) {
+      const int row = static_cast<unsigned>(span) / spans_per_row,
+                begin = (span - row * spans_per_row + 1) * span_items;
+      return {row * columns + begin, row * columns + lesser(begin + span_items, columns)};
+    }
+    const int begin = span * span_items;
+    const ItemRange row = row_at(begin);
+    return is_long(row.length()) && begin < row.end ? ItemRange{begin, lesser(begin + span_items, row.end)}
+                                                    : ItemRange{};
   }
 
  private:
-  static constexpr int block_bits = std::countr_zero(unsigned{threads}), most_span_bits = 29;
+  /// The spans of ragged rows are a power of two long.
+  ROWBENCH_HOST_DEVICE int first_span_from(int item) const {
+    return ((item - 1) >> (bit_width(span_items) - 1)) + 1;
+  }
 
-  static bool is_middling(const Rows& rows, std::int64_t room) {
+  /// Gives regular rows as many spans as so many blocks can take, of a batch or more for each thread.
+  void share_rows(int blocks) {
+    const int parts = lesser(blocks / greater(rows, 1), ceil_div(columns, threads * batch));
+    if (parts < 2 || columns <= 2 * threads * batch) return;
+    span_items = round_up(ceil_div(columns, parts), warp_size * octet_items);
+    spans_per_row = (columns - 1) / span_items;
+    spans = rows * spans_per_row;
+    span_blocks = blocks_for(spans);
+  }
+
+  static bool is_middling(const Rows& rows, int blocks) {
+    const std::int64_t room = std::int64_t{blocks} * threads;
+    const bool are_one_wave = rows.count() <= blocks && rows.count() >= blocks / middling.least_share_of_wave;
     return rows.valid() && !rows.ragged() && rows.columns() >= middling.least_columns &&
-           rows.columns() <= middling.most_columns && rows.items() > room * direct_tuning.items_per_thread &&
+           (rows.columns() <= middling.most_columns || are_one_wave) &&
+           rows.items() > room * direct_tuning.items_per_thread &&
            rows.items() <= room * middling.items_per_thread;
   }
 
@@ -104,7 +141,6 @@ struct DirectPlan {
   static DirectPlan with_a_batch_each(const Rows& rows) {
     DirectPlan plan{static_cast<int>(rows.count()), static_cast<int>(rows.columns())};
     while (plan.team() < threads && 2 * plan.team() * batch <= plan.columns) ++plan.team_bits;
-    plan.span_bits = most_span_bits;
     plan.row_blocks = plan.blocks_for(plan.rows);
     return plan;
   }

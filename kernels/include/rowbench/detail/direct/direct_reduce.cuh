@@ -38,11 +38,10 @@ struct DirectRows {
     return {low_offset(0), origin_high, low_offset(begin), low_offset(end)};
   }
 
-  /// Called by whole warps.
-  __device__ int row_at(unsigned item) const {
-    if (!offsets) return item / plan.columns;
-    return WideSearch<Lanes>{}(0, plan.rows - 1,
-                               [&](int row) { return low_offset(row + 1) - low_offset(0) <= item; });
+  /// Of ragged rows. Called by whole warps.
+  __device__ ItemRange row_at(unsigned item) const {
+    const auto is_before = [&](int row) { return low_offset(row + 1) - low_offset(0) <= item; };
+    return offsets_of(WideSearch<Lanes>{}(0, plan.rows - 1, is_before)).items();
   }
 
   __device__ unsigned low_offset(int row) const { return low_word(offsets.data(), offsets.width(), row); }
@@ -79,14 +78,13 @@ __global__ __launch_bounds__(DirectPlan::threads, DirectPlan::resident_blocks) v
 
   const ItemRange row = offsets.items();
   const ItemRange part =
-      has_span ? plan.span_part(index, rows.offsets_of(rows.row_at(index << plan.span_bits)).items())
-               : plan.own_part(row);
+      has_span ? plan.span_part(index, [&](int item) { return rows.row_at(item); }) : plan.own_part(row);
   auto own = job.fold(plan, offsets.origin(), part, member);
   int active = Job::sharers(part);
   const bool reads_spans = has_rows && __syncthreads_or(part.end != row.end);
   if (reads_spans) {
     if (together) cooperative_groups::this_grid().barrier_wait(cuda::std::move(arrival));
-    const int first = plan.first_span_from(part.end), end = plan.first_span_from(row.end);
+    const auto [first, end] = plan.spans_of(index, row);
     active = greater(active, end - first);
 #pragma unroll 1
     for (int span = first + member; span < end; span += plan.team())
