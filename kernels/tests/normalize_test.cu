@@ -103,6 +103,61 @@ TEST_F(Normalizing, ScratchForTheLargestServesAnyLess) {
   });
 }
 
+TEST_F(Normalizing, ShortColumns) {
+  for_trials(30, [](Dice& dice) {
+    const Axis axis{1 + dice.below(3), 2 + dice.below(60), dice.size(sized(200'000, 6000))};
+    const auto items = odd_values<unsigned>(dice, axis.packed().items());
+    std::vector<unsigned> expected = items;
+    for (std::int64_t row = 0; row < axis.outer * axis.inner; ++row) {
+      const auto place = [&](int i) {
+        return (row / axis.inner * axis.length + i) * axis.inner + row % axis.inner;
+      };
+      unsigned total = 1;
+      for (int i = 0; i < axis.length; ++i) total = Chain<unsigned>{}(total, items[place(i)]);
+      for (int i = 0; i < axis.length; ++i) expected[place(i)] *= AddLength{}(total, axis.length);
+    }
+    const Shifted values(dice, items);
+    ASSERT_CUDA(reduce_then_transform(values.get(), values.get(), axis, 1U, Chain<unsigned>{},
+                                      cuda::std::identity{}, AddLength{}, Times{}));
+    EXPECT_TRUE(same(values.read(), expected));
+  });
+}
+
+/// Each row has a magnitude of its own, from the least subnormal to the largest, and items far under that.
+template <class T>
+void expect_rms_norm_at_any_magnitude() {
+  using Limits = std::numeric_limits<T>;
+  for_trials(20, [](Dice& dice) {
+    constexpr int lowest = Limits::min_exponent - Limits::digits, range = Limits::max_exponent - lowest;
+    const Rows rows{200, 1 + dice.size(300)};
+    const T epsilon = dice.below(2) == 0 ? 0 : std::ldexp(T{1}, lowest + dice.below(range));
+    std::vector<T> items;
+    for (int row = 0; row < rows.count(); ++row) {
+      const int top = row == 0 ? range - 1 : row == 1 ? 0 : dice.below(range);
+      for (int i = 0; i < rows.columns(); ++i)
+        items.push_back(
+            std::ldexp(1 + dice.below(1000) / T{1000}, lowest + top - (i == 0 ? 0 : dice.size(range))));
+    }
+    const Buffer values(items);
+    ASSERT_CUDA(rms_norm(values.get(), values.get(), rows, epsilon));
+    const std::vector<T> found = values.read();
+    for (int row = 0; row < rows.count(); ++row) {
+      long double squares = 0;
+      for (auto i = rows.begin(row); i < rows.begin(row + 1); ++i) squares += items[i] * (items[i] * 1.0L);
+      for (auto i = rows.begin(row); i < rows.begin(row + 1); ++i) {
+        const auto expected = static_cast<T>(items[i] / std::sqrt(squares / rows.columns() + epsilon));
+        ASSERT_NEAR(found[i], expected, 16 * Limits::epsilon() * expected + Limits::min())
+            << items[i] << " with an epsilon of " << epsilon;
+      }
+    }
+  });
+}
+
+TEST_F(Normalizing, RmsNormHasTheWholeRange) {
+  expect_rms_norm_at_any_magnitude<float>();
+  expect_rms_norm_at_any_magnitude<double>();
+}
+
 TEST_F(Normalizing, SoftmaxOfDoublesMasksAsPyTorchDoes) {
   const Layout rows({3, 0, 2, 2, 2, 1});
   const std::vector<double> logits{1000, -HUGE_VAL, 999, -HUGE_VAL, -HUGE_VAL, HUGE_VAL, 1, NAN, 1, -1e300};

@@ -33,13 +33,23 @@ cudaError_t run_canonical(Rms, const auto& rows, const Execution& on, const auto
   return canonical::rms_norm(in, out, rows, reference::rms_epsilon, on);
 }
 
+/// The peers keep one sum, as users write it, where the library keeps three.
+struct PlainRms {
+  using Op = Plus;
+  static constexpr float init() { return 0; }
+
+  __device__ float operator()(float item) const { return item * item; }
+  __device__ float operator()(float squares, std::int64_t length) const {
+    return rsqrtf(squares / static_cast<float>(length) + reference::rms_epsilon);
+  }
+  __device__ float operator()(float item, float scale) const { return item * scale; }
+};
+
 template <bool Logarithms>
 auto task_of(Shares<Logarithms>, const float* in, float* out) {
   return NormalizeTask<detail::Softmax<float, Logarithms>>{{}, out, in};
 }
-inline auto task_of(Rms, const float* in, float* out) {
-  return NormalizeTask<detail::RootMeanSquare<float>>{{reference::rms_epsilon}, out, in};
-}
+inline auto task_of(Rms, const float* in, float* out) { return NormalizeTask<PlainRms>{{}, out, in}; }
 inline auto task_of(SoftmaxBackward, const float* y, const float* of_y, float* out) {
   return NormalizeTask<detail::SoftmaxGradient<float>>{{}, out, y, of_y};
 }

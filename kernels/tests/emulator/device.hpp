@@ -61,6 +61,11 @@ inline void __syncthreads() { rowbench::emulator::block_barrier(); }
 inline bool __syncthreads_or(bool vote) { return rowbench::emulator::block_barrier(vote); }
 inline unsigned __ballot_sync(unsigned lanes, bool vote) { return rowbench::emulator::ballot(lanes, vote); }
 inline bool __all_sync(unsigned lanes, bool vote) { return __ballot_sync(lanes, !vote) == 0; }
+/// Any lane may run alone.
+inline unsigned __activemask() { return 1U << threadIdx.x % 32; }
+inline bool __any_sync(unsigned lanes, bool vote) {
+  return lanes == __activemask() ? vote : !__all_sync(lanes, !vote);
+}
 inline void __syncwarp() { __ballot_sync(~0U, false); }
 template <std::integral T>
 T __shfl_sync(unsigned lanes, T value, unsigned source) {

@@ -9,43 +9,46 @@
 
 namespace rowbench::detail {
 
-/// With `OnlyRowEnds`, only the result of each row's last item is completed.
-template <class Image, class Total, class Op, int Threads, int Length, bool OnlyRowEnds,
-          bool KeepsItems = false>
-class CanonicalFold {
-  static constexpr int capacity = Threads * Length, sections = capacity / section_items + 1;
+struct KeepEarlier {
+  __device__ int operator()(int earlier, int) const { return earlier; }
+};
 
-  struct Earlier {
-    __device__ int operator()(int earlier, int) const { return earlier; }
-  };
-  using OpenHead = BlockPrefix<int, Earlier, Threads>;
-  using Groups = OwnGroups<Length>;
+/// What is kept for a section lies at its start over `section_items`.
+template <class Total, class Op, int Threads, int Length, int TotalsBytes>
+struct CanonicalShared {
+  static constexpr int length = Length, sections = Threads * Length / section_items + 1;
+  using OpenHead = BlockPrefix<int, KeepEarlier, Threads>;
+
+  alignas(Words<Total>) alignas(Total) std::byte totals[greater(TotalsBytes, 1)];
+  typename OpenHead::Shared open_head;
+  Words<Total> section_total[sections];
+  typename OpenRow<Total, Op>::Shared open_row;
+  UpperTerms<Total> of_open_row, of_section[sections];
+};
+
+/// `Totals` is one of tile_totals.cuh. With `OnlyRowEnds`, only the result of each row's last item is
+/// completed.
+template <class Shared, class Image, class Totals, class Op, bool OnlyRowEnds>
+class CanonicalFold {
+  static constexpr int length = Shared::length;
+  using Total = typename Totals::Value;
+  using OpenHead = typename Shared::OpenHead;
+  using Groups = OwnGroups<length>;
 
  public:
-  using Totals = TileTotals<Image, Total, KeepsItems>;
-
-  /// What is kept for a section lies at its start over `section_items`.
-  struct Shared {
-    alignas(Total) std::byte totals[greater(capacity * Totals::own_bytes, 1)];
-    typename OpenHead::Shared open_head;
-    Words<Total> section_total[sections];
-    typename OpenRow<Total, Op>::Shared open_row;
-    UpperTerms<Total> of_open_row, of_section[sections];
-  };
-
-  __device__ CanonicalFold(Shared& shared, const Image& image, const Tile& tile, Op op)
-      : shared_(shared), image_(image), totals_{image, shared.totals}, tile_(tile), op_(op) {}
+  __device__ CanonicalFold(Shared& shared, const Image& image, Totals totals, const Tile& tile, Op op)
+      : shared_(shared), image_(image), totals_(totals), tile_(tile), op_(op) {}
 
   __device__ const Totals& totals() const { return totals_; }
 
   /// `term(item)` gives a Total, or what converts to one. Called by the whole block, and ends with a barrier.
   template <class RowsOfTile, class Term>
-  __device__ void run(const RowsOfTile& rows, const Slice<Length>& slice, const CarryTree<Total>& tree,
+  __device__ void run(const RowsOfTile& rows, const Slice<length>& slice, const CarryTree<Total>& tree,
                       Term term) const {
     const std::int64_t origin = tree.exists() ? rows.begin_of(0) : 0;
     const std::int64_t row_begin = tile_.link.takes_carry() ? rows.begin_of(tile_.first_row) : 0;
     const OpenHead open_head(shared_.open_head, slice.start + highest_bit(slice.heads | 1), slice.heads != 0,
-                             ceil_div(tile_.count, Length), {});
+                             ceil_div(tile_.count, length), {});
     const Groups groups(rows, tile_, slice, slice.items != 0 ? open_head.before({}).value : 0);
 
     scan_groups(slice, groups, term);
@@ -84,22 +87,27 @@ class CanonicalFold {
   /// Leaves P0 in the place of each item. Threads walk their slices in step, from wherever their first group
   /// begins, which keeps them in different banks.
   template <class Term>
-  __device__ void scan_groups(const Slice<Length>& slice, const Groups& groups, Term term) const {
+  __device__ void scan_groups(const Slice<length>& slice, const Groups& groups, Term term) const {
     Total total = blank<Total>();
     if (groups.heads != 0) {
       const auto own = opaque(slice.items & (groups.heads | (0 - groups.heads))),
                  joins = opaque(own & ~groups.heads);
+      auto keep = totals_.keeper(slice, groups, own);
       slice.for_each(image_, [&](int j, const auto& value) {
         total = op_.extend(total, has_bit(own, j) ? term(value) : blank<decltype(term(value))>(),
                            has_bit(joins, j));
-        if (has_bit(own, j)) totals_.set(slice.start + j, total);
+        keep(j, total);
       });
     }
     __syncthreads();
-    const int end = slice.start + Length;
+    const int end = slice.start + length;
     detail::for_each_in_order(
         end, end + groups.overrun, [&](int i) { return image_.get(i); },
-        [&](int i, const auto& value) { totals_.set(i, total = op_.extend(total, term(value))); });
+        [&](int i, const auto& value) {
+          total = op_.extend(total, term(value));
+          if (!Totals::is_sparse) totals_.set(i, total);
+        });
+    if (Totals::is_sparse && groups.overrun > 0) totals_.set(end + groups.overrun - 1, total);
   }
 
   __device__ bool is_wanted(const LaterGroup& group) const {
@@ -112,12 +120,14 @@ class CanonicalFold {
     const bool fills = group.length == radix && group.index() == radix - 1;
     if (!(fills || is_wanted(group)) || group.index() == 0) return {};
     const int first = group.section_start();
-    const auto total_of = [&](int index) { return totals_.get(first + index * radix + radix - 1); };
+    const auto total_of = [&](int index) {
+      return totals_.of_earlier_group(first + index * radix + radix - 1);
+    };
     Total sum = total_of(0);
     detail::for_each_in_order(1, group.index(), total_of,
                               [&](int, const Total& total) { sum = op_(sum, total); });
     if (fills) {
-      const Total whole = op_(sum, total_of(radix - 1));
+      const Total whole = op_(sum, totals_.get(group.start + radix - 1));
       shared_.section_total[first / section_items] = Words<Total>::of(whole);
       if (tree.exists())
         tree.entry(0, static_cast<int>((tile_.begin + first - origin) / section_items)).fill(whole);
@@ -163,7 +173,7 @@ class CanonicalFold {
     const UpperTerms<Total>& terms =
         shared_.of_section[static_cast<unsigned>(group.section_start()) / section_items];
     const unsigned section = has_upper_terms(group) ? terms.section : 0;
-    const Words<Total> filler = Words<Total>::of(totals_.get(group.start));
+    const Words<Total> filler = Words<Total>::of(totals_.get(group.start + (OnlyRowEnds ? key : 0)));
     // The lowest terms stay in registers, where there is room, so that no batch waits for them again.
     constexpr int held = Count > 1 && sizeof(Total) <= 4 ? 4 : 0;
     Words<Total> lowest[held + 1];

@@ -10,7 +10,9 @@
 
 namespace rowbench::detail {
 
-constexpr Tuning in_sections(Tuning tuning) {
+/// It leaves room for so many bytes for each group.
+constexpr Tuning in_sections(Tuning tuning, int group_bytes = 0, int item_bytes = 1) {
+  tuning.tile_bytes -= tuning.tile_bytes * group_bytes / (radix * item_bytes + group_bytes);
   tuning.grain = section_items;
   tuning.loops = false;
   return tuning;
@@ -31,10 +33,13 @@ struct CanonicalScanJob {
   static constexpr int slot_bytes = 0;
 
   using Items = cuda::std::conditional_t<Placement::backward, Mirrored<Image>, Image>;
-  using Fold = CanonicalFold<Items, Total, ClosedOp<Total, Op>, shape.threads, shape.items_per_thread, false>;
+  using Totals = TileTotals<Items, Total>;
+  using FoldShared = CanonicalShared<Total, ClosedOp<Total, Op>, shape.threads, shape.items_per_thread,
+                                     shape.capacity() * Totals::own_bytes>;
+  using Fold = CanonicalFold<FoldShared, Items, Totals, ClosedOp<Total, Op>, false>;
   struct Shared {
     typename Images::template Shared<shape.capacity()> results;
-    typename Fold::Shared fold;
+    FoldShared fold;
   };
   struct Rest {};
 
@@ -52,7 +57,7 @@ struct CanonicalScanJob {
     rows.mark();
     const auto slice = rows.own_slice();
     const Items items = placement.in_order(image, tile);
-    const Fold folding(shared.fold, items, tile, op);
+    const Fold folding(shared.fold, items, {items, shared.fold.totals}, tile, op);
     folding.run(rows, slice, tree, [](const auto& value) { return detail::convert<PlainOf<Total>>(value); });
 
     const auto window = placement.window(tile);
@@ -101,16 +106,17 @@ struct CanonicalReduceJob : Reduction {
   using Image = TileImage<In>;
 
   using Tree = CarryTree<Total>;
-  static constexpr Tuning tuning = in_sections(reduce_tuning);
-  static constexpr TileNeeds needs{tuning,
-                                   Image::item_bytes + TileTotals<Image, Total, KeepsItems>::own_bytes,
-                                   Image::narrowest_bytes, sizeof(Total)};
+  static constexpr Tuning tuning =
+      in_sections(reduce_tuning, KeepsItems ? sizeof(Total) : 0, Image::item_bytes);
+  static constexpr int own_bytes = KeepsItems ? 0 : TileTotals<Image, Total>::own_bytes;
+  static constexpr TileNeeds needs{tuning, Image::item_bytes + own_bytes, Image::narrowest_bytes,
+                                   sizeof(Total)};
   static constexpr TileShape shape = needs.shape_on(compiled_architecture);
   static constexpr int slot_bytes = 0;
 
-  using Fold = CanonicalFold<Image, Total, decltype(Reduction::op), shape.threads, shape.items_per_thread,
-                             true, KeepsItems>;
-  using Shared = typename Fold::Shared;
+  using Shared = CanonicalShared<Total, decltype(Reduction::op), shape.threads, shape.items_per_thread,
+                                 KeepsItems ? shape.capacity() / radix * sizeof(Words<Total>)
+                                            : shape.capacity() * own_bytes>;
   struct Rest {};
 
   In in;
@@ -127,15 +133,24 @@ struct CanonicalReduceJob : Reduction {
 
   /// As ReduceJob's.
   template <class RowsOfTile>
-  __device__ void reduce(Shared& shared, std::byte*, const Image& image, const Tile& tile,
+  __device__ void reduce(Shared& shared, std::byte* slots, const Image& image, const Tile& tile,
                          const RowsOfTile& rows, const Tree& tree, auto write) const {
-    const Fold folding(shared, image, tile, this->op);
+    const auto totals = [&] {
+      if constexpr (KeepsItems) {
+        return GroupEndTotals<Total, RowsOfTile>{rows, reinterpret_cast<Words<Total>*>(slots),
+                                                 reinterpret_cast<Words<Total>*>(shared.totals)};
+      } else {
+        return TileTotals<Image, Total>{image, shared.totals};
+      }
+    }();
+    const CanonicalFold<Shared, Image, decltype(totals), decltype(Reduction::op), true> folding(
+        shared, image, totals, tile, this->op);
     rows.mark();
     if (tile.count > 0)
       folding.run(rows, rows.own_slice(), tree,
                   [&](const auto& value) { return detail::rounded_fields(this->term(value, 0)); });
     rows.for_each_ended([&](int row, int begin, int end) {
-      write(row, begin != end ? this->close(folding.totals().get(end - 1), 0) : this->empty());
+      write(row, begin != end ? this->close(totals.get(end - 1), 0) : this->empty());
     });
   }
 

@@ -53,9 +53,10 @@ struct ColumnScanJob {
     Total tail = blank<Total>();
     if (slice.count > 0) {
       const int first = greater(slice.last_head(work.tile) - slice.start, 0);
-      tail = detail::convert<Total>(View::term(work.image.get(slice.place(first))));
-      slice.for_each(work.image, first + 1, slice.count,
-                     [&](int, const auto& value) { tail = op.extend(tail, View::term(value)); });
+      tail = op.total_of(View::term(work.image.get(slice.place(first))), [&](auto visit) {
+        slice.for_each(work.image, first + 1, slice.count,
+                       [&](int, const auto& value) { visit(View::term(value)); });
+      });
     }
     const GroupScan<Total> groups(work.cells, lane, ceil_div(work.tile.lines, shape.items_per_thread), tail,
                                   slice.reach(lane, work.tile), op);

@@ -102,8 +102,8 @@ struct ClosedOp {
   __device__ T operator()(const T& a, const T& b) const { return apply(op, a, b); }
 
   /// The total after one more item, which starts a new total unless it `joins`.
-  template <class Item>
-  __device__ T extend(const T& total, const Item& item, bool joins = true) const {
+  template <class Total, class Item>
+  __device__ Total extend(const Total& total, const Item& item, bool joins = true) const {
     if constexpr (Unbounded<T>) {
       return total.then_item(detail::convert<typename T::Plain>(item), joins);
     } else {
@@ -111,7 +111,23 @@ struct ClosedOp {
     }
   }
 
+  /// The total of `first`, and of the items that `walk(visit)` visits. It may walk twice.
+  __device__ T total_of(const auto& first, auto walk) const {
+    if constexpr (HasWatched<T>) {
+      const auto watched = total_as<typename T::Watched>(first, walk);
+      if (watched.a.is_right()) return {watched.a.unbounded(), watched.b};
+    }
+    return total_as<T>(first, walk);
+  }
+
  private:
+  template <class Total>
+  __device__ Total total_as(const auto& first, auto walk) const {
+    Total total = detail::convert<Total>(first);
+    walk([&](const auto& item) { total = extend(total, item); });
+    return total;
+  }
+
   template <class Named, class Inner>
   __device__ static T apply(AccumulatingIn<Named, Inner>& wrapped, const T& a, const T& b) {
     return apply(wrapped.op, a, b);

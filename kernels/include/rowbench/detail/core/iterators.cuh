@@ -75,6 +75,18 @@ __device__ ValueOf<Zip<Ins...>> read_item(Zip<Ins...> in) {
                           in.parts);
 }
 
+/// The same for an item that nothing will read again, which the caches then give up first.
+template <class In>
+__device__ ValueOf<In> read_item_once(In in) {
+#ifdef __CUDA_ARCH__
+  if constexpr (cuda::std::is_pointer_v<In> && requires {
+                  { __ldcs(in) } -> std::same_as<ValueOf<In>>;
+                })
+    return __ldcs(in);
+#endif
+  return detail::read_item(in);
+}
+
 /// A pair of floats need only be aligned as one float is, and would be written in two halves. Where the
 /// address allows, this writes it at once.
 template <class T>

@@ -87,6 +87,22 @@ constexpr Tuning for_vectors(Tuning tuning, int cell_bytes) {
 }
 /// A carry for each column costs more, so rows of up to so many vectors are not cut, where tiles allow.
 inline constexpr int uncut_lines = 32;
+/// Reductions of vectors of at least `least_wide` elements go without shared memory, `wide_lines` to a tile.
+inline constexpr Tuning wide_tuning{.threads = 128,
+                                    .tile_bytes = 0,
+                                    .most_items_per_thread = 16,
+                                    .blocks_per_sm = 10,
+                                    .prefetch_share = 0,
+                                    .read_once = true,
+                                    .uncut_share = 4};
+inline constexpr int least_wide = 64, wide_lines = 288;
+/// Which regular rows of vectors are normalised by a thread for each column.
+struct ShortColumns {
+  int least_inner, most_items;
+  int least_per_sm;  ///< Of the columns of all rows together.
+};
+
+inline constexpr ShortColumns short_columns{16, 8, 0}, many_short_columns{64, 56, 1024};
 /// A thread holds its slice in registers.
 inline constexpr Tuning sparse_tuning{256, 42 << 10, 31, 4, 16, false, 16, false, true};
 /// With increasing columns the slices can be longer, and five tiles then fill the shared memory.
@@ -152,21 +168,23 @@ inline constexpr int searchers_per_sm = 1200;
 struct DirectTuning {
   int threads;
   int blocks_per_sm;
-  int batch_bits;        ///< A thread has up to 2^this reads in flight.
-  int batch_bytes;       ///< And up to so many bytes.
-  int items_per_thread;  ///< The most light work that goes without tiles, for each resident thread.
+  int light_blocks_per_sm;  ///< Among which regular rows of light work are shared. More gain no bandwidth.
+  int batch_bits;           ///< A thread has up to 2^this reads in flight.
+  int batch_bytes;          ///< And up to so many bytes.
+  int items_per_thread;     ///< The most light work that goes without tiles, for each resident thread.
 };
 
-inline constexpr DirectTuning direct_tuning{512, 3, 4, 64, 96};
+inline constexpr DirectTuning direct_tuning{512, 3, 2, 4, 64, 96};
 
 /// Somewhat larger inputs of plain work also go without tiles, which gains 2 to 9%, if a team reads a row in
-/// one batch or a few.
+/// one batch or a few, or if a block for each row makes one wave.
 struct MiddleSizes {
   int least_columns, most_columns;
-  int items_per_thread;  ///< As in DirectTuning.
+  int items_per_thread;     ///< As in DirectTuning.
+  int least_share_of_wave;  ///< Fewer blocks than 1/this of it cannot keep the memory busy.
 };
 
-inline constexpr MiddleSizes middling{2 << 10, 32 << 10, 320};
+inline constexpr MiddleSizes middling{2 << 10, 64 << 10, 320, 3};
 
 /// How rows that are many are shared out without tiles.
 struct Teams {

@@ -98,6 +98,27 @@ struct UnboundedProduct {
   }
 };
 
+/// A plain product, which takes a fifth of the instructions, and knows whether it has stayed normal. It
+/// starts high, since most factors of a recurrence are under 1.
+template <FloatOrDouble T>
+struct WatchedProduct {
+  static constexpr int start = std::numeric_limits<T>::max_exponent / 4 * 3;
+
+  T scaled = sizeof(T) == 4 ? 0x1p96 : 0x1p768, least = scaled;
+
+  ROWBENCH_HOST_DEVICE WatchedProduct then_item(T item, bool /*joins*/) const {
+    return {scaled * item, std::fmin(least, std::fabs(scaled * item))};
+  }
+  ROWBENCH_HOST_DEVICE bool is_right() const { return least >= smallest && std::fabs(scaled) <= largest; }
+  ROWBENCH_HOST_DEVICE UnboundedProduct<T> unbounded() const {
+    const auto product = UnboundedProduct<T>::of(scaled);
+    return {product.fraction, product.exponent - start};
+  }
+
+ private:
+  static constexpr T smallest = std::numeric_limits<T>::min(), largest = std::numeric_limits<T>::max();
+};
+
 /// The fields of a tuple or a struct of two.
 template <class Pair>
 ROWBENCH_HOST_DEVICE auto first_field(const Pair& pair) {
@@ -115,13 +136,14 @@ template <class Pair>
 using SecondField = decltype(detail::second_field(std::declval<Pair>()));
 
 /// Steps of a recurrence, as the map h -> a h + b. If it `Rounds`, a h is rounded before b is added.
-template <class Pair, bool Rounds>
+template <class Pair, bool Rounds, bool IsWatched = false>
 struct UnboundedSteps {
   using Plain = Pair;
   static constexpr bool is_unbounded = true;
   using T = std::common_type_t<FirstField<Pair>, SecondField<Pair>>;
+  using Watched = UnboundedSteps<Pair, Rounds, true>;
 
-  UnboundedProduct<T> a;
+  std::conditional_t<IsWatched, WatchedProduct<T>, UnboundedProduct<T>> a;
   T b;
 
   ROWBENCH_HOST_DEVICE static UnboundedSteps of(const Pair& step) {
@@ -151,6 +173,12 @@ struct UnboundedSteps {
 /// A total that brings its own operation, as `then` and `then_item`, and converts with `of` and `plain`.
 template <class T>
 concept Unbounded = T::is_unbounded;
+
+/// One that is worth trying first with a WatchedProduct.
+template <class T>
+concept HasWatched = requires {
+  typename T::Watched;
+};
 
 template <class Op>
 inline constexpr bool multiplies = std::same_as<Op, Times>;

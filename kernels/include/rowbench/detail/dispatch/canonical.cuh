@@ -6,23 +6,6 @@
 
 namespace rowbench::detail {
 
-/// Returns `in_tiles(rows, placement)`, or `along(axis)`.
-template <bool Backward, class Layout, class InTiles, class Along>
-cudaError_t by_layout(const Layout& layout, const Execution& execution, InTiles in_tiles, Along along) {
-  if constexpr (std::same_as<Layout, Rows>) {
-    return in_tiles(layout, Adjacent<Backward>{layout.items()});
-  } else if constexpr (std::same_as<Layout, PitchedRows>) {
-    return in_tiles(layout.packed(), Pitched<Backward>::of(layout));
-  } else {
-    static_assert(std::same_as<Layout, Axis>, "the canonical order takes no VectorRows");
-    if (is_packed(layout) || execution.covers_smaller) {
-      const cudaError_t status = detail::by_layout<Backward>(layout.packed(), execution, in_tiles, along);
-      if (status != cudaSuccess || !execution.covers_smaller) return status;
-    }
-    return along(layout);
-  }
-}
-
 template <bool Backward = false, class In, class Out, class Layout, class Init, class Op>
 cudaError_t canonical_scan(In in, Out out, const Layout& layout, Init init, Op op, const Execution& execution,
                            const DeviceLimits& device = DeviceLimits::current()) {
@@ -44,6 +27,7 @@ cudaError_t canonical_scan(In in, Out out, const Layout& layout, Init init, Op o
                                      rows, device, execution);
         },
         [&](const auto& axis) {
+          static_assert(std::same_as<decltype(axis), const Axis&>, "the canonical order takes no VectorRows");
           using Job = CanonicalColumnScanJob<From, To, Op, Init, Backward>;
           return detail::launch_canonical_columns(Job{from, to, {op}, init}, axis, device, execution);
         });

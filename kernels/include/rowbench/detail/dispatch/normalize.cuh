@@ -6,22 +6,9 @@
 #include <rowbench/detail/dispatch/reduce.cuh>
 #include <rowbench/detail/dispatch/scan.cuh>
 #include <rowbench/detail/tiled/normalize_job.cuh>
+#include <rowbench/detail/vectors/short_normalize.cuh>
 
 namespace rowbench::detail {
-
-/// What is done to each row: `function(item, summarize(its total, its length))`.
-template <class Reduction, class Summarize, class Function>
-struct Normalization {
-  Reduction reduction;
-  Summarize summarize;
-  Function function;
-};
-
-template <class Init, class Op, class Term, class Summarize, class Function>
-auto normalization(Init init, Op op, Term term, Summarize summarize, Function function) {
-  return Normalization<TransformReduction<Init, Op, Term>, Summarize, Function>{
-      {{}, init, {op}, term}, summarize, function};
-}
 
 template <bool IsCanonical, class In, class Out, class Layout, class Reduction, class Summarize,
           class Function>
@@ -39,24 +26,16 @@ cudaError_t normalize_in(In in, Out out, const Layout& layout,
     return launch(Reducer{work.reduction, in, out, placement}, rows,
                   store_piece_for(rows, Reducer::Image::narrowest_bytes, device));
   };
-  if constexpr (std::same_as<Layout, Rows>) {
-    return in_tiles(layout, Adjacent<>{layout.items()});
-  } else if constexpr (std::same_as<Layout, PitchedRows>) {
-    return in_tiles(layout.packed(), Pitched<>::of(layout));
-  } else if constexpr (std::same_as<Layout, VectorRows>) {
-    static_assert(!IsCanonical, "in the canonical order, normalising takes Rows or PitchedRows");
+  return detail::by_layout<false>(layout, execution, in_tiles, [&](const auto& strided) {
+    static_assert(!IsCanonical || sizeof strided == 0,
+                  "in the canonical order, normalising takes Rows or PitchedRows");
+    const auto vectors = detail::as_vectors(strided);
+    if (!execution.covers_smaller && detail::has_short_columns(vectors, device))
+      return detail::launch_short_columns(in, out, vectors, work, execution);
     return launch(
-        VectorReduceJob<In, Out, Reduction>{work.reduction, in, out, {layout.rows.items(), layout.inner}},
-        layout);
-  } else {
-    if (is_packed(layout) || execution.covers_smaller) {
-      const cudaError_t status =
-          detail::normalize_in<IsCanonical>(in, out, layout.packed(), work, execution, device);
-      if (status != cudaSuccess || !execution.covers_smaller) return status;
-    }
-    return detail::normalize_in<IsCanonical>(in, out, VectorRows{{layout.outer, layout.length}, layout.inner},
-                                             work, execution, device);
-  }
+        VectorReduceJob<In, Out, Reduction>{work.reduction, in, out, {vectors.rows.items(), vectors.inner}},
+        vectors);
+  });
 }
 
 template <bool IsCanonical = false, class In, class Out, class Layout, class Work>

@@ -41,12 +41,6 @@ struct ScanView<Gradients<T>> {
   }
 };
 
-inline VectorRows as_vectors(const Rows& rows) { return {rows, 1}; }
-inline VectorRows as_vectors(const VectorRows& vectors) { return vectors; }
-inline VectorRows as_vectors(const Axis& axis) {
-  return is_packed(axis) ? as_vectors(axis.packed()) : VectorRows{{axis.outer, axis.length}, axis.inner};
-}
-
 /// The iterators of these two are unwrapped.
 template <class A, class B, class H, class Layout, class Init>
 cudaError_t recurrence(A a, B b, H h, const Layout& layout, Init init, const Execution& execution) {
@@ -61,7 +55,7 @@ cudaError_t recurrence_backward(A a, const H* h, G g, OfA of_a, OfB of_b, const 
                                 const Execution& execution) {
   static_assert(!std::same_as<Layout, PitchedRows>, "recurrence_backward takes no PitchedRows");
   using T = std::common_type_t<Widened<ValueOf<A>>, Widened<H>, Widened<ValueOf<G>>>;
-  const std::int64_t step = detail::as_vectors(layout).inner;
+  const std::int64_t step = detail::step_of(layout);
   return ScanCall<true, Zip<A, G, Lagged<H>>, Zip<OfA, OfB, Unused<H>>, Affine, Gradients<T>>{
       {{a, g, {h - step, h}}}, {{of_a, of_b, {}}}, {{1, 0}}, {}, execution, DeviceLimits::current()}
       .on(layout);

@@ -3,9 +3,10 @@
 
 #include <rowbench/detail/columns/column_reduce_job.cuh>
 #include <rowbench/detail/direct/direct_reduce.cuh>
-#include <rowbench/detail/dispatch/arrays.cuh>
+#include <rowbench/detail/dispatch/by_layout.cuh>
 #include <rowbench/detail/tiled/reduce_job.cuh>
 #include <rowbench/detail/vectors/vector_jobs.cuh>
+#include <rowbench/detail/vectors/wide_reduce.cuh>
 
 namespace rowbench::detail {
 
@@ -18,8 +19,9 @@ struct ReduceCall {
   const Execution& execution;
   const DeviceLimits& device;
 
-  cudaError_t on(const Rows& rows) const {
-    if constexpr (Reduction::commutes) {
+  template <class Placement>
+  cudaError_t along(const Rows& rows, Placement placement) const {
+    if constexpr (Reduction::commutes && std::same_as<Placement, Adjacent<>>) {
       using Direct = DirectJob<In, Out, Reduction>;
       const int blocks = device.resident_blocks<reduce_long_rows<Direct>>(DirectPlan::threads);
       if (execution.covers_smaller) {
@@ -29,31 +31,21 @@ struct ReduceCall {
         return detail::launch_direct(Direct{reduction, in, out}, {*plan, rows.offsets()}, device, execution);
       }
     }
-    return in_tiles(rows, Adjacent<>{rows.items()});
+    return detail::launch_rows(ReduceJob<In, Out, Reduction, Placement>{reduction, in, out, placement}, rows,
+                               device, execution);
   }
 
-  cudaError_t on(const PitchedRows& pitched) const {
-    return in_tiles(pitched.packed(), Pitched<>::of(pitched));
-  }
-
-  cudaError_t on(const Axis& axis) const {
-    if (is_packed(axis) || execution.covers_smaller) {
-      const cudaError_t status = on(axis.packed());
-      if (status != cudaSuccess || !execution.covers_smaller) return status;
-    }
+  cudaError_t across(const Axis& axis) const {
     return detail::launch_columns(ColumnReduceJob<In, Out, Reduction>{reduction, in, out}, axis, device,
                                   execution);
   }
 
-  cudaError_t on(const VectorRows& vectors) const {
+  cudaError_t across(const VectorRows& vectors) const {
+    if (vectors.inner >= least_wide)
+      return detail::launch_wide(WideReduceJob<In, Out, Reduction>{reduction, in, out}, vectors, device,
+                                 execution);
     const VectorReduceJob<In, Out, Reduction> job{reduction, in, out, {vectors.rows.items(), vectors.inner}};
     return detail::launch_rows(job, vectors, device, execution);
-  }
-
-  template <class Placement>
-  cudaError_t in_tiles(const Rows& rows, Placement placement) const {
-    return detail::launch_rows(ReduceJob<In, Out, Reduction, Placement>{reduction, in, out, placement}, rows,
-                               device, execution);
   }
 };
 
@@ -62,7 +54,10 @@ cudaError_t reduce(In in, Out out, const Layout& layout, Reduction reduction, co
                    const DeviceLimits& device = DeviceLimits::current()) {
   const ReduceCall<FirstOf<In>, FirstOf<Out>, Reduction> call{detail::first_of(in), detail::first_of(out),
                                                               reduction, execution, device};
-  return call.on(detail::resolve<true>(layout, in, out));
+  return detail::by_layout<false>(
+      detail::resolve<true>(layout, in, out), execution,
+      [&](const Rows& rows, auto placement) { return call.along(rows, placement); },
+      [&](const auto& strided) { return call.across(strided); });
 }
 
 }  // namespace rowbench::detail

@@ -3,7 +3,7 @@
 
 #include <rowbench/detail/columns/column_scan_job.cuh>
 #include <rowbench/detail/core/misuse.cuh>
-#include <rowbench/detail/dispatch/arrays.cuh>
+#include <rowbench/detail/dispatch/by_layout.cuh>
 #include <rowbench/detail/vectors/vector_jobs.cuh>
 
 namespace rowbench::detail {
@@ -23,22 +23,18 @@ struct ScanCall {
   const Execution& execution;
   const DeviceLimits& device;
 
-  cudaError_t on(const Rows& rows) const { return in_tiles(rows, Adjacent<Backward>{rows.items()}); }
-
-  cudaError_t on(const PitchedRows& pitched) const {
-    return in_tiles(pitched.packed(), Pitched<Backward>::of(pitched));
+  cudaError_t on(const auto& layout) const {
+    return detail::by_layout<Backward>(
+        layout, execution, [&](const Rows& rows, auto placement) { return in_tiles(rows, placement); },
+        [&](const auto& strided) { return across(strided); });
   }
 
-  cudaError_t on(const Axis& axis) const {
-    if (is_packed(axis) || execution.covers_smaller) {
-      const cudaError_t status = on(axis.packed());
-      if (status != cudaSuccess || !execution.covers_smaller) return status;
-    }
+  cudaError_t across(const Axis& axis) const {
     return detail::launch_columns(ColumnScanJob<In, Out, Op, Init>{in, out, {op}, init, Backward}, axis,
                                   device, execution);
   }
 
-  cudaError_t on(const VectorRows& vectors) const {
+  cudaError_t across(const VectorRows& vectors) const {
     const VectorScanJob<In, Out, Op, Init, Backward> job{
         {in, out, {op}, init, 0, {vectors.rows.items(), vectors.inner}}};
     return detail::launch_rows(job, vectors, device, execution);

@@ -47,7 +47,7 @@ class HoldingTree : public Base {
   __device__ friend int tile_drawn(const HoldingTree& tree, int ticket) {
     if (!tree.is_second_launch) return ticket;
     const int left = tree.list().count - ticket;
-    return left > 0 ? tree.deferred()[left - 1] : INT_MAX / 2;
+    return left > 0 ? tree.deferred()[left - 1] : most_tiles_in_a_launch;
   }
 
   /// Returns the counter of that launch's queue.

@@ -16,8 +16,6 @@ concept TiledJob = requires {
   typename Job::Tree;
   typename Job::Shared;
   { Job::tuning } -> std::convertible_to<Tuning>;
-  { Job::needs } -> std::convertible_to<TileNeeds>;
-  { Job::shape } -> std::convertible_to<TileShape>;
 };
 
 template <class Plan, class Tree>
@@ -46,9 +44,6 @@ struct TileScratch {
     return cuts_begin() + (has_cuts ? (tiles + 1) * sizeof(typename Plan::Cut) : 0);
   }
 };
-
-/// Each block of a looping launch draws an index past the last.
-inline constexpr int most_tiles_in_a_launch = INT_MAX / 2;
 
 /// Answers `Execution::measure_scratch_up_to`, for plans of up to `tiles`.
 template <class Plan, class Tree>

@@ -3,6 +3,8 @@
 
 #include <cooperative_groups.h>
 
+#include <climits>
+
 #include <rowbench/detail/core/search.hpp>
 #include <rowbench/detail/core/tuning.hpp>
 #include <rowbench/detail/schedule/carry_tree.cuh>
@@ -19,6 +21,9 @@ enum class Schedule {
   queued,       ///< After `prepare_tiles`, blocks take tile indices from an atomic counter.
   looping,      ///< As that, but each block takes one after another until none is left.
 };
+
+/// Each block of a looping launch draws an index past the last.
+inline constexpr int most_tiles_in_a_launch = INT_MAX / 2;
 
 /// Most plans have a cut before each tile, and most launches take the tiles in order.
 ROWBENCH_HOST_DEVICE inline auto cut_before(const auto& /*plan*/, auto tile) { return tile; }

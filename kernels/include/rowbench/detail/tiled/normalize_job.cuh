@@ -1,5 +1,6 @@
 #pragma once
 
+#include <rowbench/detail/core/normalizations.cuh>
 #include <rowbench/detail/tiled/row_engine.cuh>
 
 namespace rowbench::detail {
@@ -67,13 +68,16 @@ struct NormalizeJob : Reducer {
     if constexpr (overlays) {
       const TileImage<Out> results(image.first_array(), origin);
       const auto in_order = this->placement.in_order(results, tile);
+      // The padding is mapped as the last item is, since calls under a test would not overlap.
+      constexpr bool pads = std::same_as<decltype(items), const Image>;
+      if constexpr (pads) detail::pad_last_slice<Reducer::shape.items_per_thread>(image, tile.count);
       if (const auto slice = rows.own_slice(); slice.items != 0) {
         RowSlots<Total> next = summaries.from(rows.ends_up_to(slice.start));
         Summary summary = next[0];
-        const auto exist = opaque(slice.items), ends = opaque(slice.ends);
-        slice.for_each(items, [&](int j, const auto& value) {
-          if (has_bit(exist, j)) in_order.set(slice.start + j, call(value, summary));
-          if (has_bit(ends, j)) summary = (next = next.from(1))[0];
+        slice.for_each_marked(items, slice.ends & slice.items >> 1, [&](int j, const auto& value, bool ends) {
+          if (pads || has_bit(slice.items, j))
+            in_order.set(slice.start + j, detail::with_summary(function, value, summary.value()));
+          if (ends) summary = (next = next.from(1))[0];
         });
       }
       async_copy::fence_and_sync();
@@ -83,21 +87,10 @@ struct NormalizeJob : Reducer {
       const auto lane = rows.lane();
 #pragma unroll 4
       for (int i = lane.exists ? lane.group : tile.count; i < tile.count; i += lane.groups) {
-        detail::write_item(origin, window.place_of(i * lane.across + lane.column),
-                           call(items.get(i), summaries[rows.ends_up_to(i)]));
+        detail::write_item(
+            origin, window.place_of(i * lane.across + lane.column),
+            detail::with_summary(function, items.get(i), summaries[rows.ends_up_to(i)].value()));
       }
-    }
-  }
-
-  template <class Value>
-  __device__ auto call(const Value& value, const Summary& summary) const {
-    const auto wide = detail::convert<Widened<Value>>(value);
-    const PlainOf<Total> total = detail::plain(summary.value());
-    if constexpr (is_tuple<Value> &&
-                  !cuda::std::is_invocable_v<Function&, decltype(wide)&, decltype(total)&>) {
-      return cuda::std::apply([&](const auto&... field) { return function(field..., total); }, wide);
-    } else {
-      return function(wide, total);
     }
   }
 };

@@ -115,16 +115,23 @@ struct ReduceJob : Reduction {
 
   /// Stores the slice's total for each row that ends in it, and returns that since its last row start.
   __device__ Total walk(const Image& image, const Tile& tile, const OwnSlice& slice, RowTotal* totals) const {
-    pad_last_slice(image, tile.count);
+    // The walk takes the padding for rows of their own. That spares it a test at every step, and the operator
+    // never sees them.
+    detail::pad_last_slice<shape.items_per_thread>(image, tile.count);
     if (slice.items == 0) return blank<Total>();
     const auto heads = opaque(slice.heads | ~slice.items);
     RowTotal* next = totals;
     Total total = this->term(image.get(slice.start), slice.start);
-    slice.template for_each<1>(image, [&](int j, const auto& value) {
+    const auto step = [&](int j, const auto& value, bool is_head) {
       const Total item = this->term(value, slice.start + j);
-      if (has_bit(heads, j)) *next++ = RowTotal::of(total);
-      total = detail::with_item(this->op, total, item, has_bit(heads, j));
-    });
+      if (is_head) *next++ = RowTotal::of(total);
+      total = detail::with_item(this->op, total, item, is_head);
+    };
+    if constexpr (sizeof(Total) > 4 && sizeof(Total) >= 4 * Image::item_bytes) {  // Else it is slower.
+      slice.template for_each_marked<1>(image, heads, step);
+    } else {
+      slice.template for_each<1>(image, [&](int j, const auto& value) { step(j, value, has_bit(heads, j)); });
+    }
     constexpr int last = shape.items_per_thread - 1;
     if (has_bit(slice.ends, last)) *next = RowTotal::of(total);
     const int padding = slice.start + shape.items_per_thread - tile.count;
@@ -151,17 +158,6 @@ struct ReduceJob : Reduction {
       }
       write(row, this->close(total, begin));
     });
-  }
-
-  /// Fills the last slice with copies of an item, which the walk takes for rows of their own. That spares it
-  /// a test at every step, and the operator never sees them.
-  __device__ static void pad_last_slice(const Image& image, int count) {
-    const int last_thread = (count - 1) / shape.items_per_thread;
-    if (count == 0 || warp_index() != last_thread / warp_size) return;
-#pragma unroll 1
-    for (int i = count + lane_index(); i < (last_thread + 1) * shape.items_per_thread; i += warp_size)
-      image.set(i, image.get(0));
-    __syncwarp();
   }
 };
 

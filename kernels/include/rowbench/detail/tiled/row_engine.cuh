@@ -35,6 +35,8 @@ concept RowJob = TiledJob<Job> &&
     requires(const Job job, typename Job::Shared& shared, std::byte* slots, const typename Job::Image& image,
              const typename PlanOf<Job>::Piece& tile, const RowsOfJob<Job>& rows,
              const typename Job::Tree& tree) {
+  { Job::needs } -> std::convertible_to<TileNeeds>;
+  { Job::shape } -> std::convertible_to<TileShape>;
   job.in + job.placement.window(tile).begin;
   // The shared memory that it needs for each row that ends in a tile.
   { Job::slot_bytes } -> std::convertible_to<int>;

@@ -96,12 +96,18 @@ struct ScanJob {
   __device__ Total tail_total(const auto& image, const OwnSlice& slice) const {
     if (slice.items == 0) return blank<Total>();
     const int first = highest_bit(slice.heads | 1);
-    Total total = detail::convert<Total>(View::term(image.get(slice.start + first)));
-    const auto rest = opaque(slice.items >> first >> 1 << first << 1);
-    slice.template for_each<1>(image, [&](int j, const auto& value) {
-      if (has_bit(rest, j)) total = op.extend(total, View::term(value));
+    return op.total_of(View::term(image.get(slice.start + first)), [&](auto visit) {
+      if constexpr (HasWatched<Total>) {  // Unrolled twice, it would spill.
+        detail::for_each_in_order(
+            first + 1, highest_bit(slice.items) + 1, [&](int j) { return image.get(slice.start + j); },
+            [&](int, const auto& value) { visit(View::term(value)); });
+      } else {
+        const auto rest = opaque(slice.items >> first >> 1 << first << 1);
+        slice.template for_each<1>(image, [&](int j, const auto& value) {
+          if (has_bit(rest, j)) visit(View::term(value));
+        });
+      }
     });
-    return total;
   }
 
   __device__ void scan_slice(const auto& image, const auto& results, const OwnSlice& slice,

@@ -50,6 +50,37 @@ struct Slice {
       for_each<First + batch>(image, visit);
     }
   }
+
+  /// The same with `visit(j, value, has_bit(marks, j))`, for a visitor of many instructions. It is a loop,
+  /// and a batch in which no lane has a mark runs without tests.
+  template <int First = 0, class Image, class Visit>
+  __device__ void for_each_marked(const Image& image, Mask marks, Visit visit) const {
+    constexpr int batch = shared_batch(Image::item_bytes), rest = (Length - First) % batch;
+    const auto run = [&]<int... J>(int first, cuda::std::integer_sequence<int, J...>) {
+      const typename Image::Value values[]{image.get(start + first + J)...};
+      const auto own = static_cast<unsigned>(marks >> first) & low_bits(sizeof...(J));
+      if (__any_sync(__activemask(), own != 0)) {
+        (visit(first + J, values[J], has_bit(own, J)), ...);
+      } else {
+        (visit(first + J, values[J], false), ...);
+      }
+    };
+#pragma unroll 1
+    for (int first = First; first < Length - rest; first += batch)
+      run(first, cuda::std::make_integer_sequence<int, batch>{});
+    if constexpr (rest > 0) run(Length - rest, cuda::std::make_integer_sequence<int, rest>{});
+  }
 };
+
+/// Fills a tile's last slice with copies of its last item, for the thread that has it. Called by whole warps.
+template <int Length, class Image>
+__device__ void pad_last_slice(const Image& image, int count) {
+  const int last_thread = (count - 1) / Length;
+  if (count == 0 || warp_index() != last_thread / warp_size) return;
+#pragma unroll 1
+  for (int i = count + lane_index(); i < (last_thread + 1) * Length; i += warp_size)
+    image.set(i, image.get(count - 1));
+  __syncwarp();
+}
 
 }  // namespace rowbench::detail

@@ -4,7 +4,7 @@
 
 #include <rowbench/detail/columns/column_lane.cuh>
 #include <rowbench/detail/tiled/row_engine.cuh>
-#include <rowbench/detail/vectors/vector_plan.hpp>
+#include <rowbench/detail/vectors/launch_strips.cuh>
 
 namespace rowbench::detail {
 
@@ -100,17 +100,12 @@ cudaError_t launch_rows(const Job& job, const VectorRows& vectors, const DeviceL
                 "the value type is too large for rows of vectors");
   if (!vectors.valid()) return cudaErrorInvalidValue;
   if (vectors.inner == 0) return with_scratch(execution, 0, [](void*) { return cudaSuccess; });
-  const Rows& rows = vectors.rows;
   const TileShape shape = Job::needs.shape_on(device.architecture_of<fold_rows<Job>>());
   const Strips strips =
       Strips::of(vectors.inner, shape, Job::Image::narrowest_bytes, Job::tuning.uncut_share,
                  [](int pitch) { return pitch * Job::slot_bytes + int{sizeof(std::int64_t)}; });
-  if (execution.covers_smaller) {
-    return measure_up_to<TilePlan, typename Job::Tree>(
-        TilePlan::most_tiles(rows, strips.room) * vectors.inner, execution);
-  }
-  return detail::launch_tiles<fold_rows<Job>>(job, PlanOf<Job>(rows, strips), shape.threads, device,
-                                              execution);
+  return detail::launch_strips<fold_rows<Job>, PlanOf<Job>>(job, vectors.rows, strips, shape.threads, device,
+                                                            execution);
 }
 
 }  // namespace rowbench::detail

@@ -53,6 +53,14 @@ struct Strips {
               {lines, per_row, 1, 1, 1, uncut, false, 1}};
     }
   }
+
+  /// For a block with a thread for each column, which keeps no tile in shared memory.
+  static Strips wide(std::int64_t inner) {
+    const auto count = ceil_div<std::int64_t>(inner, wide_tuning.threads);
+    const int width = round_up(static_cast<int>(ceil_div(inner, count)), warp_size);
+    return {
+        inner, count, width, width, {wide_lines, 1, 1, 1, 1, wide_lines / wide_tuning.uncut_share, false, 1}};
+  }
 };
 
 template <bool Backward>
