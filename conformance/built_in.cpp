@@ -1,4 +1,5 @@
 // The built-in primitives, with the shapes that their suites have.
+#include "conformance/primitives/compiled.hpp"
 #include "conformance/primitives/normalize/variants.hpp"
 #include "conformance/primitives/scan/variants.hpp"
 #include "conformance/primitives/sparse_sum/variants.hpp"
@@ -135,8 +136,11 @@ void provide_part(Catalog& catalog);
 Catalog Catalog::built_in() {
   Catalog catalog;
   for (const auto declare : {declare_scan, declare_tuple_scan, declare_transform_reduce, declare_transform,
-                             declare_sparse_sum, declare_normalize})
-    add_canonical_orders(catalog.add(declare()));
+                             declare_sparse_sum, declare_normalize}) {
+    Primitive& primitive = catalog.add(declare());
+    add_canonical_orders(primitive);
+    add_compiled(primitive);
+  }
   [&]<int... Number>(std::integer_sequence<int, Number...>) { (provide_part<Number>(catalog), ...); }
   (std::make_integer_sequence<int, ROWBENCH_GPU_PARTS>{});
   return catalog;

@@ -1,4 +1,4 @@
-# The module rowbench._native, which calls the implementations that the program has.
+# The module rowbench._native, which calls the compiled table.
 if(NOT ROWBENCH_WHEEL)
   find_program(ROWBENCH_TEST_PYTHON python3)
   set(needs "nanobind, numpy, scipy, pytest, hypothesis")
@@ -14,12 +14,9 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARI
                 OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 find_package(nanobind CONFIG REQUIRED)
 
-nanobind_add_module(_native NOMINSIZE NB_SUPPRESS_WARNINGS native/module.cpp native/operation.cpp)
-target_link_libraries(_native PRIVATE rowbench_conformance)
-if(ROWBENCH_HAS_CUDA)
-  target_sources(_native PRIVATE native/offset_check.cu)
-  target_link_libraries(_native PRIVATE rowbench::kernels)
-endif()
+nanobind_add_module(_native NOMINSIZE NB_SUPPRESS_WARNINGS native/module.cpp)
+target_link_libraries(_native PRIVATE rowbench_compiled)
+target_include_directories(_native PRIVATE ${PROJECT_SOURCE_DIR})
 # A framework in the same process has a CUDA runtime of its own.
 target_link_options(_native PRIVATE LINKER:--exclude-libs,ALL LINKER:--as-needed)
 set_target_properties(_native PROPERTIES INSTALL_RPATH $ORIGIN/lib/rowbench)

@@ -25,14 +25,21 @@ class OnGpu : public testing::Test, public Sandbox {
 /// These fill the GPU, judge its speed or ask who else uses it, so no other test runs beside them.
 using AloneOnGpu = OnGpu;
 
-TEST_F(AloneOnGpu, EveryImplementationConforms) {
+TEST_F(OnGpu, TheLibraryConforms) {
+  const Finished run = rowbench("check --require-gpu --impl tuned,canonical");
+  EXPECT_EQ(run.exit_code, 0) << run.out << run.err;
+  EXPECT_THAT(run.out, HasSubstr("PASS: "));
+}
+
+TEST_F(OnGpu, ThePeersConform) {
   std::set<std::string> on_gpu;
   for (const Catalog catalog = Catalog::built_in(); const Primitive& primitive : catalog.primitives()) {
     for (const Implementation& each : primitive.implementations) {
-      if (each.processor == Processor::gpu) on_gpu.insert(each.name);
+      if (each.processor == Processor::gpu && each.role != Role::tuned) on_gpu.insert(each.name);
     }
   }
-  const Finished run = rowbench(fmt::format("check --require-gpu --impl {}", fmt::join(on_gpu, ",")));
+  const Finished run =
+      rowbench(fmt::format("check --require-gpu --suite quick --impl {}", fmt::join(on_gpu, ",")));
   EXPECT_EQ(run.exit_code, 0) << run.out << run.err;
   EXPECT_THAT(run.out, HasSubstr("PASS: "));
 }

@@ -1,11 +1,11 @@
 #include <fmt/format.h>
+#include <host/parallel.hpp>
 
 #include <cstring>
 
 #include "conformance/device/device.hpp"
 #include "conformance/device/host_memory.hpp"
 #include "conformance/model/errors.hpp"
-#include "reference/host/parallel.hpp"
 
 namespace rowbench::suite {
 namespace {

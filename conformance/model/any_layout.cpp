@@ -1,8 +1,8 @@
 #include "conformance/model/any_layout.hpp"
 
-#include <cstring>
+#include <host/parallel.hpp>
 
-#include "reference/host/parallel.hpp"
+#include <cstring>
 
 namespace rowbench::suite {
 namespace {

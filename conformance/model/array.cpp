@@ -1,5 +1,6 @@
 #include "conformance/model/array.hpp"
 
+#include <host/parallel.hpp>
 #include <malloc.h>
 #include <sys/mman.h>
 
@@ -7,8 +8,6 @@
 #include <cstdlib>
 #include <cstring>
 #include <new>
-
-#include "reference/host/parallel.hpp"
 
 namespace rowbench::suite {
 namespace {

@@ -19,11 +19,6 @@ struct WrongValues : WrongResult {
   using WrongResult::WrongResult;
 };
 
-/// A sparse sum reports that its operands' columns are out of order.
-struct UnsortedColumns : WrongResult {
-  using WrongResult::WrongResult;
-};
-
 /// A CUDA call failed. The process may be unable to use the GPU again.
 struct GpuError : std::runtime_error {
   using std::runtime_error::runtime_error;

@@ -88,6 +88,7 @@ struct Promises {
 
 /// All promises except batch_invariant, monotone and canonical.
 inline constexpr Promises usual_promises{true, true, true, true, true, true, true, true, true};
+inline constexpr Promises host_promises{.reproducible = true, .subnormals = true, .reusable = true};
 
 struct Implementation {
   std::string name;

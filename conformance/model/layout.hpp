@@ -1,5 +1,7 @@
 #pragma once
 
+#include <compiled/table.hpp>
+
 #include <cstdint>
 #include <vector>
 
@@ -10,14 +12,7 @@ namespace rowbench::suite {
 /// How a workload's rows lie in its buffers, and how a call is told where they begin. Inputs, answers and the
 /// reference know nothing of this: they always have one row after another.
 struct Layout {
-  enum class Kind {
-    adjacent,  ///< One row after another; ragged ones have offsets.
-    axis,      ///< `AxLxI`: along the middle axis of a C-ordered array. Row a I + i is [a, :, i].
-    pitched,   ///< `RxC:pitchP`: with a gap after each row but the last.
-    flags,     ///< Adjacent, with a byte for each item, which is 1 where a row begins and otherwise 0.
-    keys,      ///< Adjacent, with an `i32` for each item, which changes where a row begins.
-    vectors,   ///< `:innerF`: ragged rows of vectors. Row r F + f is column f of row r.
-  };
+  using Kind = compiled::Layout;
 
   Kind kind = Kind::adjacent;
   std::int64_t inner = 1;  ///< How far apart the items of a row are: I along an axis, or F.

@@ -1,10 +1,10 @@
 #include "conformance/model/row_layout.hpp"
 
+#include <host/parallel.hpp>
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
-
-#include "reference/host/parallel.hpp"
 
 namespace rowbench::suite {
 namespace {
@@ -28,12 +28,6 @@ RowLayout::RowLayout(const std::vector<std::int64_t>& offsets)
     : count_(std::ssize(offsets) - 1), offsets_(Type::i64, std::ssize(offsets)) {
   std::copy(offsets.begin(), offsets.end(), offsets_.data<std::int64_t>());
   find_longest();
-}
-
-RowLayout RowLayout::ragged_elsewhere(std::int64_t count, std::int64_t items) {
-  RowLayout rows(count, 0);
-  rows.items_elsewhere_ = items;
-  return rows;
 }
 
 RowLayout RowLayout::draw(const Shape& shape, Random random) {

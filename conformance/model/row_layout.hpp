@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "conformance/model/array.hpp"
 #include "conformance/model/random.hpp"
 #include "conformance/model/shape.hpp"
@@ -15,14 +13,12 @@ class RowLayout {
   RowLayout(std::int64_t count, std::int64_t columns) : count_(count), columns_(columns), longest_(columns) {}
   /// Ragged rows. The offsets start at 0 and never decrease.
   explicit RowLayout(const std::vector<std::int64_t>& offsets);
-  /// Ragged rows whose offsets only a GPU has. They can be counted, and nothing else.
-  static RowLayout ragged_elsewhere(std::int64_t count, std::int64_t items);
   /// Draws the rows of any shape but `example`.
   static RowLayout draw(const Shape& shape, Random random);
 
   std::int64_t count() const { return count_; }
-  std::int64_t items() const { return items_elsewhere_ ? *items_elsewhere_ : begin(count_); }
-  bool ragged() const { return offsets_.count() > 0 || items_elsewhere_; }
+  std::int64_t items() const { return begin(count_); }
+  bool ragged() const { return offsets_.count() > 0; }
   /// The length of every row, unless they are ragged.
   std::int64_t columns() const { return columns_; }
   std::int64_t begin(std::int64_t row) const { return all().begin(row); }
@@ -54,7 +50,6 @@ class RowLayout {
   std::int64_t columns_ = 0;
   std::int64_t longest_ = 0;
   Array offsets_;
-  std::optional<std::int64_t> items_elsewhere_;
 };
 
 }  // namespace rowbench::suite

@@ -1,13 +1,11 @@
-// The variants that have a canonical order: its statement for each, and the implementation `host_canonical`.
+// The statement of the canonical order, for each variant that has one.
 #include "reference/canonical.hpp"
 
-#include <rowbench/host_canonical.hpp>
+#include <rowbench/canonical_affine.hpp>
 
-#include "conformance/model/any_layout.hpp"
 #include "conformance/model/catalog.hpp"
 #include "conformance/verify/error_bound.hpp"
 #include "reference/arithmetic.hpp"
-#include "reference/host/parallel.hpp"
 
 namespace rowbench::suite {
 namespace {
@@ -97,26 +95,8 @@ void by_definition(Gives gives, bool from_row_end, const Arguments& call, refere
   }
 }
 
-template <class Form>
-void by_library(Gives gives, bool from_row_end, const Arguments& call, reference::Rows all) {
-  const Form form(call);
-  const typename Form::Op op;
-  const typename Form::Value zero{};
-  host::for_each_row(all, [&](std::int64_t row, std::int64_t begin, std::int64_t end) {
-    const Rows one(1, end - begin);
-    const std::int64_t first = place_in_row(all, row, 0, from_row_end), step = from_row_end ? -1 : 1;
-    const auto read = [&](std::int64_t i) { return form.read(first + i * step); };
-    const auto write = [&](std::int64_t i, auto value) { form.write(first + i * step, value); };
-    if (gives == Gives::inclusive) host_canonical::inclusive_scan_with(read, write, one, op);
-    if (gives == Gives::exclusive) host_canonical::exclusive_scan_with(read, write, one, zero, op);
-    if (gives == Gives::totals)
-      host_canonical::reduce_with(
-          read, [&](std::int64_t, auto total) { form.write(row, total); }, one, zero, op);
-  });
-}
-
 template <template <class> class Form>
-void add_order(Variant& variant, Implementation& on_host) {
+void add_order(Variant& variant) {
   const Gives gives = variant.outputs.front().extent == Output::Extent::rows ? Gives::totals
                       : variant.running_sums == reference::Scan::exclusive   ? Gives::exclusive
                                                                              : Gives::inclusive;
@@ -124,33 +104,18 @@ void add_order(Variant& variant, Implementation& on_host) {
     const Type type = type_of(tag);
     if (!variant.reference.contains(type)) return;
     variant.canonical[type] = std::bind_front(by_definition<Form<T>>, gives, variant.from_row_end);
-    on_host.calls[{variant.name, type}] = on_any_layout(
-        std::bind_front(by_library<Form<T>>, gives, variant.from_row_end), variant, type, Threads::all);
   });
 }
 
 }  // namespace
 
 void add_canonical_orders(Primitive& primitive) {
-  Implementation on_host{.name = "host_canonical",
-                         .role = Role::host,
-                         .processor = Processor::cpu,
-                         .promises = {.reproducible = true,
-                                      .in_place = true,
-                                      .subnormals = true,
-                                      .reusable = true,
-                                      .batch_invariant = true,
-                                      .monotone = true,
-                                      .canonical = true},
-                         .layouts = primitive.layouts,
-                         .is_timed_only_if_named = true};
   for (Variant& variant : primitive.variants) {
-    if (variant.canonical_terms == CanonicalTerms::items) add_order<Terms>(variant, on_host);
-    if (variant.canonical_terms == CanonicalTerms::products) add_order<Products>(variant, on_host);
-    if (variant.canonical_terms == CanonicalTerms::pairs) add_order<Pairs>(variant, on_host);
-    if (variant.canonical_terms == CanonicalTerms::steps) add_order<Steps>(variant, on_host);
+    if (variant.canonical_terms == CanonicalTerms::items) add_order<Terms>(variant);
+    if (variant.canonical_terms == CanonicalTerms::products) add_order<Products>(variant);
+    if (variant.canonical_terms == CanonicalTerms::pairs) add_order<Pairs>(variant);
+    if (variant.canonical_terms == CanonicalTerms::steps) add_order<Steps>(variant);
   }
-  if (!on_host.calls.empty()) primitive.implement(std::move(on_host));
 }
 
 }  // namespace rowbench::suite

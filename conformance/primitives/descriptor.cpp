@@ -19,7 +19,7 @@ void add_variant(Primitive& primitive, Variant variant, const std::vector<std::o
       primitive.implement({.name = "host",
                            .role = Role::host,
                            .processor = Processor::cpu,
-                           .promises = {.reproducible = true, .subnormals = true, .reusable = true},
+                           .promises = host_promises,
                            .layouts = primitive.layouts});
     }
     primitive.implementations.front().calls[{variant.name, typed.type}] =

@@ -2,12 +2,14 @@
 // types. That source defines `provide_on_gpu(catalog, variant, type)`.
 #pragma once
 
+#include <compiled/gpu/offer.cuh>
+
 #include "conformance/primitives/descriptor.hpp"
 #include "conformance/primitives/on_gpu.cuh"
 
 namespace rowbench::suite {
 
-/// Registers the built-in implementations of one variant on one type.
+/// Registers the peers of one variant on one type.
 template <class P, class V, class T>
 struct Offers {
   static constexpr bool is_only_type = std::same_as<typename V::ValueTypes, Types<T>>;
@@ -17,13 +19,6 @@ struct Offers {
                                                           : has_type<T>(CommonTypes{}) || is_only_type);
   static constexpr bool peers_have_layouts = std::same_as<T, float>;
   static constexpr bool leads = index_in<V>(typename P::Variants{}) == 0, is_first = ROWBENCH_PEERS && leads;
-
-  /// Four types have an axis. They have the other layouts in the first variant, and the other variants in
-  /// one. The first variant also has an axis in `i64`, to which Python widens sums.
-  static constexpr bool is_common = has_type<T>(CommonTypes::With<__nv_bfloat16>{});
-  static constexpr Reach reach = std::same_as<T, float> || is_only_type || (is_common && leads)
-                                     ? Reach::all()
-                                     : Reach{.axis = is_common || (std::same_as<T, std::int64_t> && leads)};
 
   Catalog& catalog;
 
@@ -42,31 +37,16 @@ struct Offers {
     return bound;
   }
 
-  /// By the variant's `run_tuned(variant, rows, execution, buffers...)`; and where it has a canonical
-  /// order, by `run_canonical`.
-  template <Reach Most = Reach{}>
-  void tuned() const {
-    library<Most>(tuned_implementation(), [](const auto& rows, const Execution& on, auto*... buffers) {
-      return run_tuned(V{}, rows, on, buffers...);
-    });
-    if constexpr (is_float(type_of(Tag<T>{})) && HasCanonicalOrder<V>) {
-      library<Reach{.axis = true, .pitched = true}>(
-          canonical_implementation(), [](const auto& rows, const Execution& on, auto*... buffers) {
-            return run_canonical(V{}, rows, on, buffers...);
-          });
-    }
-  }
-
-  /// By `run(rows, execution, buffers...)`.
-  template <Reach Most>
-  void library(Implementation wanted, auto run) const {
-    wanted.layouts = Most.layouts();
-    provide<V>(
-        binding(wanted, (Most & reach).layouts()), Types<T>{}, [=](const Arguments& a, auto*... buffers) {
-          return library_call(a, [=, all = LibraryRows(a)](const Execution& on) {
-            return all.pass<(Most & reach)>([&](const auto& rows) { return run(rows, on, buffers...); });
-          });
-        });
+  /// `tuned` for a variant that the compiled table lacks, by `run(rows, execution, buffers...)`.
+  template <compiled::Reach Most>
+  void tuned(auto run) const {
+    provide<V>(binding({.name = "tuned", .role = Role::tuned, .promises = usual_promises}, layouts_of(Most)),
+               Types<T>{}, [=](const Arguments& a, auto*... buffers) {
+                 return library_call(a, [=, call = compiled_call(a)](const Execution& on) {
+                   return compiled::with_rows<Most>(
+                       call, [&](const auto& rows) { return run(rows, on, buffers...); });
+                 });
+               });
   }
 
   /// By `prepare(arguments, task_of(variant, buffers...))`.

@@ -1,12 +1,11 @@
-// The GPU implementations of a variant whose `task_of` is a ScanTask.
+// The peers of a variant whose `task_of` is a ScanTask.
 #pragma once
 
 #include <thrust/iterator/reverse_iterator.h>
 
 #include <baselines/cub_scan.cuh>
 #include <baselines/thrust_scan.cuh>
-#include <rowbench/canonical.cuh>
-#include <rowbench/scan.cuh>
+#include <rowbench/operators.cuh>
 
 #include "conformance/primitives/parts.cuh"
 #include "conformance/primitives/peer_layouts.cuh"
@@ -15,33 +14,6 @@ namespace rowbench::suite {
 
 template <class V>
 concept ScansFromEnd = V::from_row_end;
-
-/// The library's call for a task.
-template <class V, class Task>
-cudaError_t run_scan(const Task& task, const auto& rows, const Execution& on) {
-  if constexpr (ScansFromEnd<V> && Task::inclusive) {
-    return rowbench::reverse_inclusive_scan(task.in, task.out, rows, task.op, on);
-  } else if constexpr (ScansFromEnd<V>) {
-    return rowbench::reverse_exclusive_scan(task.in, task.out, rows, task.init, task.op, on);
-  } else if constexpr (Task::inclusive) {
-    return rowbench::inclusive_scan(task.in, task.out, rows, task.op, on);
-  } else {
-    return rowbench::exclusive_scan(task.in, task.out, rows, task.init, task.op, on);
-  }
-}
-
-template <class V, class Task>
-cudaError_t run_canonical_scan(const Task& task, auto op, const auto& rows, const Execution& on) {
-  if constexpr (ScansFromEnd<V> && Task::inclusive) {
-    return canonical::reverse_inclusive_scan(task.in, task.out, rows, op, on);
-  } else if constexpr (ScansFromEnd<V>) {
-    return canonical::reverse_exclusive_scan(task.in, task.out, rows, task.init, op, on);
-  } else if constexpr (Task::inclusive) {
-    return canonical::inclusive_scan(task.in, task.out, rows, op, on);
-  } else {
-    return canonical::exclusive_scan(task.in, task.out, rows, task.init, op, on);
-  }
-}
 
 /// Returns `prepare(arguments, task)` for a forward scan of rows that have a length or offsets.
 template <class V, class Task>
@@ -71,7 +43,6 @@ void provide_scans(Catalog& catalog) {
   using Kind = Layout::Kind;
   using Offer = Offers<P, V, T>;
   const Offer offer{catalog};
-  offer.template tuned<Reach::all()>();
   offer.peer("thrust", [](auto& a, auto task) {
     return as_forward<V>(a, task, [](const auto& b, auto forward) { return thrust_scan_by_key(b, forward); });
   });

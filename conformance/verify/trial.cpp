@@ -1,9 +1,10 @@
 #include "conformance/verify/trial.hpp"
 
+#include <host/parallel.hpp>
+
 #include "conformance/model/errors.hpp"
 #include "conformance/verify/error_bound.hpp"
 #include "conformance/verify/oracle.hpp"
-#include "reference/host/parallel.hpp"
 
 namespace rowbench::suite {
 namespace {
@@ -18,7 +19,12 @@ void compute(const RowFunction& function, const Workload& workload, const Proble
   }
   for (const Array& array : outputs) arguments.outputs.push_back(array.data<void>());
   if (workload.primitive->independent_rows) {
-    host::for_each_part(arguments.rows().all(), [&](reference::Rows part) { function(arguments, part); });
+    const reference::Rows all = arguments.rows().all();
+    const Rows rows = all.offsets != nullptr ? Rows(all.offsets, all.last, arguments.rows().items())
+                                             : Rows(all.last, all.columns);
+    host::for_each_part({rows}, [&](const host::Part& part) {
+      function(arguments, all.part(part.first_row, part.last_row));
+    });
   } else {
     function(arguments, arguments.rows().all());
   }

@@ -11,12 +11,14 @@ using Recurrences = GpuTest;
 using Values = std::vector<unsigned>;
 
 /// The reference has no initial state, which is the same as a first step to it.
-template <class Drawn>
+template <class Drawn, Direction Steps = Direction::forward>
 void expect_states_and_gradients() {
   for_trials(25, [](Dice& dice) {
     const Drawn drawn(dice);
-    const Packing& packing = drawn.packing;
+    Packing packing = drawn.packing;
     const reference::Rows rows = packing.rows();
+    for (int row = 0; Steps == Direction::reverse && row < rows.last; ++row)
+      std::reverse(packing.places.begin() + rows.begin(row), packing.places.begin() + rows.end(row));
     const bool has_initial = dice.below(2) == 0;
     const auto draw = [&] { return odd_values<unsigned>(dice, packing.extent); };
     const Values a = draw(), b = draw(), of_h = draw(), before = draw(),
@@ -39,14 +41,14 @@ void expect_states_and_gradients() {
     const Shifted out_h(dice, before), out_of_a(dice, before), out_of_b(dice, before),
         of_states(dice, initial);
     if (has_initial) {
-      ASSERT_CUDA(recurrence(in_a.get(), in_b.get(), states.get(), out_h.get(), drawn.layout));
-      ASSERT_CUDA(recurrence_backward(in_a.get(), states.get(), out_h.get(), in_of_h.get(), out_of_a.get(),
-                                      out_of_b.get(), of_states.get(), drawn.layout));
+      ASSERT_CUDA(recurrence<Steps>(in_a.get(), in_b.get(), states.get(), out_h.get(), drawn.layout));
+      ASSERT_CUDA(recurrence_backward<Steps>(in_a.get(), states.get(), out_h.get(), in_of_h.get(),
+                                             out_of_a.get(), out_of_b.get(), of_states.get(), drawn.layout));
       EXPECT_TRUE(same(of_states.read(), of_initial));
     } else {
-      ASSERT_CUDA(recurrence(in_a.get(), in_b.get(), out_h.get(), drawn.layout));
-      ASSERT_CUDA(recurrence_backward(in_a.get(), out_h.get(), in_of_h.get(), out_of_a.get(), out_of_b.get(),
-                                      drawn.layout));
+      ASSERT_CUDA(recurrence<Steps>(in_a.get(), in_b.get(), out_h.get(), drawn.layout));
+      ASSERT_CUDA(recurrence_backward<Steps>(in_a.get(), out_h.get(), in_of_h.get(), out_of_a.get(),
+                                             out_of_b.get(), drawn.layout));
     }
     EXPECT_TRUE(same(out_h.read(), packing.unpack(h, before)));
     EXPECT_TRUE(same(out_of_a.read(), packing.unpack(of_a, before)));
@@ -57,6 +59,12 @@ void expect_states_and_gradients() {
 TEST_F(Recurrences, OfRows) { expect_states_and_gradients<DrawnRows>(); }
 TEST_F(Recurrences, AlongAnAxis) { expect_states_and_gradients<DrawnAxis>(); }
 TEST_F(Recurrences, OfVectors) { expect_states_and_gradients<DrawnVectors>(); }
+
+TEST_F(Recurrences, InReverse) {
+  expect_states_and_gradients<DrawnRows, Direction::reverse>();
+  expect_states_and_gradients<DrawnAxis, Direction::reverse>();
+  expect_states_and_gradients<DrawnVectors, Direction::reverse>();
+}
 
 TEST_F(Recurrences, AStateOfFloatsIsNotRoundedToTheResultsType) {
   const Buffer<__nv_bfloat16> a(std::vector<__nv_bfloat16>{1, 1}), b(std::vector<__nv_bfloat16>{0, -256}),

@@ -6,7 +6,7 @@
 
 #include <cstdint>
 
-namespace rowbench::suite::python {
+namespace rowbench::python {
 
 /// The table of version 1, as far as it is used.
 struct Exchange {
@@ -30,4 +30,4 @@ struct Exchange {
   }
 };
 
-}  // namespace rowbench::suite::python
+}  // namespace rowbench::python

@@ -1,133 +1,83 @@
-#include <fmt/format.h>
-#include <fmt/ranges.h>
+// Calls the compiled table on Python's arrays. The package has checked their shapes and types.
+#include <compiled/table.hpp>
 #include <nanobind/nanobind.h>
-#include <nanobind/ndarray.h>
 #include <nanobind/stl/string_view.h>
-#include <nanobind/stl/tuple.h>
 
-#include <algorithm>
 #include <bit>
 
-#include "python/native/exchange.hpp"
-#include "python/native/operation.hpp"
+#include "python/native/loan.hpp"
 
-namespace rowbench::suite::python {
+namespace rowbench::python {
 namespace {
 
-namespace nb = nanobind;
-
-Type element_type(nb::dlpack::dtype dtype) {
-  constexpr std::array kinds{"i", "u", "f", "handle", "bf", "complex", "bool"};  // By DLPack's code.
-  const std::string name =
-      (dtype.code < kinds.size() ? kinds[dtype.code] : "other") + std::to_string(dtype.bits);
-  const auto* found = std::ranges::find(type_names, name);
-  if (found == type_names.end() || dtype.lanes != 1)
-    throw WrongType(
-        fmt::format("an array has the type {}; the choices are {}", name, fmt::join(type_names, ", ")));
-  return static_cast<Type>(found - type_names.begin());
+void require(bool holds, const char* complaint) {
+  if (!holds) throw std::invalid_argument(complaint);
 }
 
-void* data_of(const nb::dlpack::dltensor& array) {
-  return static_cast<std::byte*>(array.data) + array.byte_offset;
+Rows ragged_rows(const Borrowed& offsets, const Borrowed& items) {
+  const std::int64_t count = offsets.shape[0] - 1;
+  if (offsets.element_bytes == 4)
+    return {reinterpret_cast<const std::int32_t*>(offsets.data), count, items.shape[0]};
+  return {reinterpret_cast<const std::int64_t*>(offsets.data), count, items.shape[0]};
 }
 
-Borrowed borrowed_from(const nb::dlpack::dltensor& array) {
-  const int device = array.device.device_type;
-  const bool on_gpu = device == nb::device::cuda::value || device == nb::device::cuda_managed::value;
-  if (!on_gpu && device != nb::device::cpu::value && device != nb::device::cuda_host::value)
-    throw std::invalid_argument(
-        fmt::format("an array is on DLPack's device type {}, not the CPU or CUDA", device));
-  const auto rank = static_cast<std::size_t>(array.ndim);
-  return {data_of(array),
-          element_type(array.dtype),
-          on_gpu ? array.device.device_id : -1,
-          {array.shape, rank},
-          {array.strides, rank}};
+void place_rows(compiled::Call& call, const Borrowed& items, std::span<const Borrowed> offsets,
+                std::size_t axis) {
+  const std::int64_t inner = product_of(items.shape.subspan(axis + 1));
+  call.shape = {offsets.empty() ? Rows(product_of(items.shape.first(axis)), items.shape[axis])
+                                : ragged_rows(offsets[0], items),
+                inner};
+  if (inner != 1) call.layout = offsets.empty() ? compiled::Layout::axis : compiled::Layout::vectors;
 }
 
-/// Keeps a call's arrays alive.
-class Loan {
- public:
-  /// Unless it is None, `exporter` is quicker than the arrays' own method: their type's exchange table, or a
-  /// function that gives a DLPack capsule.
-  explicit Loan(nb::handle exporter)
-      : exporter_(exporter),
-        exchange_(nb::isinstance<nb::capsule>(exporter) ? Exchange::in(nb::borrow<nb::capsule>(exporter))
-                                                        : nullptr) {}
-
-  std::vector<Borrowed> borrow(const nb::list& objects, bool to_write) {
-    std::vector<Borrowed> all;
-    all.reserve(objects.size());
-    for (const nb::handle object : objects) all.push_back(borrowed_from(describe(object, to_write)));
-    return all;
-  }
-
-  void* scratch(nb::object array) { return data_of(describe(scratch_.emplace_back(std::move(array)), true)); }
-
- private:
-  nb::dlpack::dltensor describe(nb::handle object, bool to_write) {
-    if (exchange_ != nullptr) return exchange_->description_of(object);
-    const nb::ndarray<nb::ro>& array = imported_.emplace_back(
-        imported(nb::isinstance<nb::callable>(exporter_) ? exporter_(object) : nb::borrow(object), to_write));
-    return {const_cast<void*>(array.data()),
-            {array.device_type(), array.device_id()},
-            static_cast<std::int32_t>(array.ndim()),
-            array.dtype(),
-            const_cast<std::int64_t*>(array.shape_ptr()),
-            const_cast<std::int64_t*>(array.stride_ptr())};
-  }
-
-  static nb::ndarray<nb::ro> imported(nb::handle object, bool to_write) {
-    if (nb::ndarray<> writable; to_write && nb::try_cast(object, writable, false))
-      return nb::ndarray<nb::ro>(writable);
-    nb::ndarray<nb::ro> array;
-    if (!nb::try_cast(object, array, false))
-      throw WrongType(fmt::format("a {} is no array of numbers in this machine's byte order",
-                                  nb::inst_name(object).c_str()));
-    if (to_write) throw std::invalid_argument("out is read-only");
-    return array;
-  }
-
-  nb::handle exporter_;
-  const Exchange* exchange_;
-  std::vector<nb::ndarray<nb::ro>> imported_;
-  std::vector<nb::object> scratch_;
-};
-
-using Task = std::tuple<std::string_view, std::string_view, std::size_t, bool>;
-
-bool has_kernel_for(const Task& task, std::string_view type, bool on_gpu, bool on_last_axis) {
-  const auto [primitive, variant, axis, canonical] = task;
-  return has_kernel({primitive, variant, canonical}, type, on_gpu,
-                    on_last_axis ? Layout::Kind::adjacent : Layout::Kind::axis);
-}
-
-bool run(const Task& task, const nb::list& inputs, const nb::list& outputs, const nb::list& offsets,
-         bool repeats, std::uintptr_t stream, nb::handle exporter, const nb::callable& allocate_beside) try {
-  const auto [primitive, variant, axis, canonical] = task;
+/// The last output may be input `in_place`, if that is not negative.
+bool run(const compiled::Kernel& kernel, const nb::list& inputs, const nb::list& outputs,
+         const nb::list& offsets, std::size_t axis, double epsilon, int in_place, bool repeats,
+         std::uintptr_t stream, nb::handle exporter, nb::handle allocate_beside) {
   Loan loan(exporter);
-  const std::function<bool(Stream)> launch =
-      prepare({primitive, variant, canonical, axis, loan.borrow(inputs, false), loan.borrow(outputs, true),
-               loan.borrow(offsets, false), repeats},
-              [&](std::size_t bytes) {
-                return bytes == 0 ? nullptr : loan.scratch(allocate_beside(inputs[0], bytes));
-              });
+  const std::span<const Borrowed> read = loan.borrow(inputs, false), rows = loan.borrow(offsets, false),
+                                  written = loan.borrow(outputs, true);
+  for (const Borrowed& array : loan.all()) {
+    require(array.gpu == read[0].gpu && (array.gpu >= 0) == kernel.key.on_gpu,
+            "the arrays must all be on one device");
+    require(std::bit_cast<std::uintptr_t>(array.data) % array.element_bytes == 0,
+            "an array is not aligned to its type");
+    for (const Borrowed& output : written) {
+      const bool is_in_place = in_place >= 0 && &array == &read[in_place] && &output == &written.back() &&
+                               array.bytes() == output.bytes();
+      require(&array == &output || is_in_place || !array.overlaps(output), "out overlaps another argument");
+    }
+  }
+
+  compiled::Call call{.epsilon = epsilon, .columns = repeats ? Columns::repeating : Columns::increasing};
+  place_rows(call, read[0], rows, axis);
+  if (rows.size() > 1) call.other_rows = ragged_rows(rows[1], read[2]);
+  std::ranges::transform(read, call.inputs.begin(), &Borrowed::data);
+  std::ranges::transform(written, call.outputs.begin(), &Borrowed::data);
   const nb::gil_scoped_release others_may_run;
-  return launch(std::bit_cast<Stream>(stream));
-} catch (const WrongType& error) {
-  throw nb::type_error(error.what());
-} catch (const Unsupported& error) {
-  PyErr_SetString(PyExc_NotImplementedError, error.what());
-  throw nb::python_error();
+  return compiled::run_checked(kernel, call, std::bit_cast<CUstream_st*>(stream),
+                               [&](std::size_t bytes, void*& memory) {
+                                 const nb::gil_scoped_acquire python;
+                                 memory = loan.scratch(allocate_beside(inputs[0], bytes));
+                               });
 }
 
 }  // namespace
-}  // namespace rowbench::suite::python
+}  // namespace rowbench::python
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the macro's own.
 NB_MODULE(_native, bound) {
-  using nanobind::arg;
-  bound.def("has_kernel", rowbench::suite::python::has_kernel_for);
-  bound.def("run", rowbench::suite::python::run, arg(), arg(), arg(), arg(), arg(), arg(), arg().none(),
-            arg());
+  using nanobind::arg, rowbench::compiled::Kernel;
+  nanobind::class_<Kernel>(bound, "Kernel")
+      .def_prop_ro("has_axis", [](const Kernel& kernel) { return kernel.reach.axis; })
+      .def_prop_ro("has_vectors", [](const Kernel& kernel) { return kernel.reach.vectors; })
+      .def("run", rowbench::python::run, arg(), arg(), arg(), arg(), arg(), arg(), arg(), arg(), arg().none(),
+           arg());
+  bound.def(
+      "find",
+      [](std::string_view name, std::string_view type, bool on_gpu, bool is_canonical,
+         std::string_view first_type) {
+        return rowbench::compiled::find({name, type, on_gpu, is_canonical, first_type});
+      },
+      nanobind::rv_policy::reference);
 }

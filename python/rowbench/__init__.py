@@ -1,6 +1,17 @@
-"""Row-batched scans, reductions and sparse sums on any DLPack array. docs/python.md describes them."""
+"""Row-batched scans, reductions, normalisations and sparse sums on any DLPack array. See docs/python.md."""
 
 from rowbench.declarations import implements
-from rowbench.operations import cumsum, recurrence, reduce, scan, sparse_add
+from rowbench.operations import cumsum, log_softmax, recurrence, reduce, rms_norm, scan, softmax
+from rowbench.sparse import sparse_add
 
-__all__ = ["cumsum", "implements", "recurrence", "reduce", "scan", "sparse_add"]
+__all__ = [
+    "cumsum",
+    "implements",
+    "log_softmax",
+    "recurrence",
+    "reduce",
+    "rms_norm",
+    "scan",
+    "softmax",
+    "sparse_add",
+]

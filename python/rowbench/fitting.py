@@ -1,40 +1,14 @@
 """Runs a task on arrays of any type and strides, converting or copying those that no kernel takes."""
 
 from collections.abc import Sequence
-from functools import cache
-from typing import Any, NamedTuple
+from math import prod
+from typing import Any
 
 import numpy
 
-from rowbench import _native
+from rowbench.kernels import Choice, Layout, choose
 from rowbench.library import INTEGERS, Library
-from rowbench.task import Task
-
-WIDER = {
-    **dict.fromkeys(["int8", "uint8", "int16", "uint16"], "int32"),
-    **dict.fromkeys(["bool", "int32", "uint32"], "int64"),
-    **dict.fromkeys(["float16", "bfloat16"], "float32"),
-    # Only sums and products lack a kernel for it, and those wrap alike in both types.
-    "uint64": "int64",
-}
-
-
-class Kernel(NamedTuple):
-    type: str
-    needs_last_axis: bool
-
-
-@cache
-def _kernel_for(task: Task, of_type: str, on_gpu: bool, is_last_axis: bool) -> Kernel:
-    """If none fits, the module is left to say so."""
-    candidate: str | None = of_type
-    while candidate is not None:
-        short_name = candidate.replace("uint", "u").replace("int", "i").replace("float", "f")
-        for on_last_axis in is_last_axis, True:
-            if _native.has_kernel(task, short_name, on_gpu, on_last_axis):
-                return Kernel(candidate, on_last_axis != is_last_axis)
-        candidate = WIDER.get(candidate)
-    return Kernel(of_type, False)
+from rowbench.task import Result, Task
 
 
 def launch(
@@ -42,73 +16,152 @@ def launch(
 ) -> list[Any]:
     """As `Library.run`, with no regard for gradients. The results are contiguous."""
     first = inputs[0]
-    kernel = _kernel_for(
-        task, of_type, library.is_on_gpu(first), bool(offsets) or task.axis == first.ndim - 1
+    first_type = library.name_of(first.dtype)
+    if offsets or len(inputs) > 1:
+        task.require_shapes(inputs, offsets)
+        offsets = [as_indices(library, each, "offsets") for each in offsets]
+    wanted = task.results(inputs, offsets, of_type, first_type)
+    for result, given in zip(wanted, out, strict=False):
+        _require_like(library, given, result)
+    layout: Layout = (
+        "adjacent" if prod(first.shape[task.axis + 1 :]) == 1 else "vectors" if offsets else "axis"
     )
-    inputs = converted(library, task, inputs, of_type)
-    offsets = [_as_offsets(library, each) for each in offsets]
-    if kernel == (of_type, False) and all(map(library.is_dense, out)):
-        return _call(library, task, of_type, inputs, offsets, out)
+    choice = choose(task, first_type, of_type, library.is_on_gpu(first), layout)
+    if choice.type == of_type and not choice.transposes and all(map(library.is_dense, out)):
+        outputs = [*out] or [library.empty(first, each.shape, each.type) for each in wanted]
+        return _call(
+            library,
+            task,
+            choice,
+            converted(library, task, inputs, of_type, choice.first_type),
+            offsets,
+            outputs,
+        )
 
-    moves = kernel.needs_last_axis
-    if moves:
-        inputs = [library.module.moveaxis(each, task.axis, -1) for each in inputs]
-    fitted = task._replace(axis=first.ndim - 1) if moves else task
-    *others, values = _call(
-        library, fitted, kernel.type, converted(library, task, inputs, kernel.type), offsets, ()
-    )
-    if moves and task.primitive != "transform_reduce":
-        values = library.module.moveaxis(values, -1, task.axis)
-    if task.variant in ("min", "max") and of_type in INTEGERS and kernel.type != of_type:
-        values = values.clip(*limits_of(of_type))  # An empty row has the extreme of the kernel's type.
+    if choice.type != of_type:  # Items are rounded to the call's type, even if its kernel has a wider one.
+        inputs = converted(library, task, inputs, of_type)
+    results = (_transposed if choice.transposes else _fitted)(library, task, choice, inputs, offsets)
+    if task.variant in ("min", "max") and of_type in INTEGERS and choice.type != of_type:
+        results = [results[0].clip(*limits_of(of_type))]  # An empty row has the extreme of the kernel's type.
     return stored(
-        library, [*others, library.dense(values, "int64" if task.variant == "argmax" else of_type)], out
+        library, [library.dense(each, result.type) for each, result in zip(results, wanted, strict=True)], out
     )
 
 
-def limits_of(integer_type: str) -> tuple[int, int]:
-    return (
-        (0, 1) if integer_type == "bool" else (numpy.iinfo(integer_type).min, numpy.iinfo(integer_type).max)
-    )
+def limits_of(name: str) -> tuple[float, float]:
+    if name not in INTEGERS:
+        return -numpy.inf, numpy.inf
+    return (False, True) if name == "bool" else (numpy.iinfo(name).min, numpy.iinfo(name).max)
 
 
-def converted(library: Library, task: Task, inputs: list[Any], of_type: str) -> list[Any]:
-    """A sparse sum's columns, which come before each operand's values, keep their type."""
+def converted(
+    library: Library, task: Task, inputs: list[Any], of_type: str, first_type: str = ""
+) -> list[Any]:
+    """A sparse sum's columns, which come before each operand's values, have the type of the first."""
     if task.primitive != "sparse_sum":
-        return [library.dense(each, of_type) for each in inputs]
-    return [
-        library.dense(each, of_type if i % 2 else library.name_of(each.dtype))
-        for i, each in enumerate(inputs)
-    ]
+        return [
+            library.dense(each, first_type if len(inputs) == 1 and first_type else of_type) for each in inputs
+        ]
+    of_columns = library.name_of(inputs[0].dtype)
+    return [library.dense(each, of_type if i % 2 else of_columns) for i, each in enumerate(inputs)]
 
 
 def stored(library: Library, results: list[Any], out: Sequence[Any]) -> list[Any]:
     """`out` with the results in it, or if it is empty the results."""
     for result, given in zip(results, out, strict=False):
-        if library.name_of(given.dtype) != library.name_of(result.dtype):
-            raise TypeError(f"out has the type {given.dtype}, and must have {result.dtype}")
-        if given.shape != result.shape:
-            raise ValueError(f"out has the shape {list(given.shape)}, and must have {list(result.shape)}")
+        _require_like(library, given, Result(result.shape, library.name_of(result.dtype)))
     for result, given in zip(results, out, strict=False):
         given[...] = result
     return [*out] or results
 
 
-def _as_offsets(library: Library, offsets: Any) -> Any:
-    name = library.name_of(offsets.dtype)
-    return library.dense(offsets, "int64" if name in INTEGERS and name != "int32" else name)
+def as_indices(library: Library, array: Any, what: str) -> Any:
+    name = library.name_of(array.dtype)
+    if name not in INTEGERS:
+        raise TypeError(f"{what} has the type {name}, and must have one of integers")
+    return library.dense(array, "int32" if name == "int32" else "int64")
+
+
+def repeated(library: Library, offsets: Any, items: int, times: int) -> Any:
+    """The offsets of so many copies of the rows, one after another. They are valid only if these are."""
+    ends = library.arange(offsets, times)[:, None] * items + offsets[1:]
+    return library.module.concatenate([library.dense(offsets[:1], "int64"), ends.reshape(-1)])
+
+
+def _require_like(library: Library, out: Any, result: Result) -> None:
+    if library.name_of(out.dtype) != result.type:
+        raise TypeError(f"out has the type {library.name_of(out.dtype)}, and must have {result.type}")
+    if out.shape != result.shape:
+        raise ValueError(f"out has the shape {list(out.shape)}, and must have {list(result.shape)}")
+
+
+def _fitted(library: Library, task: Task, choice: Choice, inputs: list[Any], offsets: list[Any]) -> list[Any]:
+    wanted = task.results(inputs, offsets, choice.type, choice.first_type)
+    outputs = [library.empty(inputs[0], each.shape, each.type) for each in wanted]
+    return _call(
+        library,
+        task,
+        choice,
+        converted(library, task, inputs, choice.type, choice.first_type),
+        offsets,
+        outputs,
+    )
+
+
+def _transposed(
+    library: Library, task: Task, choice: Choice, inputs: list[Any], offsets: list[Any]
+) -> list[Any]:
+    """With the axis last. Each column of ragged rows is then a copy of them."""
+    move, shape = library.module.moveaxis, inputs[0].shape
+    wanted = task.results(inputs, offsets, choice.type, "")
+    if offsets:
+        copies = (
+            [repeated(library, offsets[0], shape[0], prod(shape[1:]))]
+            if prod(shape[1:])
+            else [offsets[0][:1]]
+        )
+        flat = _fitted(library, task, choice, [move(each, 0, -1).reshape(-1) for each in inputs], copies)
+        return [
+            move(each.reshape(*shape[1:], result.shape[0]), -1, 0)
+            for each, result in zip(flat, wanted, strict=True)
+        ]
+    count = len(inputs) - task.has_states
+    moved = [*(move(each, task.axis, -1) for each in inputs[:count]), *inputs[count:]]
+    results = _fitted(library, task._replace(axis=len(shape) - 1), choice, moved, [])
+    return [
+        each if result.is_per_row else move(each, -1, task.axis)
+        for each, result in zip(results, wanted, strict=True)
+    ]
 
 
 def _call(
-    library: Library, task: Task, of_type: str, inputs: list[Any], offsets: list[Any], out: Sequence[Any]
+    library: Library, task: Task, choice: Choice, inputs: list[Any], offsets: list[Any], outputs: list[Any]
 ) -> list[Any]:
-    first = inputs[0]
-    results = [*out] or [library.empty(first, *result) for result in task.results(inputs, offsets, of_type)]
-    # A recurrence's kernel also writes the running products of the factors.
-    outputs = (
-        [library.empty(first, first.shape, of_type), *results] if task.primitive == "tuple_scan" else results
+    written = (
+        [library.empty(inputs[0], inputs[0].shape, choice.type), *outputs]
+        if choice.writes_products
+        else outputs
     )
-    if not library.call(task, inputs, outputs, offsets, False):
-        orders = [library.sparse_order(*operand) for operand in zip(offsets, inputs[::2], strict=True)]
-        library.call(task, [each[orders[i // 2]] for i, each in enumerate(inputs)], outputs, offsets, True)
-    return results
+    if not library.call(choice, task, inputs, written, offsets, False):
+        orders = [
+            sparse_order(library, rows_of_entries(library, *operand), operand[1])
+            for operand in zip(offsets, inputs[::2], strict=True)
+        ]
+        library.call(
+            choice, task, [each[orders[i // 2]] for i, each in enumerate(inputs)], written, offsets, True
+        )
+    return outputs
+
+
+def rows_of_entries(library: Library, offsets: Any, columns: Any) -> Any:
+    return library.module.searchsorted(
+        library.dense(offsets, "int64"), library.arange(columns, columns.shape[0]), side="right"
+    )
+
+
+def sparse_order(library: Library, rows: Any, columns: Any) -> Any:
+    """The indices that sort entries by row and then by column, keeping repeats in their order."""
+    if library.name_of(columns.dtype) == "int32":
+        return library.argsort((rows << 32) + columns)
+    by_column = library.argsort(columns)
+    return by_column[library.argsort(rows[by_column])]

@@ -1,10 +1,15 @@
 """What the calls need of an array library."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from rowbench.task import Task
+
+if TYPE_CHECKING:
+    from rowbench.kernels import Choice
+
+T = TypeVar("T")
 
 INTEGERS = frozenset(["bool", *(f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64))])
 
@@ -14,7 +19,7 @@ class Library(ABC):
 
     name: str
     module: Any
-    """It has NumPy's `moveaxis`."""
+    """It has NumPy's `moveaxis`, `concatenate`, `broadcast_to` and `searchsorted`."""
     array_type: type
     unsigned_sum: str
     """The type of a sum of unsigned integers."""
@@ -29,7 +34,7 @@ class Library(ABC):
     def name_of(self, dtype: Any) -> str: ...
 
     @abstractmethod
-    def common_type(self, one: Any, other: Any) -> str: ...
+    def common_type(self, one: str, other: str) -> str: ...
 
     @abstractmethod
     def default_float(self) -> str: ...
@@ -49,14 +54,34 @@ class Library(ABC):
     def empty(self, beside: Any, shape: Sequence[int], of_type: str) -> Any: ...
 
     @abstractmethod
-    def sparse_order(self, offsets: Any, columns: Any) -> Any:
-        """The indices that sort a CSR matrix's entries within each row, keeping repeats in their order."""
+    def full(self, beside: Any, shape: Sequence[int], value: float, of_type: str) -> Any: ...
+
+    @abstractmethod
+    def arange(self, beside: Any, count: int) -> Any: ...
+
+    @abstractmethod
+    def argsort(self, array: Any) -> Any:
+        """It is stable."""
 
     @abstractmethod
     def call(
-        self, task: Task, inputs: list[Any], outputs: list[Any], offsets: list[Any], repeats: bool
+        self,
+        choice: "Choice",
+        task: Task,
+        inputs: list[Any],
+        outputs: list[Any],
+        offsets: list[Any],
+        repeats: bool,
     ) -> bool:
-        """`_native.run`, on the library's stream and with its allocator."""
+        """Runs the kernel, on the library's stream and with its allocator."""
+
+    def beside(self, array: Any, work: Callable[..., T], *arguments: Any) -> T:
+        """`work(*arguments)`, which is all of a call on that array."""
+        return work(*arguments)
+
+    def sums_in_float32(self, array: Any) -> bool:
+        """Whether the library's own sums of this 16-bit array would."""
+        return False
 
     def require_own(self, arrays: Sequence[Any]) -> None:
         for array in arrays:

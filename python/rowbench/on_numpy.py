@@ -1,14 +1,15 @@
 """NumPy's arrays, and CuPy's, which follow them."""
 
 import weakref
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
 import numpy
 
-from rowbench import _native, fitting
-from rowbench.library import Library
+from rowbench import fitting
+from rowbench.kernels import Choice
+from rowbench.library import Library, T
 from rowbench.task import Task
 
 
@@ -32,15 +33,13 @@ class NumPy(Library):
     def require_own(self, arrays: Sequence[Any]) -> None:
         super().require_own(arrays)
         if any(hasattr(array, "_mask") for array in arrays):
-            raise TypeError(
-                "only the x of cumsum, scan or reduce may be masked, with no out; fill the array first"
-            )
+            raise TypeError("only the x of a call with no out may be masked; fill the array first")
 
     def name_of(self, dtype: Any) -> str:
         return _name_of(dtype)
 
-    def common_type(self, one: Any, other: Any) -> str:
-        return _name_of(numpy.promote_types(one.dtype, other.dtype))
+    def common_type(self, one: str, other: str) -> str:
+        return _name_of(numpy.promote_types(one, other))
 
     def default_float(self) -> str:
         return "float64"
@@ -60,14 +59,27 @@ class NumPy(Library):
     def empty(self, beside: Any, shape: Sequence[int], of_type: str) -> Any:
         return self.module.empty(shape, of_type)
 
-    def sparse_order(self, offsets: Any, columns: Any) -> Any:
-        rows = self.module.searchsorted(offsets, self.module.arange(len(columns)), side="right")
-        return self.module.argsort((rows << 32) + columns, kind="stable")
+    def full(self, beside: Any, shape: Sequence[int], value: float, of_type: str) -> Any:
+        return self.module.full(shape, value, of_type)
+
+    def arange(self, beside: Any, count: int) -> Any:
+        return self.module.arange(count)
+
+    def argsort(self, array: Any) -> Any:
+        return self.module.argsort(array, kind="stable")
 
     def call(
-        self, task: Task, inputs: list[Any], outputs: list[Any], offsets: list[Any], repeats: bool
+        self,
+        choice: Choice,
+        task: Task,
+        inputs: list[Any],
+        outputs: list[Any],
+        offsets: list[Any],
+        repeats: bool,
     ) -> bool:
-        return _native.run(task, inputs, outputs, offsets, repeats, 0, None, self.scratch)
+        return choice.kernel.run(
+            inputs, outputs, offsets, task.axis, task.epsilon, choice.in_place, repeats, 0, None, self.scratch
+        )
 
     def scratch(self, _: Any, size: int) -> Any:
         return self.module.empty(size, "uint8")
@@ -76,14 +88,12 @@ class NumPy(Library):
 class CuPy(NumPy):
     name = "CuPy"
 
-    def run(
-        self, task: Task, of_type: str, inputs: list[Any], offsets: list[Any], out: Sequence[Any]
-    ) -> list[Any]:
+    def beside(self, array: Any, work: Callable[..., T], *arguments: Any) -> T:
         cuda = self.module.cuda
-        with inputs[0].device:
+        with array.device:
             stream = cuda.get_current_stream()
             if not (stream.ptr and stream.is_capturing()):
-                return fitting.launch(self, task, of_type, inputs, offsets, out)
+                return work(*arguments)
 
             # Each replay of the graph uses this call's temporaries, so the pool must not lend them again
             # while its result is in use.
@@ -94,8 +104,9 @@ class CuPy(NumPy):
                 return held[-1]
 
             with cuda.using_allocator(hold):
-                results = fitting.launch(self, task, of_type, inputs, offsets, out)
-            weakref.finalize(results[-1] if results[-1].base is None else results[-1].base, held.clear)
+                results = work(*arguments)
+            last: Any = results[-1] if isinstance(results, list) else results
+            weakref.finalize(last if last.base is None else last.base, held.clear)
             return results
 
     def is_on_gpu(self, array: Any) -> bool:
@@ -105,10 +116,27 @@ class CuPy(NumPy):
         return bool(array.flags.c_contiguous)
 
     def call(
-        self, task: Task, inputs: list[Any], outputs: list[Any], offsets: list[Any], repeats: bool
+        self,
+        choice: Choice,
+        task: Task,
+        inputs: list[Any],
+        outputs: list[Any],
+        offsets: list[Any],
+        repeats: bool,
     ) -> bool:
         stream = self.module.cuda.get_current_stream().ptr
-        return _native.run(task, inputs, outputs, offsets, repeats, stream, _on_current_stream, self.scratch)
+        return choice.kernel.run(
+            inputs,
+            outputs,
+            offsets,
+            task.axis,
+            task.epsilon,
+            choice.in_place,
+            repeats,
+            stream,
+            _on_current_stream,
+            self.scratch,
+        )
 
 
 def _on_current_stream(array: Any) -> Any:

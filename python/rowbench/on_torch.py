@@ -10,7 +10,8 @@ from torch.autograd.graph import increment_version
 from torch.compiler import is_compiling
 from torch.utils.dlpack import to_dlpack
 
-from rowbench import _native, fitting, torch_operator
+from rowbench import fitting, torch_operator
+from rowbench.kernels import Choice
 from rowbench.library import Library
 from rowbench.task import Task
 
@@ -51,13 +52,8 @@ def _require_memory(tensor: Tensor) -> None:
 
 
 def _is_plain(tensor: Tensor) -> bool:
-    """Whether its memory says all there is to say of it."""
-    return (
-        type(tensor) in PLAIN_TYPES
-        and not (tensor.requires_grad and is_grad_enabled())
-        and not tensor.is_neg()
-        and _has_memory(tensor)
-    )
+    """Whether its memory says all there is to say of its values."""
+    return type(tensor) in PLAIN_TYPES and not tensor.is_neg() and _has_memory(tensor)
 
 
 class Torch(Library):
@@ -70,13 +66,23 @@ class Torch(Library):
         self, task: Task, of_type: str, inputs: list[Any], offsets: list[Any], out: Sequence[Any]
     ) -> list[Any]:
         """The operator costs more than a launch does, so it is used only where it is needed."""
-        if not _is_watched() and all(map(_is_plain, (*inputs, *offsets, *out))):
+        tensors = *inputs, *offsets, *out
+        if not _is_watched() and all(map(_is_plain, tensors)):
+            if is_grad_enabled() and any(each.requires_grad for each in tensors):
+                return fitting.stored(
+                    self,
+                    torch_operator.apply_eagerly(
+                        task, fitting.converted(self, task, inputs, of_type), offsets
+                    ),
+                    out,
+                )
             for given in out:
                 increment_version(given)  # A backward pass may have saved its old values.
             return fitting.launch(self, task, of_type, inputs, offsets, out)
         if not is_compiling():
-            for tensor in (*inputs, *offsets, *out):
+            for tensor in tensors:
                 _require_memory(tensor)
+        task.require_shapes(inputs, offsets)
         results = torch_operator.apply(task, fitting.converted(self, task, inputs, of_type), offsets)
         return fitting.stored(self, results, out)
 
@@ -85,8 +91,8 @@ class Torch(Library):
             raise TypeError(f"the dtype of a tensor must be PyTorch's, not {dtype!r}")
         return NAMES[dtype]
 
-    def common_type(self, one: Any, other: Any) -> str:
-        return NAMES[torch.promote_types(one.dtype, other.dtype)]
+    def common_type(self, one: str, other: str) -> str:
+        return NAMES[torch.promote_types(TYPES[one], TYPES[other])]
 
     def default_float(self) -> str:
         return NAMES[torch.get_default_dtype()]
@@ -108,14 +114,26 @@ class Torch(Library):
             return beside.new_empty(shape, dtype=TYPES[of_type])
         return beside.new_empty(*shape)
 
-    def sparse_order(self, offsets: Any, columns: Any) -> Any:
-        entries = torch.arange(len(columns), device=columns.device)
-        return torch.argsort(
-            (torch.searchsorted(offsets.long(), entries, side="right") << 32) + columns, stable=True
-        )
+    def full(self, beside: Any, shape: Sequence[int], value: float, of_type: str) -> Any:
+        return torch.full(shape, value, dtype=TYPES[of_type], device=beside.device)
+
+    def arange(self, beside: Any, count: int) -> Any:
+        return torch.arange(count, device=beside.device)
+
+    def argsort(self, array: Any) -> Any:
+        return torch.argsort(array, stable=True)
+
+    def sums_in_float32(self, array: Any) -> bool:
+        return bool(array.is_cuda and torch.is_autocast_enabled())
 
     def call(
-        self, task: Task, inputs: list[Any], outputs: list[Any], offsets: list[Any], repeats: bool
+        self,
+        choice: Choice,
+        task: Task,
+        inputs: list[Any],
+        outputs: list[Any],
+        offsets: list[Any],
+        repeats: bool,
     ) -> bool:
         """It asks for the device and the stream as PyTorch's compiler does: the public way takes longer than
         all the rest."""
@@ -124,9 +142,20 @@ class Torch(Library):
             device = inputs[0].get_device()
             if device != torch._C._cuda_getDevice():
                 with torch.cuda.device(device):
-                    return self.call(task, inputs, outputs, offsets, repeats)
+                    return self.call(choice, task, inputs, outputs, offsets, repeats)
             stream = torch._C._cuda_getCurrentRawStream(device)
-        return _native.run(task, inputs, outputs, offsets, repeats, stream, EXPORTER, _scratch_beside)
+        return choice.kernel.run(
+            inputs,
+            outputs,
+            offsets,
+            task.axis,
+            task.epsilon,
+            choice.in_place,
+            repeats,
+            stream,
+            EXPORTER,
+            _scratch_beside,
+        )
 
 
 def _scratch_beside(tensor: Tensor, size: int) -> Tensor:
@@ -136,15 +165,4 @@ def _scratch_beside(tensor: Tensor, size: int) -> Tensor:
 LIBRARY = Torch()
 
 
-def _launch(inputs: list[Tensor], offsets: list[Tensor], *task: Any) -> list[Tensor]:
-    for tensor in (*inputs, *offsets):
-        _require_memory(tensor)
-    return fitting.launch(LIBRARY, Task(*task), NAMES[inputs[-1].dtype], inputs, offsets, ())
-
-
-def _allocate(inputs: list[Tensor], offsets: list[Tensor], *task: Any) -> list[Tensor]:
-    results = Task(*task).results(inputs, offsets, NAMES[inputs[-1].dtype])
-    return [LIBRARY.empty(inputs[0], *result) for result in results]
-
-
-torch_operator.implement(_launch, _allocate)
+torch_operator.implement(LIBRARY, _require_memory)

@@ -2,7 +2,7 @@ import os
 
 import pytest
 from hypothesis import HealthCheck, settings
-from libraries import LIBRARIES
+from libraries import LIBRARIES, Torch
 
 os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
 os.environ.setdefault("JAX_ENABLE_X64", "true")
@@ -23,3 +23,8 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture(scope="session", params=LIBRARIES)
 def library(request):
     return LIBRARIES[request.param]()
+
+
+@pytest.fixture(scope="session", params=["cpu", "cuda"])
+def device(request):
+    return Torch(request.param).device

@@ -22,29 +22,43 @@ class Rows:
     def arguments(self, draw, library):
         if self.offsets is None:
             return {"axis": self.axis}
-        return {"offsets": laid_out(draw, library, self.offsets, self.offsets.dtype.name)}
+        return {"axis": 0, "offsets": laid_out(draw, library, self.offsets, self.offsets.dtype.name)}
+
+    def each(self, function, *arrays):
+        """Of each ragged row, after an empty one that gives the type."""
+        moved = [np.moveaxis(each, 0, -1) for each in arrays]
+        return [function(*(each[..., i:j] for each in moved)) for i, j in [(0, 0), *pairwise(self.offsets)]]
 
     def scanned(self, scan, *arrays):
         """`scan(*arrays)` works along the last axis of regular rows."""
         if self.offsets is None:
             return np.moveaxis(scan(*(np.moveaxis(each, self.axis, -1) for each in arrays)), -1, self.axis)
-        rows = [(0, 0), *pairwise(self.offsets)]
-        return np.concatenate([scan(*(each[i:j] for each in arrays)) for i, j in rows])
+        return np.moveaxis(np.concatenate(self.each(scan, *arrays), -1), -1, 0)
 
     def reduced(self, reduce, x):
         if self.offsets is None:
             return np.asarray(reduce(np.moveaxis(x, self.axis, -1)))
-        return np.array([reduce(x[i:j]) for i, j in [(0, 0), *pairwise(self.offsets)]])[1:]
+        return np.array(self.each(reduce, x))[1:]
+
+    def shape_of_results(self):
+        return self.reduced(lambda row: row.sum(-1), np.zeros(self.shape)).shape
 
 
 @st.composite
-def rows(draw, lengths=lengths):
+def rows(draw, lengths=lengths, wide=True):
     if draw(st.booleans()):
         offsets = np.cumsum([0, *draw(st.lists(lengths, max_size=6))])
-        return Rows((offsets[-1],), 0, offsets.astype(draw(st.sampled_from(["int32", "int64"]))))
+        features = draw(
+            st.sampled_from(
+                [(), (), (), (1,), (3,), (2, 9), (0,)] + [(70,)] * int(wide and offsets[-1] < 3000)
+            )
+        )
+        return Rows((offsets[-1], *features), 0, offsets.astype(draw(st.sampled_from(["int32", "int64"]))))
     shape = draw(st.lists(st.sampled_from([1, 2, 3, 5, 0]), max_size=2))
     axis = draw(st.integers(0, len(shape)))
-    shape.insert(axis, draw(lengths))
+    shape.insert(axis, length := draw(lengths))
+    if wide and length <= 70:  # Past a vector of the CPU, and a panel of them.
+        shape += draw(st.sampled_from([[], [], [37], [1100]]))
     return Rows(tuple(shape), axis - draw(st.sampled_from([0, len(shape)])))
 
 

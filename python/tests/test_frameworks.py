@@ -20,8 +20,7 @@ def test_canonical_bits_are_the_same_on_both_devices():
 @on_each_device
 def test_sparse_tensors(device):
     a, b = (torch.rand(9, 20, device=device).sub(0.7).relu().to_sparse_csr() for _ in range(2))
-    parts = [(m.crow_indices().int(), m.col_indices().int(), m.values()) for m in (a, b, a + b)]
-    assert_close(rowbench.sparse_add(*parts[:2]), parts[2])
+    assert_close(rowbench.sparse_add(a, b), a + b)
 
 
 def test_a_lazily_negated_view_keeps_its_sign():
@@ -51,9 +50,19 @@ def test_a_reduction_of_one_row_has_no_axes():
     assert_close(rowbench.reduce(torch.ones(3)), torch.tensor(3.0))
 
 
-def test_a_missing_gradient_is_an_error():
-    with pytest.raises(NotImplementedError, match="inclusive_max has no gradient"):
-        rowbench.scan(torch.ones(3, requires_grad=True), "max").sum().backward()
+@needs_gpu
+@pytest.mark.parametrize("call", [rowbench.cumsum, rowbench.softmax, rowbench.log_softmax])
+def test_autocast_gives_pytorchs_types(call):
+    x = torch.ones(3, dtype=torch.bfloat16, device="cuda")
+    with torch.autocast("cuda"):
+        assert_close(call(x), getattr(x, call.__name__)(0))
+        assert_close(rowbench.reduce(x), x.sum())
+        assert_close(rowbench.reduce(x, "mean"), x.mean())
+
+
+def test_a_number_as_a_factor_is_not_rounded_to_16_bits():
+    h = rowbench.recurrence(0.999, torch.ones(9000, dtype=torch.bfloat16))
+    assert_close(h[-1], torch.tensor(1000, dtype=torch.bfloat16))
 
 
 def test_autograd_sees_that_out_was_written():
@@ -97,8 +106,19 @@ def test_another_librarys_arrays_come_back_as_its_own():
         rowbench.cumsum(x, out=x)
 
 
+def test_jax_has_bfloat16_too():
+    sums = rowbench.cumsum(jax.numpy.ones(300, "bfloat16"))
+    assert (sums.dtype, sums[-1]) == ("bfloat16", 300)
+
+
+@pytest.mark.parametrize("transform", [jax.jit, jax.grad, jax.vmap])
+def test_jax_is_told_that_it_cannot_trace(transform):
+    with pytest.raises(TypeError, match=r"cannot run under jax\.jit"):
+        transform(rowbench.reduce)(jax.numpy.ones((2, 2)))
+
+
 def test_libraries_are_not_mixed():
     with pytest.raises(TypeError, match="another a ndarray"):
-        rowbench.recurrence(torch.ones(3), np.ones(3, "f4"))
-    with pytest.raises(TypeError, match="another a Tensor"):
         rowbench.recurrence(np.ones(3, "f4"), torch.ones(3))
+    with pytest.raises(TypeError, match="another a Tensor"):
+        rowbench.recurrence(torch.ones(3), np.ones(3, "f4"))

@@ -64,6 +64,15 @@ def test_sparse_add():
     assert_same(out[2][: out[0][-1]], parts[2][2])
 
 
+@pytest.mark.parametrize("kind", [scipy.sparse.csr_array, scipy.sparse.csr_matrix])
+def test_sparse_matrices_come_back_in_kind(kind):
+    a, b = (kind(scipy.sparse.random(20, 20, 0.2, random_state=seed)) for seed in (1, 2))
+    total = rowbench.sparse_add(a @ b, b)
+    assert type(total) is kind
+    total.check_format()
+    assert_same(total.toarray(), (a @ b + b).toarray())
+
+
 def test_sparse_add_sorts_and_combines_columns():
     a = np.array([0, 3]), np.array([2, 0, 2], "i4"), np.array([1.0, 2, 4])
     b = np.array([0, 2]), np.array([0, 2], "i4"), np.array([10.0, 20])
@@ -83,41 +92,48 @@ def test_leaves_the_heap_free_to_shrink():
 
 X, FLAT = np.ones((4, 6), "f4"), np.ones(6, "f4")
 CSR = np.array([0, 6]), np.arange(6, dtype="i4"), FLAT
+EYE = scipy.sparse.csr_array(np.eye(3))
 
 
 @pytest.mark.parametrize(
     ("call", "error", "cause"),
     [
         (lambda: rowbench.cumsum([1, 2]), TypeError, "a list is no DLPack array"),
-        (lambda: rowbench.cumsum(X.astype("c8")), TypeError, "the type complex64;"),
-        (lambda: rowbench.scan(X, "logsumexp", dtype="i4"), TypeError, "for i32; it has f32, f64"),
+        (lambda: rowbench.cumsum(X.astype("c8")), TypeError, "for complex64; it has"),
+        (lambda: rowbench.scan(X, "logsumexp", dtype="i4"), TypeError, "for int32; it has bfloat16"),
         (lambda: rowbench.recurrence(X, np.ma.masked_less(X, 0)), TypeError, "may be masked"),
         (lambda: rowbench.cumsum(np.ma.masked_less(X, 0), out=X), TypeError, "may be masked"),
         (lambda: rowbench.cumsum(np.array(1.0)), ValueError, "at least one axis"),
         (lambda: rowbench.cumsum(X, 2), ValueError, "has no axis 2"),
         (lambda: rowbench.scan(X, "mean"), ValueError, "the choices are sum, max"),
-        (lambda: rowbench.scan(X, "max", reverse=True), NotImplementedError, "only sums"),
+        (lambda: rowbench.recurrence(1, X, initial=FLAT), ValueError, r"does not broadcast to \[4\]"),
+        (lambda: rowbench.sparse_add(EYE, EYE[1:]), ValueError, "have the shapes"),
+        (lambda: rowbench.sparse_add(EYE, EYE.tocsc()), TypeError, "b must be a CSR matrix"),
         (lambda: rowbench.scan(X, "max", canonical=True), NotImplementedError, "no canonical CPU kernel"),
         (
             lambda: rowbench.cumsum(X, out=X.astype("i8")),
             TypeError,
-            "out has the type i64, and must have f32",
+            "out has the type int64, and must have float32",
         ),
         (lambda: rowbench.reduce(X, out=FLAT), ValueError, r"out has the shape \[6\], and must have \[4\]"),
         (lambda: rowbench.cumsum(FLAT, out=np.broadcast_to(FLAT, 6)), ValueError, "read-only"),
         (lambda: rowbench.cumsum(FLAT[1:], out=FLAT[:-1]), ValueError, "overlaps"),
         (lambda: rowbench.recurrence(X, X.copy(), out=X), ValueError, "overlaps"),
         (lambda: rowbench.recurrence(X, FLAT), ValueError, "has the shape"),
-        (lambda: rowbench.cumsum(X, offsets=np.array([0, 24])), ValueError, "must have one axis"),
+        (lambda: rowbench.cumsum(X, offsets=np.array([0, 24])), ValueError, "give axis=0"),
         (lambda: rowbench.cumsum(FLAT, offsets=np.array([0, 7])), ValueError, "must run from 0 to 6"),
         (lambda: rowbench.cumsum(FLAT, offsets=np.array([0, 9, 6])), ValueError, "decreases at element 2"),
         (lambda: rowbench.reduce(FLAT, offsets=np.zeros(0, int)), ValueError, "and one more"),
-        (lambda: rowbench.cumsum(FLAT, offsets=np.array([0.0, 6])), TypeError, "offsets has the type f64"),
+        (
+            lambda: rowbench.cumsum(FLAT, offsets=np.array([0.0, 6])),
+            TypeError,
+            "offsets has the type float64",
+        ),
         (lambda: rowbench.sparse_add(CSR, (np.array([0, 1, 6]), *CSR[1:])), ValueError, "1 and 2 rows"),
         (
-            lambda: rowbench.sparse_add(CSR, (CSR[0], np.arange(6), FLAT)),
+            lambda: rowbench.sparse_add(CSR, (CSR[0], FLAT, FLAT)),
             TypeError,
-            "columns has the type i64",
+            "columns has the type float32",
         ),
         (lambda: rowbench.sparse_add(CSR, X), TypeError, "b must be a tuple"),
     ],

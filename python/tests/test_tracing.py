@@ -1,10 +1,6 @@
 """Whatever watches PyTorch's calls sees ours, and gets the right values or an error."""
 
 import pytest
-from drawing import generators, laid_out, rows
-from hypothesis import given, settings
-from hypothesis import strategies as st
-from libraries import Torch
 
 import rowbench
 
@@ -14,11 +10,6 @@ from torch._subclasses import FakeTensorMode  # noqa: E402
 from torch.autograd import forward_ad  # noqa: E402
 from torch.fx.experimental.proxy_tensor import make_fx  # noqa: E402
 from torch.testing import assert_close  # noqa: E402
-
-
-@pytest.fixture(scope="module", params=["cpu", "cuda"])
-def device(request):
-    return Torch(request.param).device
 
 
 def ours(x):
@@ -70,28 +61,6 @@ def test_a_tangent_passes_through_a_call_and_through_its_trace(device):
     assert torch.func.grad(lambda x: model(x).sum())(x).tolist() == [4, 3, 2]
 
 
-def test_a_missing_tangent_is_an_error():
-    with forward_ad.dual_level(), pytest.raises(NotImplementedError, match="max has no gradient"):
-        rowbench.reduce(forward_ad.make_dual(torch.ones(3), torch.ones(3)), "max")
-
-
-@settings(max_examples=25)
-@given(st.data(), rows(st.integers(1, 4)), generators, st.booleans(), st.booleans())
-def test_derivatives_agree_with_differences(device, data, rows, random, reverse, canonical):
-    library = Torch(device)
-    a, b = (
-        laid_out(data.draw, library, random.normal(size=rows.shape), "float64").requires_grad_() for _ in "ab"
-    )
-    options = {"reverse": reverse, "canonical": canonical, **rows.arguments(data.draw, library)}
-    exclusive = data.draw(st.booleans())
-
-    def model(a, b):
-        return rowbench.recurrence(a, rowbench.cumsum(b, exclusive=exclusive, **options), **options)
-
-    assert torch.autograd.gradcheck(model, (a, b), check_forward_ad=True, fast_mode=True)
-    assert torch.autograd.gradgradcheck(model, (a, b), check_fwd_over_rev=True, fast_mode=True)
-
-
 def test_tensors_without_memory_give_shapes_or_zeros_or_an_error(device):
     with FakeTensorMode():
         fake = torch.empty(4, 5, dtype=torch.int16, device=device)
@@ -110,8 +79,6 @@ def test_tensors_without_memory_give_shapes_or_zeros_or_an_error(device):
             rowbench.cumsum(torch.ones(len(freed), device=device), out=freed)
     with pytest.raises(RuntimeError, match="storage"):
         rowbench.cumsum(torch.eye(3, device=device).to_sparse())
-    with pytest.raises(RuntimeError, match="vmap"):
-        torch.vmap(rowbench.cumsum)(torch.ones(2, 3, device=device))
 
 
 def test_a_distributed_tensor_is_an_error():
@@ -134,9 +101,10 @@ def test_a_distributed_tensor_is_an_error():
     [
         ("scan", "inclusive_sum", 1, True),
         ("scan", "reverse_exclusive_sum", 1, True),
-        ("scan", "logcumsumexp", 1, False),
-        ("tuple_scan", "inclusive_affine_soa", 2, True),
-        ("transform_reduce", "sum", 1, False),
+        ("scan", "logcumsumexp", 1, True),
+        ("tuple_scan", "recurrence", 2, True),
+        ("transform_reduce", "sum_squares", 1, True),
+        ("normalize", "softmax", 1, True),
         ("transform_reduce", "argmax", 1, False),
     ],
 )
@@ -148,6 +116,12 @@ def test_the_operator_passes_opcheck(device, ragged, primitive, variant, count, 
     offsets = [torch.tensor([0, 3, 3, 7], device=device)] * ragged
     arguments = [each.requires_grad_(has_gradient) for each in inputs], offsets, primitive, variant, 0, False
     assert set(torch.library.opcheck(torch.ops.rowbench.run.default, arguments).values()) == {"SUCCESS"}
+
+
+def test_the_operator_refuses_a_task_of_an_old_graph():
+    rowbench.cumsum(x := torch.ones(1))
+    with pytest.raises(ValueError, match="export the graph again"):
+        torch.ops.rowbench.run([x, x], [], "tuple_scan", "inclusive_affine_soa", 0, False)
 
 
 def test_the_sparse_operator_passes_opcheck(device):

@@ -1,10 +1,8 @@
 #include <gmock/gmock.h>
 
-#include <atomic>
 #include <vector>
 
 #include "reference/half.hpp"
-#include "reference/host/parallel.hpp"
 #include "reference/scan.hpp"
 #include "reference/sparse_sum.hpp"
 #include "reference/transform_reduce.hpp"
@@ -83,15 +81,6 @@ TEST(Reference, SumsRepeatsAndKeepsZeros) {
   EXPECT_THAT(offsets, ElementsAre(0, 3));
   EXPECT_THAT(columns, ElementsAre(1, 4, 9));
   EXPECT_THAT(values, ElementsAre(15, 0, 1));
-}
-
-TEST(Host, VisitsEveryRowOnce) {
-  std::vector<std::int64_t> offsets(200'000, 0);
-  offsets.resize(300'000, 5'000'000);
-  std::vector<std::atomic<int>> visits(offsets.size() - 1);
-  host::for_each_row({0, std::ssize(visits), 0, offsets.data()},
-                     [&](std::int64_t row, auto, auto) { ++visits[row]; });
-  EXPECT_EQ(std::count(visits.begin(), visits.end(), 1), std::ssize(visits));
 }
 
 }  // namespace

@@ -1,11 +1,11 @@
-# The built-in GPU implementations take most of the build's time, so each gpu.cu is compiled as several
+# The peers take much of the build's time, so each gpu.cu is compiled as several
 # parts, which conformance/primitives/parts.cuh describes.
 
 # Each primitive's folder, its struct, and its number of parts. A part should take about a minute, and each one costs
 # a pass over the headers.
 set(ROWBENCH_PARTS_OF
-    transform_reduce,reduction::TransformReduce,5 tuple_scan,tuple_scan::TupleScan,4 scan,scan::Scan,4
-    sparse_sum,sparse::SparseSum,1 transform,elementwise::Transform,1 normalize,normalizing::Normalize,2)
+    transform_reduce,reduction::TransformReduce,3 tuple_scan,tuple_scan::TupleScan,2 scan,scan::Scan,2
+    sparse_sum,sparse::SparseSum,1 transform,elementwise::Transform,1 normalize,normalizing::Normalize,1)
 
 function(rowbench_type_mask result)
   set(names i16 u16 i32 u32 i64 u64 f32 f64 f16 bf16)

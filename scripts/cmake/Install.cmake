@@ -38,7 +38,7 @@ endfunction()
 # The suite's headers have names as common as bench/ and reference/, so they get an include root of their own.
 function(rowbench_install_suite)
   set(include_root ${CMAKE_INSTALL_INCLUDEDIR}/rowbench-suite)
-  set(parts suite conformance reference)
+  set(parts suite conformance reference compiled host)
   if(ROWBENCH_HAS_CUDA)
     list(APPEND parts baselines)
   endif()
@@ -47,12 +47,13 @@ function(rowbench_install_suite)
     install(TARGETS rowbench_${part} EXPORT rowbench-suite INCLUDES DESTINATION ${include_root})
   endforeach()
   install(EXPORT rowbench-suite NAMESPACE rowbench:: DESTINATION ${package_dir})
-  install(DIRECTORY bench conformance reference kernels/baselines
+  install(DIRECTORY bench conformance reference kernels/baselines kernels/compiled kernels/host
           DESTINATION ${include_root} ${headers_only} REGEX /bench/include$ EXCLUDE)
   install(DIRECTORY bench/include/ DESTINATION ${include_root} ${headers_only})
 endfunction()
 
 if(ROWBENCH_WHEEL)
+  install(TARGETS rowbench_compiled LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/rowbench)
   rowbench_install_program()
   return()
 endif()

@@ -9,30 +9,6 @@ namespace rowbench::suite::normalizing {
 
 using baselines::NormalizeTask;
 
-cudaError_t run_tuned(Softmax, const auto& rows, const Execution& on, const auto* in, auto* out) {
-  return rowbench::softmax(in, out, rows, on);
-}
-cudaError_t run_tuned(LogSoftmax, const auto& rows, const Execution& on, const auto* in, auto* out) {
-  return rowbench::log_softmax(in, out, rows, on);
-}
-cudaError_t run_tuned(Rms, const auto& rows, const Execution& on, const auto* in, auto* out) {
-  return rowbench::rms_norm(in, out, rows, reference::rms_epsilon, on);
-}
-cudaError_t run_tuned(SoftmaxBackward, const auto& rows, const Execution& on, const auto* y, const auto* of_y,
-                      auto* out) {
-  return rowbench::softmax_backward(y, of_y, out, rows, on);
-}
-
-cudaError_t run_canonical(Softmax, const auto& rows, const Execution& on, const auto* in, auto* out) {
-  return canonical::softmax(in, out, rows, on);
-}
-cudaError_t run_canonical(LogSoftmax, const auto& rows, const Execution& on, const auto* in, auto* out) {
-  return canonical::log_softmax(in, out, rows, on);
-}
-cudaError_t run_canonical(Rms, const auto& rows, const Execution& on, const auto* in, auto* out) {
-  return canonical::rms_norm(in, out, rows, reference::rms_epsilon, on);
-}
-
 /// The peers keep one sum, as users write it, where the library keeps three.
 struct PlainRms {
   using Op = Plus;
@@ -70,14 +46,6 @@ void provide_on_gpu(Catalog& catalog, V, Types<T>) {
   using namespace baselines;
   using Offer = Offers<Normalize, V, T>;
   const Offer offer{catalog};
-  offer.template tuned<Reach::strided()>();
-  if constexpr (!std::same_as<V, SoftmaxBackward>) {
-    Implementation invariant = canonical_implementation();
-    invariant.promises.canonical = false;  // exp and log differ between processors.
-    offer.template library<Reach{}>(invariant, [](const auto& rows, const Execution& on, auto*... buffers) {
-      return run_canonical(V{}, rows, on, buffers...);
-    });
-  }
   const Layouts layouts = Offer::leads ? strided_layouts() : Layouts{};
   offer.peer("cub_offsets", layouts, [](auto& a, auto task) {
     return on_adjacent<Offer::leads>(a, [&](const auto& b, auto wrap) {

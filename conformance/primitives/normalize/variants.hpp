@@ -3,7 +3,6 @@
 #include "conformance/primitives/descriptor.hpp"
 #include "conformance/primitives/normalize/answers.hpp"
 #include "conformance/verify/inputs.hpp"
-#include "reference/host/normalize.hpp"
 #include "reference/normalize.hpp"
 
 namespace rowbench::suite::normalizing {
@@ -37,10 +36,6 @@ struct Shares : Normalization<Logarithms ? Kind::log_softmax : Kind::softmax> {
   static void reference(reference::Rows rows, const T* in, T* out) {
     reference::softmax<Logarithms>(in, out, rows);
   }
-  template <class T>
-  static void host(reference::Rows rows, const T* in, T* out) {
-    host::softmax<Logarithms>(in, out, rows);
-  }
   static void draw(Oracle& oracle) { oracle::draw_extremes(oracle, Trend::rising, logit_scale); }
 };
 
@@ -59,10 +54,6 @@ struct Rms : Normalization<Kind::rms> {
   static void reference(reference::Rows rows, const T* in, T* out) {
     reference::rms_norm(in, out, rows);
   }
-  template <class T>
-  static void host(reference::Rows rows, const T* in, T* out) {
-    host::for_each_part(rows, [=](reference::Rows part) { reference::rms_norm(in, out, part); });
-  }
   static void draw(Oracle& oracle) { oracle::draw_summands(oracle, 1, {.factors = 2}); }
 };
 
@@ -74,10 +65,6 @@ struct SoftmaxBackward : Normalization<Kind::softmax_backward> {
   template <class T>
   static void reference(reference::Rows rows, const T* y, const T* of_y, T* out) {
     reference::softmax_backward(y, of_y, out, rows);
-  }
-  template <class T>
-  static void host(reference::Rows rows, const T* y, const T* of_y, T* out) {
-    host::for_each_part(rows, [=](reference::Rows part) { reference::softmax_backward(y, of_y, out, part); });
   }
   static void draw(Oracle& oracle) { oracle::draw_summands(oracle, 2, {.factors = 3}); }
 };

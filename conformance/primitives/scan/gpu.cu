@@ -3,6 +3,7 @@
 
 #include <baselines/cub_reproducible_scan.cuh>
 #include <baselines/reduce_terms.cuh>
+#include <rowbench/scan.cuh>
 
 #include "conformance/primitives/scan/variants.hpp"
 #include "conformance/primitives/scans.cuh"
@@ -31,23 +32,15 @@ auto task_of(LogCumSumExp, const T* in, T* out) {
   return ScanTask{in, out, baselines::LogAddExp<T>{}};
 }
 
-template <class V>
-cudaError_t run_tuned(V, const auto& rows, const Execution& on, auto*... buffers) {
-  if constexpr (std::same_as<V, LogCumSumExp>) {
-    return rowbench::logcumsumexp(buffers..., rows, on);
-  } else {
-    return run_scan<V>(task_of(V{}, buffers...), rows, on);
-  }
-}
-
-template <class V>
-cudaError_t run_canonical(V, const auto& rows, const Execution& on, auto*... buffers) {
-  return run_canonical_scan<V>(task_of(V{}, buffers...), Plus{}, rows, on);
-}
-
 template <class V, class T>
 void provide_on_gpu(Catalog& catalog, V, Types<T>) {
   provide_scans<Scan, V, T>(catalog);
+  if constexpr (std::same_as<V, InclusiveRanges>) {
+    Offers<Scan, V, T>{catalog}.template tuned<compiled::Reach::all()>(
+        [](const auto& rows, const Execution& on, const T* in, T* out, std::int32_t* flag) {
+          return rowbench::inclusive_scan(in, out, rows, JoinRanges{flag, false}, on);
+        });
+  }
 #if ROWBENCH_HAS_CUB_REPRODUCIBLE
   if constexpr (std::floating_point<T> && (std::same_as<V, InclusiveSum> || std::same_as<V, ExclusiveSum>)) {
     Implementation reproducible = baseline_named("cub_reproducible");

@@ -2,7 +2,7 @@
 
 #include "conformance/primitives/ranges.hpp"
 #include "conformance/verify/inputs.hpp"
-#include "reference/host/scan.hpp"
+#include "reference/scan.hpp"
 
 namespace rowbench::suite::scan {
 
@@ -19,10 +19,6 @@ struct ScanBy {
   template <class T>
   static void reference(reference::Rows rows, const T* in, T* out) {
     reference::scan<Which>(in, out, rows, Op{});
-  }
-  template <class T>
-  static void host(reference::Rows rows, const T* in, T* out) {
-    host::scan<Which>(in, out, rows, Op{});
   }
 
   static Variant with_example(std::vector<double> answer,
@@ -95,10 +91,6 @@ struct SuffixSums : FromRowEnd<Forward> {
   template <class T>
   static void reference(reference::Rows rows, const T* in, T* out) {
     reference::reverse_scan<Which>(in, out, rows, reference::add);
-  }
-  template <class T>
-  static void host(reference::Rows rows, const T* in, T* out) {
-    host::reverse_scan<Which>(in, out, rows, reference::add);
   }
 };
 

@@ -3,7 +3,7 @@
 #include "conformance/primitives/descriptor.hpp"
 #include "conformance/primitives/sparse_sum/operands.hpp"
 #include "conformance/verify/inputs.hpp"
-#include "reference/host/sparse_sum.hpp"
+#include "reference/sparse_sum.hpp"
 
 namespace rowbench::suite::sparse {
 
@@ -28,12 +28,6 @@ struct Add {
                         const T* b, Index* offsets, Index* columns, T* values) {
     reference::sparse_sum<T>({call.rows(0).all(), a_columns, a}, {call.rows(1).all(), b_columns, b},
                              {offsets, columns, values});
-  }
-  template <class T>
-  static void host(const Arguments& call, const Index* a_columns, const T* a, const Index* b_columns,
-                   const T* b, Index* offsets, Index* columns, T* values) {
-    host::sparse_sum<T>({call.rows(0).all(), a_columns, a}, {call.rows(1).all(), b_columns, b},
-                        {offsets, columns, values});
   }
 
   static void draw(Oracle& oracle) { draw_operands(oracle); }

@@ -3,7 +3,7 @@
 #include "conformance/primitives/descriptor.hpp"
 #include "conformance/verify/inputs.hpp"
 #include "conformance/verify/numbers.hpp"
-#include "reference/host/transform.hpp"
+#include "reference/transform.hpp"
 
 namespace rowbench::suite::elementwise {
 
@@ -76,10 +76,6 @@ struct MultiplyAdd : OfThreeInputs<1> {
   static void reference(reference::Rows rows, const T* a, const T* b, const T* c, T* out) {
     reference::multiply_add(a, b, c, out, rows);
   }
-  template <class T>
-  static void host(reference::Rows rows, const T* a, const T* b, const T* c, T* out) {
-    host::multiply_add(a, b, c, out, rows.begin(rows.last));
-  }
 };
 
 struct MultiplyAddAndSum : OfThreeInputs<2> {
@@ -88,10 +84,6 @@ struct MultiplyAddAndSum : OfThreeInputs<2> {
   template <class T>
   static void reference(reference::Rows rows, const T* a, const T* b, const T* c, T* out, T* sum) {
     reference::multiply_add_and_sum(a, b, c, out, sum, rows);
-  }
-  template <class T>
-  static void host(reference::Rows rows, const T* a, const T* b, const T* c, T* out, T* sum) {
-    host::multiply_add_and_sum(a, b, c, out, sum, rows.begin(rows.last));
   }
 };
 

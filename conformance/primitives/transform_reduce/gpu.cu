@@ -1,9 +1,8 @@
-// Each variant as the library takes it, in `run_tuned`; and as the peers do, in `task_of`: terms, and an
+// Each variant as the peers take it, in `task_of`: terms, and an
 // operator with its identity. Their sums use the standard operator, which CUB is tuned for.
 #include <baselines/cub_reduce.cuh>
 #include <baselines/reduce_terms.cuh>
 #include <baselines/thrust_reduce.cuh>
-#include <rowbench/canonical.cuh>
 #include <rowbench/transform_reduce.cuh>
 
 #include "conformance/primitives/parts.cuh"
@@ -32,37 +31,21 @@ template <class V>
 concept Plain = std::same_as<V, Sum> || std::same_as<V, Min> || std::same_as<V, Max>;
 
 template <Plain V, class T>
-cudaError_t run_tuned(V, const auto& rows, const Execution& on, const T* in, T* out) {
-  return rowbench::reduce(in, out, rows, identity_of<OperatorOf<V>, T>(), OperatorOf<V>{}, on);
-}
-template <Plain V, class T>
 auto task_of(V, const T* in, T* out) {
   using Op = std::conditional_t<std::same_as<V, Sum>, cuda::std::plus<>, OperatorOf<V>>;
   return ReduceTask{in, out, identity_of<Op, T>(), Op{}};
 }
 
 template <class T>
-cudaError_t run_tuned(SumSquares, const auto& rows, const Execution& on, const T* in, T* out) {
-  return rowbench::transform_reduce(in, out, rows, Widened<T>{0}, Plus{}, Square{}, on);
-}
-template <class T>
 auto task_of(SumSquares, const T* in, T* out) {
   return ReduceTask{thrust::make_transform_iterator(in, Square{}), out, T{0}, cuda::std::plus<>{}};
 }
 
 template <class T>
-cudaError_t run_tuned(Dot, const auto& rows, const Execution& on, const T* x, const T* y, T* out) {
-  return rowbench::transform_reduce(thrust::make_zip_iterator(x, y), out, rows, Widened<T>{0}, Plus{},
-                                    Times{}, on);
-}
-template <class T>
 auto task_of(Dot, const T* x, const T* y, T* out) {
   return ReduceTask{terms_by_index(ProductAt<T>{x, y}), out, T{0}, cuda::std::plus<>{}};
 }
 
-cudaError_t run_tuned(Argmax, const auto& rows, const Execution& on, const auto* in, std::int64_t* out) {
-  return argmax(in, out, rows, on);
-}
 template <class T>
 auto task_of(Argmax, const T* in, std::int64_t* out) {
   using C = Candidate<T>;
@@ -70,9 +53,6 @@ auto task_of(Argmax, const T* in, std::int64_t* out) {
                     typename C::Better{}, typename C::Column{}};
 }
 
-cudaError_t run_tuned(LogSumExp, const auto& rows, const Execution& on, const auto* in, auto* out) {
-  return logsumexp(in, out, rows, on);
-}
 template <class T>
 auto task_of(LogSumExp, const T* in, T* out) {
   using S = ScaledSums<T>;
@@ -81,39 +61,15 @@ auto task_of(LogSumExp, const T* in, T* out) {
 }
 
 template <class T>
-cudaError_t run_tuned(Ranges, const auto& rows, const Execution& on, const T* in, T* out,
-                      std::int32_t* flag) {
-  return rowbench::reduce(in, out, rows, T{0}, JoinRanges{flag}, on);
-}
-template <class T>
 auto task_of(Ranges, const T* in, T* out, std::int32_t* flag) {
   return ReduceTask{in, out, T{0}, JoinRanges{flag}};
 }
 
 template <class T>
-cudaError_t run_tuned(MeanVariance, const auto& rows, const Execution& on, const T* in, T* means,
-                      T* variances) {
-  return rowbench::mean_variance(in, means, variances, rows, on);
-}
-template <class T>
 auto task_of(MeanVariance, const T* in, T* means, T* variances) {
   using M = PooledMoments<T>;
   return ReduceTask{thrust::make_transform_iterator(in, typename M::Term{}), means, typename M::Total{},
                     typename M::PoolAny{}, typename M::Close{variances}};
-}
-
-template <class T>
-cudaError_t run_canonical(Sum, const auto& rows, const Execution& on, const T* in, T* out) {
-  return canonical::reduce(in, out, rows, Widened<T>{0}, Plus{}, on);
-}
-template <class T>
-cudaError_t run_canonical(SumSquares, const auto& rows, const Execution& on, const T* in, T* out) {
-  return canonical::transform_reduce(in, out, rows, Widened<T>{0}, Plus{}, Square{}, on);
-}
-template <class T>
-cudaError_t run_canonical(Dot, const auto& rows, const Execution& on, const T* x, const T* y, T* out) {
-  return canonical::transform_reduce(thrust::make_zip_iterator(x, y), out, rows, Widened<T>{0}, Plus{},
-                                     Times{}, on);
 }
 
 /// Returns `prepare(arguments, task)`, in which interleaved rows seem adjacent.
@@ -134,7 +90,12 @@ template <class V, class T>
 void provide_on_gpu(Catalog& catalog, V, Types<T>) {
   using Offer = Offers<TransformReduce, V, T>;
   const Offer offer{catalog};
-  offer.template tuned<Reach::strided()>();
+  if constexpr (std::same_as<V, Ranges>) {
+    offer.template tuned<compiled::Reach::strided()>(
+        [](const auto& rows, const Execution& on, const T* in, T* out, std::int32_t* flag) {
+          return rowbench::reduce(in, out, rows, T{0}, JoinRanges{flag}, on);
+        });
+  }
   offer.peer("thrust", [](auto& a, auto task) { return thrust_reduce_by_key(a, task); });
   offer.peer("cub_by_key", [](auto& a, auto task) { return cub_reduce_by_key(a, task); });
   if constexpr (!std::same_as<V, Ranges>) {  // Only the reductions by key keep the order.

@@ -3,7 +3,6 @@
 #include "conformance/primitives/ranges.hpp"
 #include "conformance/verify/folds.hpp"
 #include "conformance/verify/inputs.hpp"
-#include "reference/host/transform_reduce.hpp"
 #include "reference/transform_reduce.hpp"
 
 namespace rowbench::suite::reduction {
@@ -22,10 +21,6 @@ struct ReduceBy {
   template <class T>
   static void reference(reference::Rows rows, const T* in, T* out) {
     reference::reduce(in, out, rows, Op{});
-  }
-  template <class T>
-  static void host(reference::Rows rows, const T* in, T* out) {
-    host::reduce(in, out, rows, Op{});
   }
 };
 
@@ -69,10 +64,6 @@ struct SumSquares : SumOfProducts<1> {
   static void reference(reference::Rows rows, const T* in, T* out) {
     reference::dot(in, in, out, rows);
   }
-  template <class T>
-  static void host(reference::Rows rows, const T* in, T* out) {
-    host::dot(in, in, out, rows);
-  }
 };
 
 struct Dot : SumOfProducts<2> {
@@ -82,10 +73,6 @@ struct Dot : SumOfProducts<2> {
   template <class T>
   static void reference(reference::Rows rows, const T* x, const T* y, T* out) {
     reference::dot(x, y, out, rows);
-  }
-  template <class T>
-  static void host(reference::Rows rows, const T* x, const T* y, T* out) {
-    host::dot(x, y, out, rows);
   }
 };
 
@@ -118,10 +105,6 @@ struct Argmax : Extreme<Trend::rising, true> {
   static void reference(reference::Rows rows, const T* in, std::int64_t* out) {
     reference::argmax(in, out, rows);
   }
-  template <class T>
-  static void host(reference::Rows rows, const T* in, std::int64_t* out) {
-    host::argmax(in, out, rows);
-  }
 };
 
 struct LogSumExp {
@@ -138,10 +121,6 @@ struct LogSumExp {
   template <class T>
   static void reference(reference::Rows rows, const T* in, T* out) {
     reference::logsumexp(in, out, rows);
-  }
-  template <class T>
-  static void host(reference::Rows rows, const T* in, T* out) {
-    host::logsumexp(in, out, rows);
   }
 
   /// The whole numbers reach 30,000, far past where exp overflows.
@@ -170,10 +149,6 @@ struct MeanVariance : FloatPeers {
   template <class T>
   static void reference(reference::Rows rows, const T* in, T* means, T* variances) {
     reference::mean_variance(in, means, variances, rows);
-  }
-  template <class T>
-  static void host(reference::Rows rows, const T* in, T* means, T* variances) {
-    host::mean_variance(in, means, variances, rows);
   }
 
   /// Whether an infinity leaves the mean infinite or NaN depends on the method.

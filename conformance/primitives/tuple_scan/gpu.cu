@@ -1,7 +1,6 @@
 #include <thrust/iterator/discard_iterator.h>
 
 #include <baselines/recurrence_gradients.cuh>
-#include <rowbench/recurrence.cuh>
 
 #include "conformance/primitives/scans.cuh"
 #include "conformance/primitives/tuple_scan/recurrences.hpp"
@@ -37,24 +36,6 @@ auto task_of(Recurrence, const auto* a, const auto* b, auto* h) {
 }
 auto task_of(RecurrenceBackward, auto*... buffers) { return baselines::GradientArrays{buffers...}; }
 
-template <class V>
-cudaError_t run_tuned(V, const auto& rows, const Execution& on, auto*... buffers) {
-  if constexpr (std::same_as<V, Recurrence>) {
-    return rowbench::recurrence(buffers..., rows, on);
-  } else if constexpr (std::same_as<V, RecurrenceBackward>) {
-    return rowbench::recurrence_backward(buffers..., rows, on);
-  } else {
-    return run_scan<V>(task_of(V{}, buffers...), rows, on);
-  }
-}
-
-template <class V>
-cudaError_t run_canonical(V, const auto& rows, const Execution& on, auto*... buffers) {
-  using Op =
-      std::conditional_t<V::canonical_terms == CanonicalTerms::steps, canonical::Affine, Fieldwise<Plus>>;
-  return run_canonical_scan<V>(task_of(V{}, buffers...), Op{}, rows, on);
-}
-
 template <class V, class T>
 void provide_on_gpu(Catalog& catalog, V, Types<T>) {
   provide_scans<TupleScan, V, T>(catalog);
@@ -63,7 +44,6 @@ void provide_on_gpu(Catalog& catalog, V, Types<T>) {
 template <class T>
 void provide_on_gpu(Catalog& catalog, RecurrenceBackward, Types<T>) {
   const Offers<TupleScan, RecurrenceBackward, T> offer{catalog};
-  offer.template tuned<Reach{.axis = true, .vectors = true}>();
   const auto through = [](auto route) {
     return [=](auto& a, auto arrays) {
       const Arguments reversed = as_packed(a, true);

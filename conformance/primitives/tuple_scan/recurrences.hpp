@@ -21,10 +21,6 @@ struct Recurrence : FloatPeers {
   static void reference(reference::Rows rows, const T* a, const T* b, T* h) {
     reference::recurrence(a, b, h, rows);
   }
-  template <class T>
-  static void host(reference::Rows rows, const T* a, const T* b, T* h) {
-    host::for_each_part(rows, [=](reference::Rows part) { reference::recurrence(a, b, h, part); });
-  }
 
   static void draw(Oracle& oracle) { InclusiveAffineSoa::draw(oracle); }
   static void answer(auto& oracle) {
@@ -52,11 +48,6 @@ struct RecurrenceBackward : FloatPeers {
   template <class T>
   static void reference(reference::Rows rows, const T* a, const T* h, const T* of_h, T* of_a, T* of_b) {
     reference::recurrence_backward(a, h, of_h, of_a, of_b, rows);
-  }
-  template <class T>
-  static void host(reference::Rows rows, const T* a, const T* h, const T* of_h, T* of_a, T* of_b) {
-    host::for_each_part(
-        rows, [=](reference::Rows part) { reference::recurrence_backward(a, h, of_h, of_a, of_b, part); });
   }
 
   /// An exclusive fold of the mirrored rows, which gives what the later steps pass back.

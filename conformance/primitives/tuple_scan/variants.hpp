@@ -2,7 +2,7 @@
 
 #include "conformance/primitives/scan/variants.hpp"
 #include "conformance/verify/numbers.hpp"
-#include "reference/host/tuple_scan.hpp"
+#include "reference/tuple_scan.hpp"
 
 namespace rowbench::suite::tuple_scan {
 
@@ -17,10 +17,6 @@ struct Soa {
   static void reference(reference::Rows rows, const T* x, const T* y, T* first, T* second) {
     reference::tuple_scan<Which>(x, y, {first, second, 1}, rows, Op{});
   }
-  template <class T>
-  static void host(reference::Rows rows, const T* x, const T* y, T* first, T* second) {
-    host::tuple_scan<Which>(x, y, {first, second, 1}, rows, Op{});
-  }
 };
 
 /// Into one array of pairs.
@@ -31,10 +27,6 @@ struct Aos {
   template <class T>
   static void reference(reference::Rows rows, const T* x, const T* y, T* pairs) {
     reference::tuple_scan<Which>(x, y, {pairs, pairs + 1, 2}, rows, Op{});
-  }
-  template <class T>
-  static void host(reference::Rows rows, const T* x, const T* y, T* pairs) {
-    host::tuple_scan<Which>(x, y, {pairs, pairs + 1, 2}, rows, Op{});
   }
 };
 
@@ -175,10 +167,6 @@ struct ReverseAffineSoa : scan::FromRowEnd<InclusiveAffineSoa> {
   template <class T>
   static void reference(reference::Rows rows, const T* a, const T* b, T* products, T* h) {
     reference::reverse_tuple_scan(a, b, {products, h, 1}, rows, reference::Affine{});
-  }
-  template <class T>
-  static void host(reference::Rows rows, const T* a, const T* b, T* products, T* h) {
-    host::reverse_tuple_scan(a, b, {products, h, 1}, rows, reference::Affine{});
   }
 };
 

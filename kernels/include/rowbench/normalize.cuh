@@ -18,6 +18,18 @@ cudaError_t normalize_by(In in, Out out, const Layout& rows, Kind kind, const Ex
       in, out, rows, detail::normalization(Kind::init(), typename Kind::Op{}, kind, kind, kind), execution);
 }
 
+template <class Kept, class Gradients>
+using GradientOf = std::common_type_t<WideItemOf<Kept>, WideItemOf<Gradients>>;
+
+/// For a gradient, from what the forward pass kept.
+template <class Kept, class Gradients, class Out, class Layout, class Kind>
+cudaError_t normalize_back(Kept kept, Gradients of_y, Out out, const Layout& rows, Kind kind,
+                           const Execution& execution) {
+  return detail::normalize_by(thrust::make_zip_iterator(detail::first_of(kept), detail::first_of(of_y)),
+                              detail::first_of(out), detail::resolve<false>(rows, kept, of_y, out), kind,
+                              execution);
+}
+
 }  // namespace detail
 
 /// Each item of `out` becomes `function(item, summarize(total, length))`. The total is what
@@ -69,10 +81,25 @@ template <DeviceArray In, DeviceArray Out, ReductionLayout<In> Layout = Rows>
 template <DeviceArray Y, DeviceArray Gradients, DeviceArray Out, ReductionLayout<Y> Layout = Rows>
 [[nodiscard]] cudaError_t softmax_backward(Y y, Gradients of_y, Out out, const Layout& rows,
                                            const Execution& execution = {}) {
-  using T = std::common_type_t<detail::WideItemOf<Y>, detail::WideItemOf<Gradients>>;
-  return detail::normalize_by(thrust::make_zip_iterator(detail::first_of(y), detail::first_of(of_y)),
-                              detail::first_of(out), detail::resolve<false>(rows, y, of_y, out),
-                              detail::SoftmaxGradient<T>{}, execution);
+  return detail::normalize_back(y, of_y, out, rows,
+                                detail::SoftmaxGradient<detail::GradientOf<Y, Gradients>>{}, execution);
+}
+
+/// The same for `log_softmax`: g - exp(y) Σ g.
+template <DeviceArray Y, DeviceArray Gradients, DeviceArray Out, ReductionLayout<Y> Layout = Rows>
+[[nodiscard]] cudaError_t log_softmax_backward(Y y, Gradients of_y, Out out, const Layout& rows,
+                                               const Execution& execution = {}) {
+  return detail::normalize_back(y, of_y, out, rows,
+                                detail::LogSoftmaxGradient<detail::GradientOf<Y, Gradients>>{}, execution);
+}
+
+/// The same for `rms_norm`, from its input. The sum of x g must be in range.
+template <DeviceArray X, DeviceArray Gradients, DeviceArray Out, ReductionLayout<X> Layout = Rows>
+[[nodiscard]] cudaError_t rms_norm_backward(X x, Gradients of_y, Out out, const Layout& rows,
+                                            detail::GradientOf<X, Gradients> epsilon,
+                                            const Execution& execution = {}) {
+  return detail::normalize_back(x, of_y, out, rows,
+                                detail::RootMeanSquareGradient<decltype(epsilon)>{{epsilon}}, execution);
 }
 
 /// These make their totals in the canonical order, so that a row has the same bits in any batch. They take

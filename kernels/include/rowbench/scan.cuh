@@ -19,6 +19,15 @@
 #include <rowbench/rows.hpp>
 
 namespace rowbench {
+namespace detail {
+
+template <class T>
+auto log_add_exp() {
+  static_assert(cuda::std::is_floating_point_v<T>, "logcumsumexp takes floats");
+  return accumulate_in<RunningScaledSum<T>>(typename LogSumExpReduction<T>::Rescale{});
+}
+
+}  // namespace detail
 
 /// Each item of `out` becomes the total of its row up to and including it.
 template <DeviceArray In, DeviceArray Out, class Op = Plus, ScanLayout<In> Layout = Rows>
@@ -51,11 +60,14 @@ template <DeviceArray In, DeviceArray Out, class Init, class Op = Plus, ScanLayo
 /// Each item of `out` becomes what `logsumexp` gives for its row of floats, up to and including it.
 template <DeviceArray In, DeviceArray Out, ScanLayout<In> Layout = Rows>
 [[nodiscard]] cudaError_t logcumsumexp(In in, Out out, const Layout& rows, const Execution& execution = {}) {
-  using T = detail::WideItemOf<In>;
-  static_assert(cuda::std::is_floating_point_v<T>, "logcumsumexp takes floats");
-  const typename detail::LogSumExpReduction<T>::Rescale rescale;
-  return rowbench::inclusive_scan(in, out, rows, accumulate_in<detail::RunningScaledSum<T>>(rescale),
-                                  execution);
+  return rowbench::inclusive_scan(in, out, rows, detail::log_add_exp<detail::WideItemOf<In>>(), execution);
+}
+
+template <DeviceArray In, DeviceArray Out, ScanLayout<In> Layout = Rows>
+[[nodiscard]] cudaError_t reverse_logcumsumexp(In in, Out out, const Layout& rows,
+                                               const Execution& execution = {}) {
+  return rowbench::reverse_inclusive_scan(in, out, rows, detail::log_add_exp<detail::WideItemOf<In>>(),
+                                          execution);
 }
 
 template <DeviceIterator It, class... Rest>

@@ -61,6 +61,12 @@ template <DeviceIterator In, ReductionLayout<In> Layout = Rows>
   return rowbench::argmax<In, std::int64_t*>(in, out, rows, execution);
 }
 
+/// The same for the first minimum, a NaN counting as the least.
+template <DeviceArray In, DeviceArray Out, ReductionLayout<In> Layout = Rows>
+[[nodiscard]] cudaError_t argmin(In in, Out out, const Layout& rows, const Execution& execution = {}) {
+  return detail::reduce(in, out, rows, detail::ArgmaxReduction<detail::WideItemOf<In>, true>{}, execution);
+}
+
 /// log(sum(exp(x))) of each row of floats, without overflow. An empty row, or one of -inf, gives -inf; a row
 /// with a NaN gives NaN; any other row with +inf gives +inf.
 template <DeviceArray In, DeviceArray Out, ReductionLayout<In> Layout = Rows>

@@ -38,12 +38,15 @@ struct TotalAsItIs {
   }
 };
 
+/// Of a number that is at most 0.
+__device__ inline float exp_of(float x) { return LogSumExpReduction<float>::fast_exp(x); }
+__device__ inline double exp_of(double x) { return exp(x); }
+
 /// Each of these is the `term`, the `summarize` and the `function` of `reduce_then_transform`.
 template <class T, bool Logarithms>
 struct Softmax {
   static_assert(cuda::std::is_floating_point_v<T>, "softmax takes floats");
-  using Sums = LogSumExpReduction<T>;
-  using Op = typename Sums::Rescale;
+  using Op = typename LogSumExpReduction<T>::Rescale;
   static constexpr ScaledSum<T> init() { return {-cuda::std::numeric_limits<T>::infinity(), 0}; }
 
   __device__ ScaledSum<T> operator()(T item) const { return {item, 1}; }
@@ -53,13 +56,8 @@ struct Softmax {
     return {total.largest, Logarithms ? cuda::std::log(sum) : 1 / sum};
   }
   __device__ T operator()(T item, const ScaledSum<T>& row) const {
-    if constexpr (Logarithms) {
-      return (item - row.largest) - row.scaled_sum;
-    } else if constexpr (std::same_as<T, float>) {
-      return Sums::fast_exp(item - row.largest) * row.scaled_sum;
-    } else {
-      return exp(item - row.largest) * row.scaled_sum;
-    }
+    return Logarithms ? (item - row.largest) - row.scaled_sum
+                      : detail::exp_of(item - row.largest) * row.scaled_sum;
   }
 };
 
@@ -68,18 +66,13 @@ struct Softmax {
 template <class T>
 struct RootMeanSquare {
   static_assert(cuda::std::is_floating_point_v<T>, "rms_norm takes floats");
-  /// As a summary, `plain` and `raised` are two factors, whose product may be out of range.
-  struct Squares {
-    T plain, raised, lowered;
-  };
-  struct Op {
-    __device__ Squares operator()(const Squares& a, const Squares& b) const {
-      return {a.plain + b.plain, a.raised + b.raised, a.lowered + b.lowered};
-    }
-  };
+  /// Of the items as they are, raised and lowered. As a summary, the first two are factors whose product may
+  /// be out of range.
+  using Squares = cuda::std::tuple<T, T, T>;
+  using Op = Fieldwise<Plus>;
   static constexpr Squares init() { return {}; }
 
-  /// Its square makes the square of the least subnormal normal.
+  /// Raising or lowering an item is by its square, which makes the square of the least subnormal normal.
   static constexpr T step = sizeof(T) == 4 ? 0x1p44 : 0x1p282;
 
   T epsilon;
@@ -89,16 +82,51 @@ struct RootMeanSquare {
     return {item * item, raised * raised, lowered * lowered};
   }
   __device__ Squares operator()(const Squares& sums, std::int64_t length) const {
-    const T count = static_cast<T>(length), plain = sums.plain + count * epsilon;
-    const bool is_small = plain < 1 / (step * step), is_large = cuda::std::isinf(plain);
+    const auto [plain, raised, lowered] = sums;
+    const T count = static_cast<T>(length), usual = plain + count * epsilon;
+    const bool is_small = usual < 1 / (step * step), is_large = cuda::std::isinf(usual);
     const T factor = is_small ? step : is_large ? 1 / step : 1, scale = factor * factor;
-    const T sum = (is_small   ? sums.raised
-                   : is_large ? sums.lowered
-                              : sums.plain) +
-                  epsilon * scale * scale * count;
-    return {factor, factor * (cuda::std::sqrt(count) / cuda::std::sqrt(sum))};
+    const T sum = (is_small ? raised : is_large ? lowered : plain) + epsilon * scale * scale * count;
+    return {factor, factor * (cuda::std::sqrt(count) / cuda::std::sqrt(sum)), 0};
   }
-  __device__ T operator()(T item, const Squares& row) const { return item * row.plain * row.raised; }
+  __device__ T operator()(T item, const Squares& row) const {
+    return item * cuda::std::get<0>(row) * cuda::std::get<1>(row);
+  }
+};
+
+/// From x and the gradient of y = r x: r (g - y mean(g y)).
+template <class T>
+struct RootMeanSquareGradient {
+  using Total = cuda::std::tuple<T, T, T, T>;
+  using Op = Fieldwise<Plus>;
+  static constexpr Total init() { return {}; }
+
+  RootMeanSquare<T> forward;
+
+  __device__ Total operator()(T x, T gradient) const {
+    const auto [plain, raised, lowered] = forward(x);
+    return {plain, raised, lowered, x * gradient};
+  }
+  __device__ Total operator()(const Total& sums, std::int64_t length) const {
+    const auto [plain, raised, lowered, dot] = sums;
+    const auto [first, second, unused] = forward(cuda::std::tuple(plain, raised, lowered), length);
+    return {first, second, 0, dot * first * second / static_cast<T>(length)};
+  }
+  __device__ T operator()(T x, T gradient, const Total& row) const {
+    const auto [first, second, unused, mean] = row;
+    return (gradient - x * first * second * mean) * first * second;
+  }
+};
+
+template <class T>
+struct LogSoftmaxGradient {
+  static_assert(cuda::std::is_floating_point_v<T>, "log_softmax_backward takes floats");
+  using Op = Plus;
+  static constexpr T init() { return 0; }
+
+  __device__ T operator()(T, T gradient) const { return gradient; }
+  __device__ T operator()(T sum, std::int64_t) const { return sum; }
+  __device__ T operator()(T y, T gradient, T sum) const { return gradient - detail::exp_of(y) * sum; }
 };
 
 template <class T>

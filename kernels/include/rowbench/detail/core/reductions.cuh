@@ -97,7 +97,7 @@ struct TransformReduction : PositionFree<TotalFor<Op, Widened<Init>>> {
   }
 };
 
-template <class T>
+template <class T, bool FindsMinimum = false>
 struct ArgmaxReduction {
   /// Narrow integers fill a word anyway.
   using Key = decltype(+T{});
@@ -110,11 +110,12 @@ struct ArgmaxReduction {
   using Total = Candidate<int>;
   using Carried = Candidate<std::int64_t>;
 
-  struct FirstMaximum {
+  struct FirstExtreme {
     template <class Position>
     __device__ Candidate<Position> operator()(const Candidate<Position>& a,
                                               const Candidate<Position>& b) const {
-      const bool b_wins = a.value == a.value && !(b.value <= a.value);  // NaN is the largest.
+      const bool b_wins =
+          a.value == a.value && !(FindsMinimum ? b.value >= a.value : b.value <= a.value);  // NaN wins.
       return {b_wins ? b.value : a.value, b_wins ? b.position : a.position};
     }
   } op;

@@ -11,7 +11,8 @@ template <class Reduction, class In>
 constexpr DirectWork work_of() {
   constexpr bool is_logsumexp = std::same_as<Reduction, LogSumExpReduction<float>>;
   if (sizeof(ValueOf<In>) == 2 && alignof(ValueOf<In>) == 2 &&
-      (is_logsumexp || std::same_as<Reduction, ArgmaxReduction<float>>)) {
+      (is_logsumexp || std::same_as<Reduction, ArgmaxReduction<float>> ||
+       std::same_as<Reduction, ArgmaxReduction<float, true>>)) {
     if (cuda::std::is_pointer_v<In>) return DirectWork::octets;
     if (is_logsumexp) return DirectWork::costly;
   }

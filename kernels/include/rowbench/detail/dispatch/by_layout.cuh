@@ -26,12 +26,12 @@ cudaError_t by_layout(const Layout& layout, const Execution& execution, InTiles 
 }
 
 inline VectorRows as_vectors(const Rows& rows) { return {rows, 1}; }
+inline VectorRows as_vectors(const PitchedRows& pitched) { return {pitched.packed(), 1}; }
 inline VectorRows as_vectors(const VectorRows& vectors) { return vectors; }
 inline VectorRows as_vectors(const Axis& axis) { return {{axis.outer, axis.length}, axis.inner}; }
 
 /// How far apart a row's items are, for the kernel that `by_layout` chooses.
 std::int64_t step_of(const auto& layout) { return detail::as_vectors(layout).inner; }
 inline std::int64_t step_of(const Axis& axis) { return is_packed(axis) ? 1 : axis.inner; }
-inline std::int64_t step_of(const PitchedRows&) { return 1; }
 
 }  // namespace rowbench::detail

@@ -42,34 +42,42 @@ struct ScanView<Gradients<T>> {
 };
 
 /// The iterators of these two are unwrapped.
-template <class A, class B, class H, class Layout, class Init>
+template <bool Reverse, class A, class B, class H, class Layout, class Init>
 cudaError_t recurrence(A a, B b, H h, const Layout& layout, Init init, const Execution& execution) {
   static_assert(std::same_as<Init, Inclusive> || !is_marking<Layout>, "flags and keys give a row no number");
-  return ScanCall<false, Zip<A, B>, Zip<Unused<ValueOf<A>>, H>, Affine, Init>{
+  return ScanCall<Reverse, Zip<A, B>, Zip<Unused<ValueOf<A>>, H>, Affine, Init>{
       {{a, b}}, {{{}, h}}, init, {}, execution, DeviceLimits::current()}
       .on(layout);
 }
 
-template <class A, class H, class G, class OfA, class OfB, class Layout>
+template <bool Reverse, class A, class H, class G, class OfA, class OfB, class Layout>
 cudaError_t recurrence_backward(A a, const H* h, G g, OfA of_a, OfB of_b, const Layout& layout,
                                 const Execution& execution) {
   static_assert(!std::same_as<Layout, PitchedRows>, "recurrence_backward takes no PitchedRows");
   using T = std::common_type_t<Widened<ValueOf<A>>, Widened<H>, Widened<ValueOf<G>>>;
-  const std::int64_t step = detail::step_of(layout);
-  return ScanCall<true, Zip<A, G, Lagged<H>>, Zip<OfA, OfB, Unused<H>>, Affine, Gradients<T>>{
-      {{a, g, {h - step, h}}}, {{of_a, of_b, {}}}, {{1, 0}}, {}, execution, DeviceLimits::current()}
+  const auto before = [&] {
+    const std::int64_t step = detail::step_of(layout);
+    if constexpr (Reverse)
+      return Lagged<H, ArrayEnd<H>>{h + step, {h, detail::as_vectors(layout)}};
+    else
+      return Lagged<H, ArrayStart<H>>{h - step, {h}};
+  }();
+  return ScanCall<!Reverse, Zip<A, G, std::decay_t<decltype(before)>>, Zip<OfA, OfB, Unused<H>>, Affine,
+                  Gradients<T>>{{{a, g, before}}, {{of_a, of_b, {}}},     {{1, 0}}, {},
+                                execution,        DeviceLimits::current()}
       .on(layout);
 }
 
 /// The gradients that involve the initial states, by a thread for each row.
 template <class A, class States, class OfA, class OfStates, class OfB>
-__global__ void finish_gradients(VectorRows vectors, A a, States states, OfA of_a, OfStates of_states,
-                                 OfB of_b) {
+__global__ void finish_gradients(VectorRows vectors, bool reverse, A a, States states, OfA of_a,
+                                 OfStates of_states, OfB of_b) {
   using T = std::common_type_t<Widened<ValueOf<A>>, Widened<ValueOf<States>>, Widened<ValueOf<OfB>>>;
   const std::int64_t index = std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x, row = index / vectors.inner;
   if (row >= vectors.rows.count()) return;
-  const std::int64_t begin = vectors.rows.begin(row), first = (begin - row) * vectors.inner + index;
-  if (begin == vectors.rows.begin(row + 1)) return detail::write_item(of_states, index, T{0});
+  const std::int64_t begin = vectors.rows.begin(row), end = vectors.rows.begin(row + 1),
+                     first = ((reverse ? end - 1 : begin) - row) * vectors.inner + index;
+  if (begin == end) return detail::write_item(of_states, index, T{0});
   const auto read = [](auto at) { return detail::convert<T>(detail::read_item(at)); };
   detail::write_item(of_a, first, Times{}(read(of_b + first), read(states + index)));
   detail::write_item(of_states, index, Times{}(read(of_b + first), read(a + first)));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <rowbench/detail/memory/tile_image.cuh>
+#include <rowbench/layouts.hpp>
 
 namespace rowbench::detail {
 
@@ -18,42 +19,68 @@ class TileImage<Unused<T>, V> {
   __device__ void store(const auto&, int) const {}
 };
 
-/// An input that begins a line before its array does. Nothing before `first` is read.
+/// Where an array begins, before which nothing may be read.
 template <class T>
-struct Lagged {
-  const T *origin, *first;
+struct ArrayStart {
+  const T* first;
 
-  __host__ __device__ Lagged operator+(std::int64_t n) const { return {origin + n, first}; }
+  __device__ bool excludes(const T* item) const { return item < first; }
 };
 
+/// Where the last of its rows ends, which for a slice only the offsets say.
 template <class T>
-struct ValueOfIterator<Lagged<T>> {
+struct ArrayEnd {
+  const T* first;
+  VectorRows vectors;
+
+  __device__ bool excludes(const T* item) const {
+    return item >= first + vectors.rows.begin(vectors.rows.count()) * vectors.inner;
+  }
+};
+
+/// An input that lies a line before or after its array, and so has one line past that edge.
+template <class T, class Edge>
+struct Lagged {
+  const T* origin;
+  Edge edge;
+
+  __host__ __device__ Lagged operator+(std::int64_t n) const { return {origin + n, edge}; }
+};
+
+template <class T, class Edge>
+struct ValueOfIterator<Lagged<T, Edge>> {
   using Type = T;
 };
 
-template <class T>
-class TileImage<Lagged<T>, T> : public TileImage<const T*> {
+template <class T, class Edge>
+class TileImage<Lagged<T, Edge>, T> : public TileImage<const T*> {
   using Whole = TileImage<const T*>;
+  static constexpr bool is_behind = std::same_as<Edge, ArrayStart<T>>;
 
  public:
-  __device__ TileImage(std::byte* memory, int capacity, Lagged<T> at, int lead = 0)
+  __device__ TileImage(std::byte* memory, int capacity, Lagged<T, Edge> at, int lead = 0)
       : Whole(memory, capacity, at.origin, lead), at_(at) {}
 
   __device__ void load(int count, Loads& loads) const {
-    const int skipped = at_.origin < at_.first && count > 0 ? 1 : 0;
-    Whole(this->layout() + skipped, at_.origin + skipped).load(count - skipped, loads);
+    const int outside = lines_outside(0, count, 1), skipped = is_behind ? outside : 0;
+    Whole(this->layout() + skipped, at_.origin + skipped).load(count - outside, loads);
   }
   __device__ void load(Lines lines, Loads& loads) const {
-    const int skipped = at_.origin < at_.first && lines.count > 0 ? 1 : 0;
-    lines.count -= skipped;
+    const int outside = lines_outside(0, lines.count, lines.stride), skipped = is_behind ? outside : 0;
+    lines.count -= outside;
     Whole(this->layout() + skipped * lines.pitch, at_.origin + skipped * lines.stride).load(lines, loads);
   }
   __device__ void prefetch(std::int64_t ahead, int count) const {
-    if (at_.origin + ahead >= at_.first) Whole::prefetch(ahead, count);
+    if (lines_outside(ahead, count, 1) == 0) Whole::prefetch(ahead, count);
   }
 
  private:
-  Lagged<T> at_;
+  __device__ int lines_outside(std::int64_t ahead, int count, std::int64_t stride) const {
+    return count > 0 && at_.edge.excludes(at_.origin + ahead + (is_behind ? 0 : (count - 1) * stride)) ? 1
+                                                                                                       : 0;
+  }
+
+  Lagged<T, Edge> at_;
 };
 
 }  // namespace rowbench::detail

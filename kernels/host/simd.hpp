@@ -1,0 +1,174 @@
+// Vectors as GCC and Clang provide them, and the few operations that need an intrinsic.
+//
+// The build compiles this folder once for each instruction set, each in a namespace of its own, so that the
+// linker cannot take one's copy of a function for another's.
+#pragma once
+
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
+#include <concepts>
+#include <cstdint>
+#include <cstring>
+#include <limits>
+#include <utility>
+
+#ifndef ROWBENCH_ISA
+#define ROWBENCH_ISA baseline
+#endif
+
+/// A vector that is passed to a function that is not inlined goes through memory.
+#define ROWBENCH_INLINE [[gnu::always_inline]] inline
+#define ROWBENCH_INLINED __attribute__((always_inline))  // For a lambda.
+
+namespace rowbench::host {
+
+struct Half {
+  std::uint16_t bits;
+};
+struct BFloat16 {
+  std::uint16_t bits;
+};
+
+inline namespace ROWBENCH_ISA {
+
+#if defined(__AVX512BW__)
+inline constexpr int vector_bytes = 64;
+#elif defined(__AVX2__)
+inline constexpr int vector_bytes = 32;
+#else
+inline constexpr int vector_bytes = 16;
+#endif
+
+template <class T, int Lanes>
+struct VectorOf {
+  // NOLINTNEXTLINE(modernize-use-using): GCC would ignore the attribute.
+  typedef T Type __attribute__((vector_size(Lanes * sizeof(T))));
+};
+
+template <class T, int Lanes = vector_bytes / sizeof(T)>
+using Vector = typename VectorOf<T, Lanes>::Type;
+
+template <class V>
+using ElementOf = std::remove_cvref_t<decltype(std::declval<V>()[0])>;
+template <class V>
+inline constexpr int lanes_of = sizeof(V) / sizeof(ElementOf<V>);
+/// What a comparison gives: signed integers of the same width.
+template <class V>
+using MaskOf = Vector<std::conditional_t<sizeof(ElementOf<V>) == 4, std::int32_t, std::int64_t>, lanes_of<V>>;
+
+/// What items of T are combined in.
+template <class T>
+using Wide =
+    std::conditional_t<std::is_class_v<T>, float, std::conditional_t<sizeof(T) < 4, std::int32_t, T>>;
+
+template <class To, class From>
+ROWBENCH_INLINE To bits_as(const From& from) {
+  static_assert(sizeof(To) <= sizeof(From));
+  To to;
+  std::memcpy(&to, &from, sizeof to);
+  return to;
+}
+
+/// Subtracting +0 keeps the sign of a zero.
+template <class V>
+ROWBENCH_INLINE V splat(ElementOf<V> value) {
+  return value - V{};
+}
+
+template <class V>
+ROWBENCH_INLINE MaskOf<V> lane_numbers() {
+  return []<int... I>(std::integer_sequence<int, I...>) { return MaskOf<V>{I...}; }
+  (std::make_integer_sequence<int, lanes_of<V>>{});
+}
+
+template <auto Source, class V, int... I>
+ROWBENCH_INLINE V shuffled(V a, V b, std::integer_sequence<int, I...> /*each*/) {
+#ifdef __clang__
+  return __builtin_shufflevector(a, b, Source(I)...);
+#else
+  return __builtin_shuffle(a, b, MaskOf<V>{Source(I)...});
+#endif
+}
+
+/// Lane i gets lane `Source(i)` of `a` followed by `b`.
+template <auto Source, class V>
+ROWBENCH_INLINE V shuffled(V a, V b) {
+  return shuffled<Source>(a, b, std::make_integer_sequence<int, lanes_of<V>>{});
+}
+
+/// The same for sources that are known only at run time, and are taken modulo the number of lanes.
+template <class V>
+ROWBENCH_INLINE V picked(V vector, MaskOf<V> sources) {
+#ifdef __clang__
+  V result;
+  for (int lane = 0; lane < lanes_of<V>; ++lane) result[lane] = vector[sources[lane] & (lanes_of<V> - 1)];
+  return result;
+#else
+  return __builtin_shuffle(vector, sources);
+#endif
+}
+
+template <class Mask>
+ROWBENCH_INLINE bool any(Mask mask) {
+#ifdef __AVX512BW__
+  return _mm512_test_epi32_mask(bits_as<__m512i>(mask), bits_as<__m512i>(mask)) != 0;
+#elif defined(__AVX2__)
+  return _mm256_movemask_epi8(bits_as<__m256i>(mask)) != 0;
+#else
+  const auto halves = bits_as<Vector<std::uint64_t>>(mask);
+  return (halves[0] | halves[1]) != 0;
+#endif
+}
+
+/// Fused where the processor can. The compiler may not fuse on its own, for the canonical order's sake.
+template <class V>
+ROWBENCH_INLINE V multiply_add(V a, V b, V c) {
+#ifdef __FMA__
+  if constexpr (std::same_as<V, Vector<float, 8>>) return _mm256_fmadd_ps(a, b, c);
+  if constexpr (std::same_as<V, Vector<double, 4>>) return _mm256_fmadd_pd(a, b, c);
+#endif
+#ifdef __AVX512BW__
+  if constexpr (std::same_as<V, Vector<float, 16>>) return _mm512_fmadd_ps(a, b, c);
+  if constexpr (std::same_as<V, Vector<double, 8>>) return _mm512_fmadd_pd(a, b, c);
+#endif
+  return a * b + c;
+}
+
+/// These two touch only the first `count` elements in memory. The other lanes are read as zeros.
+template <class V>
+ROWBENCH_INLINE V load_first(const void* from, int count) {
+  [[maybe_unused]] constexpr int width = sizeof(ElementOf<V>);
+#if defined(__AVX512BW__)
+  const __mmask64 bytes = _bzhi_u64(~0ULL, count * width);
+  if constexpr (sizeof(V) <= 32) return bits_as<V>(_mm256_maskz_loadu_epi8(bytes, from));
+  return bits_as<V>(_mm512_maskz_loadu_epi8(bytes, from));
+#elif defined(__AVX2__)
+  if constexpr (width >= 4) {
+    const auto words = bits_as<__m256i>(lane_numbers<Vector<int>>() < count * (width / 4));
+    return bits_as<V>(_mm256_maskload_epi32(static_cast<const int*>(from), words));
+  }
+#endif
+  V vector{};
+  for (int lane = 0; lane < lanes_of<V>; ++lane) {
+    if (lane < count) vector[lane] = bits_as<ElementOf<V>>(static_cast<const ElementOf<V>*>(from)[lane]);
+  }
+  return vector;
+}
+
+template <class V>
+ROWBENCH_INLINE void store_first(void* to, V vector, int count) {
+#ifdef __AVX512BW__
+  const __mmask64 bytes = _bzhi_u64(~0ULL, count * sizeof(ElementOf<V>));
+  if constexpr (sizeof(V) == 64) return _mm512_mask_storeu_epi8(to, bytes, bits_as<__m512i>(vector));
+  if constexpr (sizeof(V) == 32) return _mm256_mask_storeu_epi8(to, bytes, bits_as<__m256i>(vector));
+  if constexpr (sizeof(V) == 16) return _mm_mask_storeu_epi8(to, bytes, bits_as<__m128i>(vector));
+#endif
+  for (int lane = 0; lane < lanes_of<V>; ++lane) {
+    if (lane < count) static_cast<ElementOf<V>*>(to)[lane] = vector[lane];
+  }
+}
+
+}  // namespace ROWBENCH_ISA
+}  // namespace rowbench::host
