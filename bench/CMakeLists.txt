@@ -38,9 +38,9 @@ file(GLOB assets CONFIGURE_DEPENDS render/page/assets/*)
 rowbench_embed(rowbench_suite rowbench::suite::page::assets ${assets})
 rowbench_embed(rowbench_suite rowbench::suite::assets ${CMAKE_CURRENT_SOURCE_DIR}/qualify/baselines.json
                ${PROJECT_SOURCE_DIR}/kernels/include/rowbench/kernel.h)
-set(modules buffers.py declarations.py harness.py)
-list(TRANSFORM modules PREPEND ${PROJECT_SOURCE_DIR}/python/rowbench/)
-rowbench_embed(rowbench_suite rowbench::suite::python::assets ${modules})
+set(package ${PROJECT_SOURCE_DIR}/python/rowbench)
+file(GLOB modules CONFIGURE_DEPENDS ${package}/judge/[a-z]*.py)
+rowbench_embed(rowbench_suite rowbench::suite::python::assets ${modules} ${package}/declarations.py ${package}/problems.py)
 
 add_executable(rowbench main.cpp)
 set_target_properties(rowbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

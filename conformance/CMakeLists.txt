@@ -8,6 +8,7 @@ rowbench_split_gpu_sources(parts)
 # The sources with loops over items, which either processor runs. With a toolkit, each group is one CUDA source.
 set(faults faults/state_kernels.cpp faults/value_kernels.cpp)
 set(checking verify/compare.cpp verify/folds.cpp verify/inputs.cpp verify/moments.cpp verify/strides.cpp
+             verify/tensor_values.cpp
              primitives/ranges.cpp primitives/normalize/answers.cpp)
 set(sparse primitives/sparse_sum/answer.cpp primitives/sparse_sum/operands.cpp)
 set(descriptors built_in.cpp)

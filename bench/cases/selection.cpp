@@ -23,6 +23,11 @@ void require_known(std::string_view kind, const Names& chosen, const Names& know
   }
 }
 
+bool has_problems(const Catalog& catalog) {
+  return std::ranges::any_of(catalog.primitives(),
+                             [](const Primitive& one) { return one.definition && !from_files(one).empty(); });
+}
+
 void require_known_names(const Catalog& catalog, const Selection& selection) {
   suite_named(selection.suite);
   require_known("primitive", selection.primitives, names_of(catalog.primitives()));
@@ -39,6 +44,7 @@ void require_known_names(const Catalog& catalog, const Selection& selection) {
   for (const std::string& name : selection.types) type_named(name);
   require_known(ROWBENCH_HAS_CUDA ? "implementation" : "implementation (this build has no CUDA)",
                 selection.implementations, implementations);
+  if (has_problems(catalog)) return;  // Each reads its shapes in its own way.
   for (const std::string& text : selection.shapes) {
     const std::string modifier = Shape::parse(text, modifiers).distribution;
     if (!modifier.empty()) require_known("shape modifier", {modifier}, modifiers);
@@ -47,6 +53,8 @@ void require_known_names(const Catalog& catalog, const Selection& selection) {
 
 std::vector<SuiteEntry> entries_of(const Primitive& primitive, const Selection& selection, Purpose purpose) {
   const Suite& suite = suite_named(selection.suite);
+  if (selection.shapes.empty() && primitive.definition)
+    return problem_entries(*primitive.definition, purpose);
   if (selection.shapes.empty())
     return (purpose == Purpose::timing ? suite.timed : suite.checked)(primitive, selection.sms,
                                                                       selection.architecture);
@@ -100,8 +108,8 @@ void add_generated(std::vector<Workload>& workloads, const Primitive& primitive,
     if (has_files) entry.breadth = SuiteEntry::Breadth::all;
     for (const Variant& variant : primitive.variants) {
       for (const auto& specified : variant.reference) {
-        const Shape shape = Shape::parse(
-            entry.shape_for ? entry.shape_for(variant, specified.first) : entry.shape, primitive.modifiers);
+        const Shape shape =
+            primitive.shape_named(entry.shape_for ? entry.shape_for(variant, specified.first) : entry.shape);
         const Workload workload{&primitive, &variant, specified.first, shape};
         if (exists(workload) && is_chosen(workload, entry, selection) &&
             seen.insert(workload.name()).second) {
@@ -115,8 +123,9 @@ void add_generated(std::vector<Workload>& workloads, const Primitive& primitive,
 std::vector<Workload> generated_workloads(const Catalog& catalog, const Selection& selection,
                                           Purpose purpose) {
   std::vector<Workload> workloads;
-  for (const Primitive& primitive : catalog.primitives()) {
-    if (allows(selection.primitives, primitive.name)) add_generated(workloads, primitive, selection, purpose);
+  for (const std::string& name : primitives_in_question(catalog)) {
+    if (allows(selection.primitives, name))
+      add_generated(workloads, catalog.primitive(name), selection, purpose);
   }
   return workloads;
 }
@@ -130,7 +139,8 @@ std::vector<Workload> candidates_for(const Dataset& dataset, const Selection& se
   std::vector<Workload> candidates;
   for (const Primitive& primitive : catalog.primitives()) {
     for (const Variant& variant : primitive.variants) {
-      if (!allows(selection.primitives, primitive.name) || !allows(selection.variants, variant.name))
+      if (primitive.definition || !allows(selection.primitives, primitive.name) ||
+          !allows(selection.variants, variant.name))
         continue;
       for (const Type type : types) candidates.push_back({&primitive, &variant, type});
     }
@@ -141,6 +151,7 @@ std::vector<Workload> candidates_for(const Dataset& dataset, const Selection& se
 /// Those that fit the files. A misfit is an error only if it leaves nothing of what the user named.
 std::vector<Workload> given_workloads(const Catalog& catalog, const Selection& selection) {
   if (!selection.shapes.empty()) throw InputError("--input takes the place of --shape; give one of the two");
+  if (has_problems(catalog)) throw InputError("a problem draws its own inputs, so it takes no --input");
   Dataset dataset(selection.files);
   const std::vector<Workload> candidates = candidates_for(dataset, selection, catalog);
   std::vector<Workload> workloads;

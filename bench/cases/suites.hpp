@@ -51,6 +51,11 @@ const Suite& suite_named(std::string_view name);
 /// varies at a time.
 std::vector<SuiteEntry> sweep_entries(const Primitive& primitive);
 
+/// A problem's own shapes, whatever the suite; for checking, after some awkward ones.
+std::vector<SuiteEntry> problem_entries(const Definition& problem, Purpose purpose);
+/// How long each axis may be in shapes that the problem does not declare.
+std::vector<std::int64_t> longest_axes(const Definition& problem);
+
 /// Shapes that take each variant through every way in which the library schedules its tiles on a GPU of so
 /// many SMs, in code for that architecture. They follow from the library's tuning, which changes their size
 /// and not what they are checked against.

@@ -48,6 +48,7 @@ class Ab final : public Command {
 
     Flags& forwarded = forwarded_.onto(flags);
     declare_selection(forwarded, selection_);
+    problems_.declare_problems(forwarded);
     declare_timing(forwarded, selection_);
     declare_session(forwarded, session_options_);
     forwarded.add({"--label", "KEY=VALUE", "Stored in every report"}, Flags::Count::many,
@@ -64,8 +65,9 @@ class Ab final : public Command {
     launcher_.folder = out_.empty() ? unused_folder() : out_;
     if (is_kernel_file(launcher_.old_program) || is_kernel_file(launcher_.new_program)) {
       use_files(program);
-    } else if (!kernel_name_.empty()) {
-      throw InputError("--kernel-name goes with kernel files");
+    } else if (!kernel_name_.empty() || !problems_.problem_paths.empty()) {
+      throw InputError(
+          fmt::format("{} goes with kernel files", kernel_name_.empty() ? "--problem" : "--kernel-name"));
     }
     launcher_.require_ready();
 
@@ -82,10 +84,11 @@ class Ab final : public Command {
   void use_files(const Program& program) {
     if (!is_kernel_file(launcher_.old_program) || !is_kernel_file(launcher_.new_program))
       throw InputError("ab compares two programs, or two kernel files, but not one of each");
-    const KernelFiles newer{{launcher_.new_program}, kernel_name_};
+    const KernelFiles newer{{launcher_.new_program}, kernel_name_, problems_.problem_paths, true};
     const double time_limit = session_options_.supervision.time_limit;
     const std::vector<std::string> names = newer.names_in(newer.added_to(program.catalog, {time_limit}));
-    const KernelFiles older{{launcher_.old_program}, names.size() == 1 ? names.front() : ""};
+    const KernelFiles older{
+        {launcher_.old_program}, names.size() == 1 ? names.front() : "", problems_.problem_paths, true};
     const std::vector<std::string> old_names = older.names_in(older.added_to(program.catalog, {time_limit}));
     for (const std::string& name : names) {
       if (!contains(old_names, name))
@@ -101,6 +104,7 @@ class Ab final : public Command {
   gate::Launcher launcher_;
   std::size_t rounds_ = gate::default_rounds;
   std::string out_, kernel_name_;
+  KernelFiles problems_;
   gate::Policy policy_;
   ComparisonFormat output_ = gate::as_text;
   ForwardedFlags forwarded_;

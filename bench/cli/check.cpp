@@ -27,12 +27,14 @@ class Check final : public Command {
     return {"check",
             "Check every implementation against the reference, without timing",
             {"check --junit conformance.xml", "check --primitive scan --impl tuned --shape 3x7937 --seed 7",
-             "check --kernel mine.cu", "check --soak 600", "check --self-test"}};
+             "check --kernel mine.cu", "check --problem rms_norm.py --kernel mine.cu", "check --soak 600",
+             "check --self-test"}};
   }
 
   void declare(Flags& flags) override {
     declare_selection(flags, selection_);
     kernels_.declare(flags);
+    kernels_.declare_problems(flags);
     declare_session(flags, options_);
     flags.text({"--junit", "FILE", "Also write the results as JUnit XML"}, junit_);
     flags.number<double>({"--soak", "SECONDS", "Check random shapes, alignments and seeds for this long"},

@@ -19,6 +19,7 @@ class List final : public Command {
   void declare(Flags& flags) override {
     declare_selection(flags, selection_);
     kernels_.declare(flags);
+    kernels_.declare_problems(flags);
     flags.toggle("--check", "List the cases of 'check', as on an H100, instead of those of 'run'",
                  for_check_);
   }

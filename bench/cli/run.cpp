@@ -33,6 +33,7 @@ class Run final : public Command {
   void declare(Flags& flags) override {
     declare_selection(flags, selection_);
     kernels_.declare(flags);
+    kernels_.declare_problems(flags);
     declare_session(flags, session_options_, &all_devices_);
     declare_report(flags, out_, options_.labels);
     flags.number<double>(

@@ -17,16 +17,20 @@
 namespace rowbench::suite {
 namespace {
 
-/// The first eight of each variant and type, by the implementation's name.
-std::map<std::string, std::vector<Case>> small_cases_of_files(const std::vector<Case>& cases) {
-  std::map<std::string, std::vector<Case>> chosen;
+/// By the implementation's name, and then by the problem's, since each has shapes of its own.
+using Groups = std::map<std::pair<std::string, std::string>, std::vector<Case>>;
+
+/// The first eight of each variant and type.
+Groups small_cases_of_files(const std::vector<Case>& cases) {
+  Groups chosen;
   std::map<std::tuple<const Implementation*, const Variant*, Type>, int> counts;
   for (const Case& subject : cases) {
     const Workload& workload = subject.workload;
     if (is_on_gpu(subject) && !subject.implementation->file.empty() && !workload.given &&
         workload.shape.items > 1 && workload.shape.items <= 1 << 16 &&
         ++counts[{subject.implementation, workload.variant, workload.type}] <= 8)
-      chosen[subject.implementation->name].push_back(subject);
+      chosen[{subject.implementation->name, workload.primitive->definition ? workload.primitive->name : ""}]
+          .push_back(subject);
   }
   return chosen;
 }
@@ -41,14 +45,18 @@ std::vector<std::string> command_for(const char* tool, const std::vector<Case>& 
   }
   const Implementation& kernel = *cases.front().implementation;
   // clang-format off
-  return {"sh", "-c", R"(PATH=$PATH:/usr/local/cuda/bin exec compute-sanitizer "$@")", "sh",
-          "--tool", tool, "--report-api-errors", "no", "--print-limit", "1",
+  std::vector<std::string> command{"sh", "-c", R"(PATH=$PATH:/usr/local/cuda/bin exec compute-sanitizer "$@")", "sh",
+          "--tool", tool, "--report-api-errors", "no", "--print-limit", "1", "--target-processes", "application-only",
           std::filesystem::read_symlink("/proc/self/exe"), "check", "--in-process", "--exact-buffers",
           "--kernel", std::filesystem::absolute(kernel.library.empty() ? kernel.file : kernel.library), "--kernel-name", kernel.name,
           "--device", std::to_string(*options.gpu), "--seed", std::to_string(options.seed),
           "--shape", fmt::to_string(fmt::join(shapes, ",")),
           "--filter", fmt::format(R"(^(\Q{}\E)/)", fmt::join(names, R"(\E|\Q)"))};
   // clang-format on
+  if (const auto& problem = cases.front().workload.primitive->definition;
+      problem && problem->file != kernel.file)
+    command.insert(command.end(), {"--problem", std::filesystem::absolute(problem->file)});
+  return command;
 }
 
 /// In a worker. Throws WrongResult for what the tool finds, and Skip if it cannot run.
@@ -71,7 +79,14 @@ std::string run_tool(const std::vector<std::string>& command) {
 std::string sanitize_kernel_files(const std::vector<Case>& cases, const Session& session, Tally& tally) try {
   if (!session.gpu() || session.supervision().in_process || !tally.failed.empty() || tally.interruption)
     return "";
-  for (const auto& [name, chosen] : small_cases_of_files(cases)) {
+  const Groups groups = small_cases_of_files(cases);
+  const auto is_of_a_problem = [](const Case& one) {
+    return is_on_gpu(one) && one.workload.primitive->definition;
+  };
+  if (groups.empty() && std::ranges::any_of(cases, is_of_a_problem))
+    return "; no case is small enough for compute-sanitizer";
+  for (const auto& [group, chosen] : groups) {
+    const std::string& name = group.first;
     for (const char* tool : {"memcheck", "racecheck"}) {
       std::cerr << fmt::format("Running {} under compute-sanitizer's {}.\n", name, tool);
       const std::vector<std::string> command = command_for(tool, chosen, session.check_options());

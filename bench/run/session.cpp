@@ -147,6 +147,10 @@ void Session::run(const Work& work, const Observer& observer, bool in_two_lanes)
   Progress progress(steps_of(cases_, gpu_.has_value()), std::cerr, terminal_width());
   auto subject = cases_.begin();
   const OutcomeSink record = [&](Outcome outcome) {
+    if (outcome.ends_run) {
+      tally_.count(*subject, outcome);
+      throw InputError(outcome.detail);
+    }
     if (outcome.status == Outcome::Status::failed) {
       progress.say(fmt::format("FAILED {}: {}", subject->name(), outcome.detail));
       outcome.detail += "\nrepeat with: " + repeat_command(*subject, check_options_);

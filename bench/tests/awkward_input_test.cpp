@@ -72,7 +72,7 @@ TEST(OtherFormats, AreNamed) {
 
 TEST(Bfloat16, IsReadByItsName) {
   const std::string header = "{'descr': 'bfloat16', 'fortran_order': False, 'shape': (2,)}\n";
-  const Tensor tensor =
+  const FileTensor tensor =
       read_contents(std::string(npy_magic) + std::string{1, 0, static_cast<char>(header.size()), 0} + header +
                     "\x80\x3f\x20\xc0");
   EXPECT_EQ(tensor.values.type(), Type::bf16);

@@ -112,9 +112,10 @@ TEST(Shrink, BisectsEachNumber) {
     return std::any_of(shape.blocks.begin(), shape.blocks.end(),
                        [](auto block) { return block.rows > 2 && block.columns > 40; });
   };
-  EXPECT_EQ(shrink(Shape::parse("12x7+900x5000:repeats"), has_long_row).name, "0x0+3x41:repeats");
-  EXPECT_EQ(shrink(Shape::parse("uniform50@9999"), [](const Shape& shape) { return shape.items > 9; }).name,
-            "uniform1@10");
+  EXPECT_EQ(shrink({}, Shape::parse("12x7+900x5000:repeats"), has_long_row).name, "0x0+3x41:repeats");
+  EXPECT_EQ(
+      shrink({}, Shape::parse("uniform50@9999"), [](const Shape& shape) { return shape.items > 9; }).name,
+      "uniform1@10");
 }
 
 TEST(DrawCase, FollowsFromTheSeedAndReachesEveryKindOfShape) {

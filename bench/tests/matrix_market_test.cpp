@@ -24,7 +24,7 @@ const std::string real = "coordinate real general";
 
 /// "1,2=0.5 2,1=3", counted from 1.
 std::string entries_in(const std::string& contents) {
-  const Tensor matrix = as_sparse(read_contents(contents));
+  const FileTensor matrix = as_sparse(read_contents(contents));
   const std::vector<double> values = values_of(matrix.values);
   std::string text;
   for (std::size_t i = 0; i < values.size(); ++i) {
@@ -49,7 +49,7 @@ TEST(MatrixMarket, WritesOutEachSymmetry) {
 }
 
 TEST(MatrixMarket, ReadsAnArrayColumnByColumn) {
-  const Tensor matrix = read_contents(file("array real general", "2 3\n1\n4\n2\n5\n3\n6\n"));
+  const FileTensor matrix = read_contents(file("array real general", "2 3\n1\n4\n2\n5\n3\n6\n"));
   EXPECT_FALSE(matrix.sparse());
   EXPECT_THAT(values_of(matrix.values), ElementsAre(1, 2, 3, 4, 5, 6));
 }
@@ -130,7 +130,7 @@ TEST(MatrixMarket, AssemblesEntriesFromAnywhereInTheLargestMatrix) {
     entries.push_back({{index(2 * i), index(2 * i + 1)}, random.unit(i)});
     sums[entries.back().position] += entries.back().value;
   }
-  const Tensor matrix = transposed(transposed(assemble({size, size}, entries)));
+  const FileTensor matrix = transposed(transposed(assemble({size, size}, entries)));
   ASSERT_EQ(matrix.values.count(), std::ssize(sums));
   std::size_t i = 0;
   for (const auto& [position, sum] : sums) {

@@ -32,7 +32,7 @@ std::vector<double> pair_of(const std::string& descr, const std::string& data) {
 
 TEST(Npy, ReadsEachVersion) {
   for (const char version : {'\1', '\2', '\3'}) {
-    const Tensor tensor = read_contents(npy(header("<i2", "(1, 2)"), "\1\0\xff\xff"s, version));
+    const FileTensor tensor = read_contents(npy(header("<i2", "(1, 2)"), "\1\0\xff\xff"s, version));
     EXPECT_THAT(tensor.dimensions, ElementsAre(1, 2));
     EXPECT_EQ(tensor.values.type(), Type::i16);
     EXPECT_THAT(values_of(tensor.values), ElementsAre(1, -1));
@@ -57,7 +57,7 @@ TEST(Npy, WidensBytesAndBooleans) {
 }
 
 TEST(Npy, PutsFortranOrderIntoRows) {
-  const Tensor tensor =
+  const FileTensor tensor =
       read_contents(npy(header("|u1", "(2, 1, 3, 2)", "True"), "\0\6\2\10\4\12\1\7\3\11\5\13"s));
   EXPECT_THAT(values_of(tensor.values), ElementsAre(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11));
 }
@@ -119,7 +119,7 @@ TEST(Npy, WritesAnAlignedFileThatItReadsBack) {
   AllTypes::for_each([](auto tag) {
     const Type type = type_of(tag);
     const std::string bytes = npy_bytes({{3, 1}, Array(type, {1, 2, 96})});
-    const Tensor back = read_contents(bytes);
+    const FileTensor back = read_contents(bytes);
     EXPECT_EQ(back.values.type(), type == Type::bf16 ? Type::f32 : type);
     EXPECT_THAT(back.dimensions, ElementsAre(3, 1));
     EXPECT_THAT(values_of(back.values), ElementsAre(1, 2, 96));

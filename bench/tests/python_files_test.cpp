@@ -194,7 +194,7 @@ TEST_F(PythonFile, IsRefusedWithTheCause) {
              {kernel("host(x, out)", cumsum), "named 'host' already"},
              {kernel("mine(x, y, z)", "pass"),
               "mine.py, mine: scan/inclusive_sum takes 2 arrays, or 1 without its outputs"},
-             {kernel("mine(x)", "pass", "", "scan"), R"(takes a "PRIMITIVE/VARIANT")"},
+             {kernel("mine(x)", "pass", "", "scan/a/b"), R"(takes a "PRIMITIVE/VARIANT")"},
              {kernel("mine(x)", "pass", "", "scan/sum"), "unknown variant 'sum'"},
              {kernel("mine(x)", "pass", "", "transform_reduce/logsumexp"), "has no type i32"},
              {kernel("mine(a, b, c, d)", "pass", "", "sparse_sum/add"), "needs the parameter `offsets`"},

@@ -51,12 +51,17 @@ Device& CaseRunner::device(std::size_t lane) {
 
 TestData CaseRunner::data(Draw draw, std::size_t lane) {
   return trials.data(implementation, draw, device(lane), [this] {
-    note("has rounding drift: it exceeds the bound, as a plain left-to-right loop does on the same values");
+    note(workload.primitive->definition
+             ? "has rounding drift: it exceeds the bound, but not what a plain left-to-right loop might add"
+             : "has rounding drift: it exceeds the bound, as a plain left-to-right loop does on the same "
+               "values");
   });
 }
 
 std::string_view CaseRunner::name_of(Pattern pattern) const {
-  return pattern == Pattern::random && workload.given ? "given values" : info_of(pattern).name;
+  const auto& problem = workload.primitive->definition;
+  const bool is_given = workload.given || (problem && problem->has_own_inputs);
+  return pattern == Pattern::random && is_given ? "given values" : info_of(pattern).name;
 }
 
 std::unique_ptr<StagedCall> CaseRunner::stage(Draw draw, Placement placement, std::size_t lane) {

@@ -8,6 +8,16 @@
 
 namespace rowbench::suite {
 
+namespace {
+
+std::string findings_of(CaseRunner& runner) {
+  if (const std::int64_t count = runner.trials.left_out(); count > 0)
+    runner.note(fmt::format("{}{}", left_out_finding, count));
+  return runner.findings;
+}
+
+}  // namespace
+
 std::string Checker::check(const Case& subject) {
   std::string findings;
   retry_with_fresh_preparation(subject, [&](CaseRunner& runner) {
@@ -15,7 +25,7 @@ std::string Checker::check(const Case& subject) {
     run_checks(runner);
     if (runner.prepares_afresh) runner.note("is right only when prepared afresh for each input");
     if (runner.prepares_afresh && runner.device().is_gpu()) runner.note("was not checked on a held stream");
-    findings = runner.findings;
+    findings = findings_of(runner);
   });
   return findings;
 }
@@ -24,7 +34,7 @@ std::string Checker::check_briefly(const Case& subject) {
   std::string findings;
   retry_with_fresh_preparation(subject, [&](CaseRunner& runner) {
     run_brief_checks(runner);
-    findings = runner.findings;
+    findings = findings_of(runner);
   });
   return findings;
 }
@@ -69,6 +79,11 @@ bool Checker::retry_with_fresh_preparation(const Case& subject,
     if (const Primitive& primitive = *subject.workload.primitive;
         subject.workload.shape.items > primitive.item_limit)
       throw Skip(fmt::format("{} takes at most {} items here", primitive.name, primitive.item_limit));
+    const std::pair variant{subject.workload.variant, subject.workload.type};
+    if (subject.workload.primitive->definition && !options_.exact_buffers && !vetted_.contains(variant)) {
+      vet_problem(subject.workload, runner.device());
+      vetted_.insert(variant);
+    }
     checks(runner);
     return prepares_afresh;
   };

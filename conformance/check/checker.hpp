@@ -1,11 +1,16 @@
 #pragma once
 
+#include <set>
+
 #include "conformance/check/case_runner.hpp"
 
 namespace rowbench::suite {
 
 /// The command that runs `check` on this case alone.
 std::string repeat_command(const Case& subject, const CheckOptions& options);
+
+/// Begins the finding that ends with the number of a problem's answers that were left out.
+inline constexpr std::string_view left_out_finding = "left out ";
 
 /// Runs cases and decides whether they are right. It keeps the latest workload's trials, so the cases of one
 /// workload should come together. Checks throw WrongResult, GpuError or Skip.
@@ -41,6 +46,7 @@ class Checker {
   CheckOptions options_;
   std::vector<std::unique_ptr<Device>> gpu_lanes_;
   std::optional<TrialCache> trials_;
+  std::set<std::pair<const Variant*, Type>> vetted_;  ///< Of problems.
 };
 
 }  // namespace rowbench::suite

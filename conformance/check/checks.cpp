@@ -74,8 +74,7 @@ bool may_round_alike(CaseRunner& runner) {
 }
 
 bool shows_padding(CaseRunner& runner) {
-  return runner.variant.outputs.back().extent == Output::Extent::padding_flag &&
-         if_promised_or_peer<&Promises::no_padding>(runner);
+  return runner.variant.has_padding_flag() && if_promised_or_peer<&Promises::no_padding>(runner);
 }
 
 /// The host compares the results of these checks, so a peer meets them only on small headline cases.

@@ -11,6 +11,8 @@ Outcome outcome_of(const std::function<std::string()>& work) {
     return {Outcome::Status::skipped, skip.what()};
   } catch (const std::bad_alloc&) {
     return {Outcome::Status::skipped, "the host ran out of memory"};
+  } catch (const UnfitProblem& mistake) {
+    return {.status = Outcome::Status::failed, .detail = mistake.what(), .ends_run = true};
   } catch (const StrayWork& stray) {
     return {Outcome::Status::failed, stray.what(), true};
   } catch (const WrongResult& wrong) {

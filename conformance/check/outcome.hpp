@@ -13,6 +13,7 @@ struct Outcome {
   std::string detail;  ///< The reason for a failure or a skip; for a pass, whatever the work returned.
   bool spoils_process = false;  ///< After a GPU error, the next case needs a new process.
   double seconds = 0;           ///< How long the case took, where that was measured.
+  bool ends_run = false;        ///< It failed by UnfitProblem.
 };
 
 using OutcomeSink = std::function<void(const Outcome&)>;

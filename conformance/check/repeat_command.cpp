@@ -41,9 +41,12 @@ std::string implementation_flags(const Implementation& implementation) {
 std::string repeat_command(const Case& subject, const CheckOptions& options) {
   const Workload& workload = subject.workload;
   const bool on_gpu = subject.implementation->processor == Processor::gpu;
-  return fmt::format("{} check --primitive {} --variant {} --type {} {} {} --seed {}{}", options.program,
-                     workload.primitive->name, workload.variant->name, name_of(workload.type),
-                     data_flags(workload), implementation_flags(*subject.implementation), options.seed,
+  const auto& problem = workload.primitive->definition;
+  const bool is_apart = problem && problem->file != subject.implementation->file;
+  return fmt::format("{} check{} --primitive {} --variant {} --type {} {} {} --seed {}{}", options.program,
+                     is_apart ? " --problem " + as_argument(problem->file) : "", workload.primitive->name,
+                     workload.variant->name, name_of(workload.type), data_flags(workload),
+                     implementation_flags(*subject.implementation), options.seed,
                      on_gpu ? fmt::format(" --device {}", options.gpu.value_or(0)) : "");
 }
 

@@ -45,21 +45,9 @@ StagedCall::StagedCall(const Case& subject, TestData data, Device& device, Place
       device_(device),
       placement_(placement),
       prepares_afresh_(prepares_afresh) {
-  std::int64_t items = 0;
-  for (const RowLayout& rows : data_.rows) {
-    add_operand(rows);
-    items += rows.items();
-  }
-  for (const Output& output : workload_.variant->outputs) {
-    const std::int64_t count = arrangement_of(output).extent(output.count(data_.rows.front().count(), items));
-    outputs_.push_back(placement.in_place ? inputs_[outputs_.size()]
-                                          : &add_buffer(fmt::format("output '{}'", output.name),
-                                                        size_of(type_of_output(outputs_.size())), count,
-                                                        placement.output_shift));
-    arguments_.outputs.push_back(outputs_.back()->contents().data());
-  }
+  data_.signature ? add_tensors() : add_rows();
   write_inputs(true);
-  if (workload_.variant->outputs.back().extent == Extent::padding_flag) poison_outputs();
+  if (workload_.variant->has_padding_flag()) poison_outputs();
   arguments_.modifier = workload_.shape.modifier;
   arguments_.layout = workload_.shape.layout;
   arguments_.stream = device.stream();
@@ -69,6 +57,45 @@ StagedCall::StagedCall(const Case& subject, TestData data, Device& device, Place
   prepare();
   arithmetic_.restore();
   device.synchronize_all();
+}
+
+void StagedCall::add_rows() {
+  std::int64_t items = 0;
+  for (const RowLayout& rows : data_.rows) {
+    add_operand(rows);
+    items += rows.items();
+  }
+  for (const Output& output : workload_.variant->outputs)
+    add_output(output, arrangement_of(output).extent(output.count(data_.rows.front().count(), items)));
+}
+
+void StagedCall::add_tensors() {
+  for (const Tensor& input : data_.signature->inputs)
+    add_input(fmt::format("input '{}'", input.name), input.type(), input.count());
+  for (const Tensor& output : data_.signature->outputs)
+    add_output({output.name, Extent::rows, output.type()}, output.count());
+  arguments_.operands = {{data_.rows.front()}};
+  arguments_.sizes = workload_.shape.sizes;
+  arguments_.signature = data_.signature;
+  arguments_.hand_in = [this](std::span<const void* const> addresses) {
+    handed_in_.resize(outputs_.size());
+    for (std::size_t i = 0; i < outputs_.size(); ++i)
+      handed_in_[i] = {static_cast<const std::byte*>(addresses[i]), outputs_[i]->contents().size()};
+  };
+}
+
+void StagedCall::add_input(std::string name, Type type, std::int64_t count) {
+  inputs_.push_back(&add_buffer(std::move(name), size_of(type), count, placement_.input_shift));
+  arguments_.inputs.push_back(inputs_.back()->contents().data());
+}
+
+void StagedCall::add_output(const Output& output, std::int64_t count) {
+  kinds_of_outputs_.push_back(output);
+  outputs_.push_back(placement_.in_place ? inputs_[outputs_.size()]
+                                         : &add_buffer(fmt::format("output '{}'", output.name),
+                                                       size_of(type_of_output(outputs_.size())), count,
+                                                       placement_.output_shift));
+  arguments_.outputs.push_back(outputs_.back()->contents().data());
 }
 
 void StagedCall::prepare() {
@@ -135,12 +162,9 @@ void StagedCall::add_operand(const RowLayout& rows) {
     if (!device_.is_gpu() && implementation_.role == Role::user)
       argument.layout = rows.held_in(add_offsets(rows, Type::i64).share());
   }
-  for (const std::optional<Type>& type : workload_.variant->inputs) {
-    inputs_.push_back(&add_buffer(fmt::format("input {}", inputs_.size()),
-                                  size_of(type.value_or(workload_.type)),
-                                  arrangement_of_inputs().extent(rows.items()), placement_.input_shift));
-    arguments_.inputs.push_back(inputs_.back()->contents().data());
-  }
+  for (const std::optional<Type>& type : workload_.variant->inputs)
+    add_input(fmt::format("input {}", inputs_.size()), type.value_or(workload_.type),
+              arrangement_of_inputs().extent(rows.items()));
 }
 
 const GuardedBuffer& StagedCall::add_offsets(const RowLayout& rows, Type type) {
@@ -187,13 +211,17 @@ void StagedCall::write_inputs(bool all) const {
 
 void StagedCall::poison_outputs() const {
   for (std::size_t i = 0; i < outputs_.size() && !placement_.in_place; ++i) {
-    const bool is_flag = workload_.variant->outputs[i].extent == Extent::padding_flag;
+    const bool is_flag = kinds_of_outputs_[i].extent == Extent::padding_flag;
     device_.fill(outputs_[i]->contents(), is_flag ? std::byte{0} : placement_.poison);
   }
 }
 
 void StagedCall::finish_unawaited() {
   if (call_.finish) blaming_host_memory([this] { call_.finish(device_.stream()); });
+  if (handed_in_.empty()) return;
+  handed_in_watch_.emplace(device_, handed_in_).mark_end();
+  for (std::size_t i = 0; i < outputs_.size(); ++i)
+    device_.copy(outputs_[i]->contents().data(), handed_in_[i]);
 }
 
 void StagedCall::finish() {
@@ -282,11 +310,11 @@ bool StagedCall::is_right() const try {
 }
 
 Type StagedCall::type_of_output(std::size_t index) const {
-  return workload_.variant->outputs[index].type.value_or(workload_.type);
+  return kinds_of_outputs_[index].type.value_or(workload_.type);
 }
 
 bool StagedCall::saw_padding() const {
-  return workload_.variant->outputs.back().extent == Extent::padding_flag &&
+  return workload_.variant->has_padding_flag() &&
          *device_.fetch(Type::i32, outputs_.back()->contents()).data<std::int32_t>() != 0;
 }
 
@@ -317,7 +345,11 @@ std::vector<Array> StagedCall::digests() const {
   return arrays;
 }
 
-void StagedCall::verify() const { verify(data_); }
+void StagedCall::verify() const {
+  // The untimed copy would give such work more time.
+  if (handed_in_watch_ && handed_in_watch_->has_changed_since_end()) throw StrayWork::late(device_);
+  verify(data_);
+}
 
 void StagedCall::verify(const TestData& data) const try {
   verify_exactly(data);
@@ -355,6 +387,7 @@ void StagedCall::expect_surroundings(Comparisons& comparisons) const {
         original_marks_.bytes().first(marks_->contents().size()), marks_->contents().data(),
         [this](std::int64_t byte) { return change_in(*marks_, byte / workload_.shape.layout.mark_bytes()); });
   }
+  if (data_.signature) return;
   for (std::size_t i = 0; i < variant.inputs.size(); ++i)
     arrangement_of_inputs().expect_gaps(comparisons, *inputs_[i], variant.inputs[i].value_or(workload_.type),
                                         placement_.poison);
@@ -364,14 +397,16 @@ void StagedCall::expect_surroundings(Comparisons& comparisons) const {
 }
 
 void StagedCall::expect_output(Comparisons& comparisons, const Trial& chunk, std::size_t index) const {
-  const Output& output = workload_.variant->outputs[index];
+  const Output& output = kinds_of_outputs_[index];
   if (output.extent == Extent::padding_flag) return;
   const Array &expected = chunk.expected[index], &bounds = chunk.error_bounds[index];
   const Array actual = arrangement_of(output).read(expected, *outputs_[index]);
   comparisons.expect_values(
-      expected, bounds, actual.bytes().data(), [&, actual](std::int64_t wrong) -> std::string {
+      expected, bounds, actual.bytes().data(), [&, actual, index](std::int64_t wrong) -> std::string {
         throw WrongValues(
-            fmt::format("output '{}', {}: {}", output.name, position_of(output, expected.first() + wrong),
+            fmt::format("output '{}', {}: {}", output.name,
+                        data_.signature ? "at " + data_.signature->outputs[index].position_of(wrong)
+                                        : position_of(output, expected.first() + wrong),
                         describe_mismatch(device_, expected, bounds, actual.bytes().data(), wrong)));
       });
 }
@@ -383,7 +418,7 @@ std::string StagedCall::position_of(const Output& output, std::int64_t index) co
     return fmt::format("row {}", element);
   RowLayout rows = data_.rows.front();
   for (std::size_t i = 0; i < outputs_.size(); ++i) {
-    if (workload_.variant->outputs[i].extent != Extent::offsets) continue;
+    if (kinds_of_outputs_[i].extent != Extent::offsets) continue;
     const Array offsets = device_.fetch(Type::i32, outputs_[i]->contents());
     rows = RowLayout(std::vector<std::int64_t>(offsets.data<std::int32_t>(),
                                                offsets.data<std::int32_t>() + offsets.count()));

@@ -83,6 +83,10 @@ class StagedCall {
 
  private:
   const GuardedBuffer& add_buffer(std::string name, std::int64_t width, std::int64_t count, int shift);
+  void add_rows();
+  void add_tensors();
+  void add_input(std::string name, Type type, std::int64_t count);
+  void add_output(const Output& output, std::int64_t count);
   void add_operand(const RowLayout& rows);
   const GuardedBuffer& add_offsets(const RowLayout& rows, Type type);
   void add_marks(const RowLayout& rows);
@@ -114,6 +118,10 @@ class StagedCall {
   const GuardedBuffer* marks_ = nullptr;
   Array original_marks_, offsets_of_columns_;
   std::vector<const GuardedBuffer*> inputs_, outputs_;
+  std::vector<Output> kinds_of_outputs_;
+  std::vector<std::span<const std::byte>>
+      handed_in_;  ///< The outputs of the latest launch, if it made its own.
+  std::optional<Watch> handed_in_watch_;
   Arguments arguments_;
   Call call_;
 };

@@ -1,6 +1,8 @@
 #include "conformance/device/device.hpp"
 
 #include <fmt/format.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "conformance/model/errors.hpp"
 
@@ -11,6 +13,20 @@ Array Device::allocate_array(Type type, std::int64_t count) {
   Array array(type, count);
   claim_pages(array.bytes());
   return array;
+}
+
+SharedMemory Device::allocate_shared(std::int64_t bytes) {
+  const int file = memfd_create("rowbench", MFD_CLOEXEC);
+  void* const memory = ftruncate(file, bytes) == 0
+                           ? mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
+                           : MAP_FAILED;
+  const auto release = [=](void*) {
+    if (memory != MAP_FAILED) munmap(memory, bytes);
+    close(file);
+  };
+  const std::shared_ptr<std::byte> owned(static_cast<std::byte*>(memory), release);
+  if (memory == MAP_FAILED) throw Skip("the host cannot share a further " + format_bytes(bytes));
+  return {owned, fmt::format("/proc/{}/fd/{}", getpid(), file)};
 }
 
 void Device::gather(std::byte* to, const std::byte* from, std::size_t width, std::size_t pitch,

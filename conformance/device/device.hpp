@@ -10,6 +10,13 @@
 
 namespace rowbench::suite {
 
+/// Memory that another process can map by its name: a path on the CPU, and CUDA's IPC handle in hex on a GPU.
+/// Once it is freed, no later allocation has what it held.
+struct SharedMemory {
+  std::shared_ptr<std::byte> memory;
+  std::string name;
+};
+
 /// The memory and the stream of the processor that an implementation runs on. Each operation is ordered after
 /// all earlier work on the stream. A GPU's operations throw GpuError.
 class Device {
@@ -22,6 +29,7 @@ class Device {
 
   /// Aligned to 256 bytes. Throws Skip if there is not enough memory.
   virtual std::shared_ptr<std::byte> allocate(std::int64_t bytes) = 0;
+  virtual SharedMemory allocate_shared(std::int64_t bytes);
   virtual bool has_fences() const { return true; }
   virtual std::unique_ptr<FencedMemory> allocate_fenced(std::int64_t bytes) {
     return fence_host_memory(bytes);
@@ -53,6 +61,8 @@ class Device {
   /// Makes this the device of a thread other than the one that opened it.
   virtual void attach_thread() const {}
   virtual Stream stream() const = 0;
+  /// The GPU's, or -1.
+  virtual int number() const { return -1; }
   /// In bytes: what the whole GPU has given out, and what its default pool has.
   virtual std::array<std::int64_t, 2> memory_in_use() const { return {}; }
   /// The most memory that a case can hope for.

@@ -51,6 +51,27 @@ class Gpu final : public Device {
     return making_room([&] { return take(bytes); });
   }
 
+  /// The other process needs room too, so before a large block this one gives back what it only keeps for
+  /// later.
+  SharedMemory allocate_shared(std::int64_t bytes) override {
+    constexpr std::int64_t page = 2 << 20;  // A smaller block would share its handle with others.
+    if (bytes > capacity_ / 64) trim();
+    SharedMemory shared{making_room([&] {
+      std::byte* block = nullptr;
+      require_allocated(cudaMalloc(&block, std::max(bytes, page)), bytes);
+      return std::shared_ptr<std::byte>(block, [bytes](void* used) {
+        cudaDeviceSynchronize();
+        cudaMemset(used, 0, bytes);
+        cudaFree(used);
+      });
+    })};
+    cudaIpcMemHandle_t handle;
+    require(cudaIpcGetMemHandle(&handle, shared.memory.get()), "sharing GPU memory");
+    for (const unsigned char code : handle.reserved)
+      shared.name += {"0123456789abcdef"[code / 16], "0123456789abcdef"[code % 16]};
+    return shared;
+  }
+
   bool has_fences() const override { return fences_.are_supported(); }
 
   std::unique_ptr<FencedMemory> allocate_fenced(std::int64_t bytes) override {
@@ -172,18 +193,22 @@ class Gpu final : public Device {
 
   void attach_thread() const override { require(cudaSetDevice(index_), "opening the GPU"); }
   Stream stream() const override { return stream_; }
+  int number() const override { return index_; }
   std::int64_t capacity() const override { return capacity_; }
 
  private:
-  std::shared_ptr<std::byte> take(std::int64_t bytes) {
-    void* memory = nullptr;
-    const cudaError_t status =
-        pool_ ? cudaMallocFromPoolAsync(&memory, bytes, *pool_, stream_) : cudaMalloc(&memory, bytes);
+  static void require_allocated(cudaError_t status, std::int64_t bytes) {
     if (status == cudaErrorMemoryAllocation) {
       cudaGetLastError();
       throw Skip("the GPU has no room for a further " + format_bytes(bytes));
     }
     require(status, "allocating GPU memory");
+  }
+
+  std::shared_ptr<std::byte> take(std::int64_t bytes) {
+    void* memory = nullptr;
+    require_allocated(
+        pool_ ? cudaMallocFromPoolAsync(&memory, bytes, *pool_, stream_) : cudaMalloc(&memory, bytes), bytes);
     if (!pool_) return {static_cast<std::byte*>(memory), cudaFree};
     return {static_cast<std::byte*>(memory),
             [stream = stream()](void* block) { cudaFreeAsync(block, stream); }};
@@ -195,10 +220,14 @@ class Gpu final : public Device {
     try {
       return allocation();
     } catch (const Skip&) {
-      GpuPool::trim_all();
-      fences_.trim();
+      trim();
       return allocation();
     }
+  }
+
+  void trim() {
+    GpuPool::trim_all();
+    fences_.trim();
   }
 
   static std::size_t carve_out() {

@@ -62,6 +62,13 @@ class Array {
     return result;
   }
 
+  /// For one that was given memory of the host's.
+  Array in_host_memory() const {
+    Array result = *this;
+    result.on_device_ = false;
+    return result;
+  }
+
   /// Where it begins in a longer array of which it is a chunk.
   std::int64_t first() const { return first_; }
   Array placed_at(std::int64_t first) const {

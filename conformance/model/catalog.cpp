@@ -27,6 +27,17 @@ std::int64_t Output::count(std::int64_t rows, std::int64_t items) const {
   return items * fields;
 }
 
+Primitive Primitive::of(Definition problem) {
+  Variant variant{
+      .name = "forward",
+      .more_patterns = {Pattern::ends, Pattern::far, Pattern::scaled, Pattern::composed, Pattern::lone}};
+  for (const std::string& type : problem.types) variant.reference[Tensor{.dtype = type}.type()] = nullptr;
+  Primitive primitive{.name = problem.name, .variants = {variant}, .headline_variant = variant.name};
+  if (problem.backward) primitive.variants.emplace_back(variant).name = "backward";
+  primitive.definition = std::make_shared<const Definition>(std::move(problem));
+  return primitive;
+}
+
 const Variant& Primitive::variant(std::string_view variant_name) const {
   return find_named(variants, variant_name, "variant");
 }
@@ -44,8 +55,9 @@ Primitive& Catalog::add(Primitive primitive) {
                                                .processor = Processor::cpu,
                                                .layouts = primitive.layouts});
   for (const Variant& variant : primitive.variants) {
-    for (const auto& [type, solve] : variant.reference)
-      naive.calls[{variant.name, type}] = on_any_layout(solve, variant, type, Threads::one);
+    for (const auto& [type, solve] : variant.reference) {
+      if (solve) naive.calls[{variant.name, type}] = on_any_layout(solve, variant, type, Threads::one);
+    }
   }
   return primitives_.emplace_back(std::move(primitive));
 }

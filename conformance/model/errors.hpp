@@ -9,6 +9,11 @@ struct InputError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// A mistake in a user's problem, which shows only once its reference runs. It ends the whole run.
+struct UnfitProblem : InputError {
+  using InputError::InputError;
+};
+
 /// An implementation gave a wrong result.
 struct WrongResult : std::runtime_error {
   using std::runtime_error::runtime_error;

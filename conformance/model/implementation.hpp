@@ -11,6 +11,7 @@
 
 #include <baselines/call.hpp>
 
+#include "conformance/model/definition.hpp"
 #include "conformance/model/row_layout.hpp"
 
 namespace rowbench::suite {
@@ -38,6 +39,12 @@ struct Arguments {
   bool pooled_scratch = false;  ///< Asks an implementation that can find its own scratch to do so.
   Layout layout;                ///< Adjacent, unless the implementation has `layouts`.
   const void* marks = nullptr;  ///< The layout's flags or keys, in place of the offsets.
+
+  // Of a problem.
+  std::vector<std::int64_t> sizes;
+  std::shared_ptr<const Signature> signature;
+  /// For a launch that makes its own outputs, to say where they are. They are copied untimed, and must last.
+  std::function<void(std::span<const void* const>)> hand_in;
 
   const RowLayout& rows(std::size_t operand = 0) const { return operands[operand].layout; }
   /// The same call, seen from one operand.

@@ -72,7 +72,7 @@ struct Variant {
   bool in_place = false;           ///< Output n may be input n.
   bool exact_on_whole = true;      ///< Whole numbers give exact results in any grouping.
   bool has_special_values = true;  ///< Any NaNs and infinities give the same results in any grouping.
-  /// The specification, for each of the variant's types.
+  /// The specification, for each of the variant's types. A problem has only the types.
   std::map<Type, RowFunction> reference;
   /// Writes, in place of each float output, the bound on its error, unless the oracle does.
   std::map<Type, RowFunction> error_bound;
@@ -83,6 +83,10 @@ struct Variant {
   bool widens_integers = false;  ///< Whether `apply` takes a file's narrow integers as 64-bit ones.
   std::optional<CanonicalTerms> canonical_terms;  ///< If it has a canonical order.
   std::map<Type, RowFunction> canonical;          ///< The results in that order.
+
+  bool has_padding_flag() const {
+    return !outputs.empty() && outputs.back().extent == Output::Extent::padding_flag;
+  }
 
   /// Without one, results must be equal.
   bool has_bound(Type type) const {
@@ -130,7 +134,14 @@ struct Primitive {
   Layouts layouts;
   /// The variant and the shape of each workload of the suite `layouts`.
   std::vector<std::pair<std::string, std::string>> layout_workloads;
-  std::vector<std::string> fused_workloads;  ///< Of that suite, each as `variant/type/shape`.
+  std::vector<std::string> fused_workloads;      ///< Of that suite, each as `variant/type/shape`.
+  std::shared_ptr<const Definition> definition;  ///< If it is a user's problem.
+
+  static Primitive of(Definition problem);
+  /// Throws InputError.
+  Shape shape_named(std::string_view text) const {
+    return definition ? definition->shape_named(text) : Shape::parse(text, modifiers);
+  }
 
   /// Throws InputError if there is no such variant.
   const Variant& variant(std::string_view variant_name) const;

@@ -58,6 +58,7 @@ struct Shape {
   bool huge = false;
   Layout layout;
   Timing timing = Timing::cold;  ///< The others are modifiers, so that no name stands for two kinds of time.
+  std::vector<std::int64_t> sizes;  ///< Of a problem's axes.
 
   /// Throws InputError if `text` is no shape, or an impossible one. A primitive's `own_modifiers` are its
   /// distributions, even if they are spelt as a layout is.

@@ -12,13 +12,14 @@
 
 namespace rowbench::suite {
 
-enum class Type { i16, u16, i32, u32, i64, u64, f32, f64, f16, bf16 };
+/// Only a problem's masks and small integers are `byte`, which has no name and no C++ type.
+enum class Type { i16, u16, i32, u32, i64, u64, f32, f64, f16, bf16, byte };
 
 inline constexpr std::array<std::string_view, 10> type_names{"i16", "u16", "i32", "u32", "i64",
                                                              "u64", "f32", "f64", "f16", "bf16"};
 
 constexpr std::string_view name_of(Type type) { return type_names[static_cast<std::size_t>(type)]; }
-constexpr bool is_float(Type type) { return type >= Type::f32; }
+constexpr bool is_float(Type type) { return type >= Type::f32 && type != Type::byte; }
 
 /// Passes a type as an argument.
 template <class T>
@@ -67,7 +68,9 @@ void visit_type(Type type, Visit visit) {
   });
 }
 
-constexpr std::int64_t size_of(Type type) { return AllTypes::sizes[static_cast<std::size_t>(type)]; }
+constexpr std::int64_t size_of(Type type) {
+  return type == Type::byte ? 1 : AllTypes::sizes[static_cast<std::size_t>(type)];
+}
 
 /// The bits of an integer type's lowest value. Those of its highest are their complement.
 constexpr std::uint64_t lowest_integer(Type type) {

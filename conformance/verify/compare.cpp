@@ -22,9 +22,11 @@ struct ValueDiffers {
 
   ROWBENCH_ANYWHERE bool operator()(std::int64_t i) const {
     if (expected.integer(i) == actual.integer(i)) return false;
-    if (!takes_values) return true;
-    const double value = expected.real(i);
-    return !agree(value, actual.real(i), bounds.exists() ? spacing.allowed_error(value, bounds.real(i)) : 0);
+    const double bound = bounds.exists() ? bounds.real(i) : 0;
+    if (bound == left_out || !takes_values) return bound != left_out;
+    const double value = expected.real(i), found = actual.real(i);
+    if (bound == any_special_value) return std::isfinite(found) || found == -value;
+    return !agree(value, found, bounds.exists() ? spacing.allowed_error(value, bound) : 0);
   }
 };
 

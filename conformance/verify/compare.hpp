@@ -29,6 +29,10 @@ constexpr Spacing spacing_of(Type type) {
   return type == Type::f32 ? Spacing{0x1p-23, 0x1p-149} : Spacing{0x1p-52, 0x1p-1074};
 }
 
+/// In place of a problem's error bound: any result will do; or any that is not finite, but the opposite
+/// infinity.
+inline constexpr double left_out = -1, any_special_value = -2;
+
 /// An infinity or a NaN must be the expected one.
 ROWBENCH_ANYWHERE inline bool agree(double expected, double actual, double allowed_error) {
   if (!std::isfinite(expected) || !std::isfinite(actual))

@@ -10,7 +10,7 @@
 namespace rowbench::suite::oracle {
 
 /// Which values besides zeros can stand anywhere in a row.
-enum class Specials { nans, nans_and_infinities };
+enum class Specials { none, nans, nans_and_infinities };
 
 /// A type's normal numbers lie from 2 to the `lowest` up to 2 to the `highest`.
 struct Exponents {
@@ -75,7 +75,7 @@ struct ComposedAt {
     if (choices % 4 != 0) return false;
     const std::uint64_t period = choices >> 2 & 1 ? 8 : place.length() / 4 + 1, kind = (own >> 8 & 0xff) % 6;
     if ((own >> 16) % period != 0 || (choices >> (3 + kind) & 1) == 0 ||
-        (kind >= 4 && specials == Specials::nans))
+        kind / 2 > static_cast<std::uint64_t>(specials))
       return false;
     to.set_real(place.item, (kind % 2 == 0 ? 1 : -1) * (kind < 2 ? 0.0 : HUGE_VAL));
     const std::uint64_t bits = to.integer(place.item);  // A conversion may not keep a NaN's sign.

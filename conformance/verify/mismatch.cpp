@@ -8,7 +8,7 @@ namespace rowbench::suite {
 namespace {
 
 std::string text_of(const Array& element) {
-  std::string text;
+  std::string text = fmt::to_string(std::to_integer<int>(element.bytes()[0]));
   visit_type(element.type(), [&]<class T>(Tag<T>) {
     if constexpr (std::integral<T>) {
       text = fmt::to_string(*element.data<T>());
@@ -28,7 +28,7 @@ std::string describe_mismatch(Device& device, const Array& expected, const Array
   };
   const Array want = element(expected.type(), expected.bytes().data());
   std::string margin;
-  if (error_bounds.count() > 0 && std::isfinite(oracle::View::of(want).real(0))) {
+  if (error_bounds.count() > 0 && is_float(want.type()) && std::isfinite(oracle::View::of(want).real(0))) {
     const double bound = oracle::View::of(element(error_bounds.type(), error_bounds.bytes().data())).real(0);
     margin = fmt::format(" within {:.3g}",
                          spacing_of(want.type()).allowed_error(oracle::View::of(want).real(0), bound));

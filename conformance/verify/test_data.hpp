@@ -18,6 +18,7 @@ struct TestData {
   std::function<TestData()> looser;
   /// If these bounds allow for rounding drift: to be called for a result that has needed them.
   std::function<void()> on_drift;
+  std::shared_ptr<const Signature> signature;  ///< Of a problem, whose arrays are not rows.
 
   /// In one chunk.
   static TestData of(Trial trial) {

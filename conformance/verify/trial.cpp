@@ -213,6 +213,9 @@ std::int64_t bytes_read(const Workload& workload, const std::vector<RowLayout>& 
 }
 
 std::int64_t footprint(const Workload& workload) {
+  // Only its reference knows a problem's outputs.
+  if (const auto& problem = workload.primitive->definition)
+    return 2 * bytes_of(problem->inputs_of(workload.shape, workload.type));
   const int operands = workload.primitive->operand_count;
   const std::int64_t rows = workload.shape.expected_rows(), items = workload.shape.extent() * operands;
   const bool has_offsets = workload.shape.kind != Shape::Kind::regular || workload.primitive->lay_out;

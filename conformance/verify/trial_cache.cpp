@@ -163,6 +163,9 @@ std::int64_t TrialCache::chunk_items_for(const Device& device) const {
 }
 
 std::int64_t TrialCache::room_for(const Device& device, std::int64_t calls) const {
+  // A problem's reference works in f64, and says so itself if it has no room. One more call must leave it
+  // that.
+  if (workload_.primitive->definition) return (calls == 1 ? 2 : calls + 6) * footprint(workload_);
   const std::int64_t staged = footprint(workload_), trials = 3 * staged,
                      chunk =
                          (std::int64_t{4} << 30) + (workload_.primitive->independent_rows ? 0 : staged / 2);
@@ -172,7 +175,9 @@ std::int64_t TrialCache::room_for(const Device& device, std::int64_t calls) cons
 
 void TrialCache::require_room(const Device& device) const {
   device.require_room(room_for(device, 1));
-  if (!workload_.shape.on_gpu) the_cpu().require_room(3 * footprint(workload_));
+  const auto& problem = workload_.primitive->definition;
+  if (problem ? problem->is_for_numpy || !device.is_gpu() : !workload_.shape.on_gpu)
+    the_cpu().require_room((problem ? 5 : 3) * footprint(workload_));
 }
 
 /// Unless its shape says otherwise, a case meets the reference at least on whole numbers.
@@ -186,6 +191,13 @@ bool TrialCache::is_for_oracle(Role part, Draw draw, const Device& device) const
 
 TestData TrialCache::data(const Implementation& implementation, Draw draw, Device& device,
                           const std::function<void()>& on_drift) {
+  if (workload_.primitive->definition) {
+    // Each implementation has values of its own, or it might find another's results in recycled memory.
+    if (!of_problem_ || served_ != &implementation)
+      of_problem_.emplace(workload_, Random(seed_).fork(implementation.name).bits(0), device);
+    served_ = &implementation;
+    return of_problem_->data(draw, on_drift);
+  }
   const Role part = part_of(implementation);
   TestData tight = data(part, draw, device);
   if (workload_.shape.kind == Shape::Kind::example ||
@@ -231,7 +243,12 @@ TestData TrialCache::data(Role part, Draw draw, Device& device) {
   }));
 }
 
+std::int64_t TrialCache::bytes_read() {
+  return of_problem_ ? bytes_of(of_problem_->signature().inputs) : suite::bytes_read(workload_, rows());
+}
+
 std::int64_t TrialCache::bytes_written(Device& device) {
+  if (of_problem_) return bytes_of(of_problem_->signature().outputs);
   if (bytes_written_) return *bytes_written_;
   std::int64_t bytes = 0;
   data(Role::user, Pattern::whole, device).for_each_chunk(TestData::Needs::answers, [&](const Trial& chunk) {

@@ -4,7 +4,7 @@
 #include <mutex>
 
 #include "conformance/device/device.hpp"
-#include "conformance/verify/test_data.hpp"
+#include "conformance/verify/problem_trials.hpp"
 
 namespace rowbench::suite {
 
@@ -49,6 +49,10 @@ class TrialCache {
   void forget() { on_host_ = on_gpu_ = {}; }
   /// The used part of the outputs on them.
   std::int64_t bytes_written(Device& device);
+  /// These two come after a call of `data`.
+  std::int64_t bytes_read();
+  /// How many of a problem's answers were, so far.
+  std::int64_t left_out() const { return of_problem_ ? of_problem_->left_out() : 0; }
 
  private:
   /// The role, if it is one that runs on a part of these rows, and otherwise `user`.
@@ -78,6 +82,8 @@ class TrialCache {
   Shelf on_host_, on_gpu_;
   std::mutex shelves_;
   std::optional<std::int64_t> bytes_written_;
+  std::optional<ProblemTrials> of_problem_;
+  const Implementation* served_ = nullptr;  ///< By `of_problem_`.
 };
 
 }  // namespace rowbench::suite

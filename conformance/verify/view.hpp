@@ -33,16 +33,17 @@ struct View {
   }
 
   ROWBENCH_ANYWHERE bool exists() const { return data != nullptr; }
-  ROWBENCH_ANYWHERE bool holds_floats() const { return type >= Type::f32; }
+  ROWBENCH_ANYWHERE bool holds_floats() const { return type >= Type::f32 && type != Type::byte; }
   ROWBENCH_ANYWHERE int width() const {
     if (type == Type::f32 || type == Type::i32 || type == Type::u32) return 4;
-    return type == Type::f64 || type == Type::i64 || type == Type::u64 ? 8 : 2;
+    return type == Type::f64 || type == Type::i64 || type == Type::u64 ? 8 : type == Type::byte ? 1 : 2;
   }
 
   /// An integer, sign-extended if it is signed; or the bits of a float.
   ROWBENCH_ANYWHERE std::uint64_t integer(std::int64_t i) const {
     if (type == Type::i16) return at<std::int16_t>(i);
     if (type == Type::i32) return at<std::int32_t>(i);
+    if (type == Type::byte) return at<std::uint8_t>(i);
     return width() == 4 ? at<std::uint32_t>(i) : width() == 2 ? at<std::uint16_t>(i) : at<std::uint64_t>(i);
   }
 
@@ -52,8 +53,10 @@ struct View {
       at<std::uint16_t>(i) = static_cast<std::uint16_t>(value);
     } else if (width() == 4) {
       at<std::uint32_t>(i) = static_cast<std::uint32_t>(value);
-    } else {
+    } else if (width() == 8) {
       at<std::uint64_t>(i) = value;
+    } else {
+      at<std::uint8_t>(i) = static_cast<std::uint8_t>(value);
     }
   }
 

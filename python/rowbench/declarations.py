@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+from rowbench.problems import Function, names_in
 
 
 @dataclass(frozen=True)
@@ -36,13 +36,16 @@ def implements(
     size_limit: int = 0,
     pitched: bool = False,
 ) -> Callable[[Function], Function]:
-    """Offers a function, under its name, as `variant` (such as "scan/inclusive_sum") for each of `types`.
+    """Offers a function, under its name, as `variant` for each of `types`: "scan/inclusive_sum", a problem's
+    name, or that and "/backward".
 
     It takes the variant's inputs, as arrays of the library that `arrays` names, and either takes its outputs
     after them or returns them. A limit of 0 is none.
     """
-    if not isinstance(variant, str) or variant.count("/") != 1:
-        raise ValueError(f'implements takes a "PRIMITIVE/VARIANT", not {variant!r}')
+    if not isinstance(variant, str) or variant.count("/") > 1:
+        raise ValueError(f'implements takes a "PRIMITIVE/VARIANT" or a problem\'s name, not {variant!r}')
+    if "/" not in variant:
+        variant += "/forward"
     limits = {
         "shortest_row": shortest_row,
         "longest_row": longest_row,
@@ -52,7 +55,7 @@ def implements(
     for name, limit in limits.items():
         if not isinstance(limit, int) or not 0 <= limit < 2**63:
             raise ValueError(f"{name} must be a count, not {limit!r}")
-    type_names, promise_names = _names("types", types), _names("promises", promises)
+    type_names, promise_names = names_in("types", types), names_in("promises", promises)
     if not type_names:
         raise ValueError("types is empty")
 
@@ -63,9 +66,3 @@ def implements(
         return function
 
     return declare
-
-
-def _names(option: str, values: Sequence[str]) -> list[str]:
-    if isinstance(values, str) or not all(isinstance(value, str) for value in values):
-        raise TypeError(f"{option} must be a list of names, not {values!r}")
-    return list(values)

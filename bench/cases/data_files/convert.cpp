@@ -29,7 +29,7 @@ bool fits(From value) {
 }
 
 /// In the numbering of the tensor's source: Matrix Market's for a sparse one, else NumPy's.
-std::string place_of(const Tensor& tensor, std::int64_t item) {
+std::string place_of(const FileTensor& tensor, std::int64_t item) {
   if (tensor.positions) {
     const Position position = (*tensor.positions)[item];
     return fmt::format("row {}, column {}", position.row + 1, position.column + 1);
@@ -41,12 +41,12 @@ std::string place_of(const Tensor& tensor, std::int64_t item) {
   return "index " + format_dimensions(index);
 }
 
-[[noreturn]] void refuse(const Tensor& tensor, std::int64_t item, const std::string& value, Type type) {
+[[noreturn]] void refuse(const FileTensor& tensor, std::int64_t item, const std::string& value, Type type) {
   throw InputError(fmt::format("{} cannot hold the {} at {}", name_of(type), value, place_of(tensor, item)));
 }
 
 template <class From, class To>
-void convert(const Tensor& tensor, const Array& result) {
+void convert(const FileTensor& tensor, const Array& result) {
   for (std::int64_t i = 0; i < result.count(); ++i) {
     const auto value = static_cast<Exact<From>>(tensor.values.data<From>()[i]);
     if (!fits<To>(value)) refuse(tensor, i, fmt::to_string(value), result.type());
@@ -56,7 +56,7 @@ void convert(const Tensor& tensor, const Array& result) {
 
 }  // namespace
 
-Array converted(const Tensor& tensor, Type type) {
+Array converted(const FileTensor& tensor, Type type) {
   if (tensor.values.type() == type) return tensor.values;
   require_memory(tensor.values.count() * (size_of(tensor.values.type()) + size_of(type)),
                  fmt::format("converting it to {}", name_of(type)));

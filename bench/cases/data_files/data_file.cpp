@@ -53,7 +53,7 @@ DataFile DataFile::read(const std::string& path) {
     const auto [file, array] = split_off_array(path);
     ByteStream stream(file);
     if (stream.opening().starts_with(zip_magic)) {
-      Tensor tensor = read_npz(stream, array);
+      FileTensor tensor = read_npz(stream, array);
       const Format format = tensor.sparse() ? Format::matrix_market : Format::npy;
       return {path, format, std::move(tensor)};
     }

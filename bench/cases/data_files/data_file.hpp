@@ -10,7 +10,7 @@ enum class Format { npy, matrix_market };
 struct DataFile {
   std::string path;
   Format format;  ///< Of an .npz, the one that can hold its tensor.
-  Tensor tensor;
+  FileTensor tensor;
 
   /// Tells the format, and gzip, from the contents. `x.npz:name` is one array of an archive.
   /// Throws InputError, naming the file and the cause.

@@ -36,7 +36,7 @@ Array with_adjacent_rows(const Array& values, const RowLayout& rows, const Layou
   return result;
 }
 
-Operand sparse_operand(const Tensor& matrix, Type type) {
+Operand sparse_operand(const FileTensor& matrix, Type type) {
   return {rows_of(matrix), {columns_of(matrix), converted(matrix, type)}};
 }
 
@@ -185,7 +185,7 @@ Problem Dataset::sparse_problem(Type type) const {
   Problem problem;
   for (const DataFile& file : files_) {
     about_file(file.path, [&] {
-      const Tensor matrix = as_sparse(file.tensor);
+      const FileTensor matrix = as_sparse(file.tensor);
       problem.operands.push_back(sparse_operand(matrix, type));
       if (files_.size() == 1) problem.operands.push_back(sparse_operand(transposed(matrix), type));
     });

@@ -17,7 +17,7 @@ class Dataset {
   explicit Dataset(InputPaths paths);
 
   /// The first input, whose shape the others have.
-  const Tensor& model() const { return files_.front().tensor; }
+  const FileTensor& model() const { return files_.front().tensor; }
   /// Whether the rows come from offsets or from a sparse matrix, rather than from an axis.
   bool ragged() const { return model().sparse() || !paths_.offsets.empty(); }
   /// The one along which regular rows run, counted from the first.

@@ -11,9 +11,9 @@ bool is_matrix_market(std::string_view opening);
 
 /// A `coordinate` file gives a sparse matrix and an `array` file a dense one, with any symmetry written out.
 /// Reals and patterns are read as f64, and integers as i64 or u64. Throws InputError, naming the line.
-Tensor read_matrix_market(ByteStream& stream);
+FileTensor read_matrix_market(ByteStream& stream);
 
 /// The `general` file of a matrix, from which a reader of doubles gets the very same values.
-std::string matrix_market_text(const Tensor& matrix);
+std::string matrix_market_text(const FileTensor& matrix);
 
 }  // namespace rowbench::suite

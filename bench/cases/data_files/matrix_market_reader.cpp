@@ -31,7 +31,7 @@ class Reader {
  public:
   explicit Reader(ByteStream& stream) : lines_(stream), most_bytes_(stream.most_bytes()) {}
 
-  Tensor read() {
+  FileTensor read() {
     at_line([&] { read_header(); });
     if (banner_.field == Field::integer) return read_body<std::int64_t>();
     if (banner_.field == Field::unsigned_integer) return read_body<std::uint64_t>();
@@ -124,12 +124,12 @@ class Reader {
   }
 
   template <class T>
-  Tensor read_body() {
+  FileTensor read_body() {
     return coordinate() ? read_coordinates<T>() : read_array<T>();
   }
 
   template <class T>
-  Tensor read_coordinates() {
+  FileTensor read_coordinates() {
     const bool pattern = banner_.field == Field::pattern;
     std::vector<Entry<T>> entries;
     entries.reserve(possible_ * (mirrored() ? 2 : 1));
@@ -148,7 +148,7 @@ class Reader {
   }
 
   template <class T>
-  Tensor read_array() {
+  FileTensor read_array() {
     const Array listed(type_of(Tag<T>{}), possible_);
     std::int64_t count = 0;
     for_each_entry([&](Words words) {
@@ -188,6 +188,6 @@ class Reader {
 
 }  // namespace
 
-Tensor read_matrix_market(ByteStream& stream) { return Reader(stream).read(); }
+FileTensor read_matrix_market(ByteStream& stream) { return Reader(stream).read(); }
 
 }  // namespace rowbench::suite

@@ -19,7 +19,7 @@ void append(std::string& text, T value, char separator) {
 }
 
 template <class T>
-std::string text_as(const Tensor& matrix, std::string_view field) {
+std::string text_as(const FileTensor& matrix, std::string_view field) {
   const Array array = converted(matrix, type_of(Tag<T>{}));
   const T* values = array.data<T>();
   const std::int64_t rows = matrix.dimensions[0], columns = matrix.dimensions[1];
@@ -48,7 +48,7 @@ bool exceeds_i64(const Array& values) {
 
 }  // namespace
 
-std::string matrix_market_text(const Tensor& matrix) {
+std::string matrix_market_text(const FileTensor& matrix) {
   if (is_float(matrix.values.type())) return text_as<double>(matrix, "real");
   // SciPy knows this field, but the format's definition does not, so it is the last resort.
   if (exceeds_i64(matrix.values)) return text_as<std::uint64_t>(matrix, "unsigned-integer");

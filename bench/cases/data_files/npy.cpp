@@ -114,7 +114,7 @@ void swap_byte_order(const Array& values) {
 
 }  // namespace
 
-Tensor read_npy(ByteStream& stream) {
+FileTensor read_npy(ByteStream& stream) {
   const NpyHeader header = read_header(stream);
   const Element element = element_of(header.descr);
   const Array values = read_data(stream, header, element);
@@ -136,7 +136,7 @@ std::string read_npy_word(ByteStream& stream) {
   return word;
 }
 
-std::string npy_bytes(const Tensor& tensor) {
+std::string npy_bytes(const FileTensor& tensor) {
   const Array values = tensor.values.type() == Type::bf16 ? converted(tensor, Type::f32) : tensor.values;
   const Element& element = *std::find_if(elements.begin(), elements.end(),
                                          [&](const Element& known) { return known.type == values.type(); });

@@ -79,8 +79,8 @@ class SciPyMatrix {
   }
 
   /// Repeats are summed in the widest type of the values' kind, and the result has their own type.
-  Tensor tensor() const {
-    Tensor matrix = assemble_from(data_, shape_, "its entries", [&](const auto* values, auto& entries) {
+  FileTensor tensor() const {
+    FileTensor matrix = assemble_from(data_, shape_, "its entries", [&](const auto* values, auto& entries) {
       for_each_value([&](std::int64_t row, std::int64_t column, std::int64_t item) {
         // The zeros of a diagonal are padding, which SciPy's own conversions drop too.
         if (format_ != "dia" || values[item] != 0) entries.push_back({position(row, column), values[item]});
@@ -172,12 +172,12 @@ class SciPyMatrix {
   const Arrays& arrays_;
   std::string format_;
   Dimensions shape_;
-  Tensor data_;
+  FileTensor data_;
 };
 
 }  // namespace
 
-Tensor read_npz(ByteStream& stream, const std::string& array_name) {
+FileTensor read_npz(ByteStream& stream, const std::string& array_name) {
   const Arrays arrays(stream);
   if (!array_name.empty()) return arrays.read(array_name, read_npy);
   if (arrays.has("format") && arrays.has("shape")) return SciPyMatrix(arrays).tensor();

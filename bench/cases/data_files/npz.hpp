@@ -8,6 +8,6 @@ namespace rowbench::suite {
 
 /// Reads a stream that opens with `zip_magic`: the array of the given name or, given none, the sparse matrix
 /// or the only array. Throws InputError.
-Tensor read_npz(ByteStream& stream, const std::string& array_name = "");
+FileTensor read_npz(ByteStream& stream, const std::string& array_name = "");
 
 }  // namespace rowbench::suite

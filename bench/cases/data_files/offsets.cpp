@@ -11,7 +11,7 @@ namespace rowbench::suite {
 namespace {
 
 /// Matrix Market has no vectors, so a single row or column counts as one.
-void require_flat(const Tensor& tensor) {
+void require_flat(const FileTensor& tensor) {
   if (tensor.sparse()) throw InputError("--offsets goes with flat arrays, and this is a sparse matrix");
   const Dimensions& dimensions = tensor.dimensions;
   if (std::count_if(dimensions.begin(), dimensions.end(), [](auto length) { return length != 1; }) > 1) {

@@ -67,8 +67,8 @@ DataFile sparse_blank(const std::string& path, const Dataset& dataset) {
 }
 
 /// From compressed rows, which come from an implementation that nothing has checked.
-Tensor sparse_matrix(const Dimensions& dimensions, const Array& offsets, const Array& columns,
-                     const Array& values) {
+FileTensor sparse_matrix(const Dimensions& dimensions, const Array& offsets, const Array& columns,
+                         const Array& values) {
   const std::span starts(offsets.data<std::int32_t>(), offsets.count());
   if (starts.front() != 0 || starts.back() > values.count() ||
       !std::is_sorted(starts.begin(), starts.end())) {
@@ -102,7 +102,7 @@ ResultFiles::ResultFiles(const Dataset& dataset, const Workload& workload,
 std::vector<DataFile> ResultFiles::filled_with(const std::vector<Array>& outputs) const {
   std::vector<DataFile> files = blanks_;
   if (sparse_) {
-    Tensor& sum = files.front().tensor;
+    FileTensor& sum = files.front().tensor;
     sum = sparse_matrix(sum.dimensions, outputs[0], outputs[1], outputs[2]);
   } else {
     for (std::size_t i = 0; i < files.size(); ++i) files[i].tensor.values = outputs[i];

@@ -44,7 +44,7 @@ void add_repeat(T& sum, const Entry<T>& entry) {
 }  // namespace
 
 template <class T>
-Tensor assemble(const Dimensions& dimensions, std::vector<Entry<T>> entries) {
+FileTensor assemble(const Dimensions& dimensions, std::vector<Entry<T>> entries) {
   const auto precedes = [](auto& a, auto& b) { return a.position < b.position; };
   if (!std::is_sorted(entries.begin(), entries.end(), precedes)) {
     sort_by(&Position::column, dimensions[1], entries);
@@ -64,11 +64,11 @@ Tensor assemble(const Dimensions& dimensions, std::vector<Entry<T>> entries) {
   return {dimensions, values.head(std::ssize(positions)), std::move(positions)};
 }
 
-template Tensor assemble(const Dimensions&, std::vector<Entry<double>>);
-template Tensor assemble(const Dimensions&, std::vector<Entry<std::int64_t>>);
-template Tensor assemble(const Dimensions&, std::vector<Entry<std::uint64_t>>);
+template FileTensor assemble(const Dimensions&, std::vector<Entry<double>>);
+template FileTensor assemble(const Dimensions&, std::vector<Entry<std::int64_t>>);
+template FileTensor assemble(const Dimensions&, std::vector<Entry<std::uint64_t>>);
 
-Tensor as_sparse(const Tensor& matrix) {
+FileTensor as_sparse(const FileTensor& matrix) {
   if (matrix.sparse()) return matrix;
   const std::int64_t columns = matrix.dimensions[1];
   std::vector<Position> positions(matrix.values.count());
@@ -78,12 +78,12 @@ Tensor as_sparse(const Tensor& matrix) {
   return {matrix.dimensions, matrix.values, std::move(positions)};
 }
 
-Array widened(const Tensor& tensor) {
+Array widened(const FileTensor& tensor) {
   const Type type = tensor.values.type();
   return converted(tensor, is_float(type) ? Type::f64 : type == Type::u64 ? Type::u64 : Type::i64);
 }
 
-Tensor transposed(const Tensor& matrix) {
+FileTensor transposed(const FileTensor& matrix) {
   return assemble_from(matrix, {matrix.dimensions[1], matrix.dimensions[0]}, "its transpose",
                        [&](const auto* value, auto& entries) {
                          for (const auto [row, column] : *matrix.positions)
@@ -91,7 +91,7 @@ Tensor transposed(const Tensor& matrix) {
                        });
 }
 
-RowLayout rows_of(const Tensor& matrix) {
+RowLayout rows_of(const FileTensor& matrix) {
   constexpr std::int64_t bytes_per_row = 64;  // A case holds its offsets and per-row results several times.
   const std::int64_t rows = matrix.dimensions[0];
   require_memory(rows * bytes_per_row, fmt::format("its {} rows", rows));
@@ -101,7 +101,7 @@ RowLayout rows_of(const Tensor& matrix) {
   return RowLayout(offsets);
 }
 
-Array columns_of(const Tensor& matrix) {
+Array columns_of(const FileTensor& matrix) {
   Array columns(Type::i32, matrix.values.count());
   std::transform(matrix.positions->begin(), matrix.positions->end(), columns.data<std::int32_t>(),
                  [](Position position) { return position.column; });

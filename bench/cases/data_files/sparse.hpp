@@ -18,21 +18,22 @@ inline constexpr std::int64_t assembly_bytes_per_entry = 3 * sizeof(Entry<double
 /// The matrix of entries that come in any order. Those at one position are summed, in that order. Takes time
 /// and memory in proportion to the entries, whatever the dimensions. Throws InputError if integers overflow.
 template <class T>
-Tensor assemble(const Dimensions& dimensions, std::vector<Entry<T>> entries);
+FileTensor assemble(const Dimensions& dimensions, std::vector<Entry<T>> entries);
 
 /// A matrix as a sparse one. Every element of a dense one is stored.
-Tensor as_sparse(const Tensor& matrix);
+FileTensor as_sparse(const FileTensor& matrix);
 
 /// The values as the widest type of their kind, which `assemble` takes.
-Array widened(const Tensor& tensor);
+Array widened(const FileTensor& tensor);
 
 /// Assembles the entries that `list(values, entries)` appends, given a pointer to the source's widened
 /// values. `what` names them if memory is short.
 template <class List>
-Tensor assemble_from(const Tensor& source, const Dimensions& dimensions, std::string_view what, List list) {
+FileTensor assemble_from(const FileTensor& source, const Dimensions& dimensions, std::string_view what,
+                         List list) {
   require_memory(source.values.count() * assembly_bytes_per_entry, what);
   const Array values = widened(source);
-  Tensor matrix;
+  FileTensor matrix;
   Types<double, std::int64_t, std::uint64_t>::for_each([&]<class T>(Tag<T> tag) {
     if (type_of(tag) != values.type()) return;
     std::vector<Entry<T>> entries;
@@ -44,12 +45,12 @@ Tensor assemble_from(const Tensor& source, const Dimensions& dimensions, std::st
 }
 
 /// Of a sparse matrix. Its values are widened.
-Tensor transposed(const Tensor& matrix);
+FileTensor transposed(const FileTensor& matrix);
 
 /// How a sparse matrix's values fall into rows. Throws InputError if memory cannot hold so many rows.
-RowLayout rows_of(const Tensor& matrix);
+RowLayout rows_of(const FileTensor& matrix);
 
 /// The column of each of a sparse matrix's values, as i32.
-Array columns_of(const Tensor& matrix);
+Array columns_of(const FileTensor& matrix);
 
 }  // namespace rowbench::suite

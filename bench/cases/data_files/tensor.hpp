@@ -25,7 +25,7 @@ struct Position {
 };
 
 /// A dense array with any number of axes, or a sparse matrix.
-struct Tensor {
+struct FileTensor {
   Dimensions dimensions;
   Array values;  ///< Row after row.
   /// Of a sparse matrix: where each value is, strictly increasing.

@@ -33,10 +33,10 @@ InputError unknown_function(const Catalog& catalog, const std::string& file, con
   }
   for (std::string& beginning : primitives) beginning += "VARIANT_TYPE";
   for (std::string& beginning : variants) beginning += "TYPE";
-  return unknown_name("function of " + file, function,
-                      !types.empty()      ? types
-                      : !variants.empty() ? variants
-                                          : primitives);
+  if (!variants.empty())
+    return unknown_name("function of " + file, function, types.empty() ? variants : types);
+  return InputError{
+      fmt::format("{}{}", unknown_name("function of " + file, function, primitives).what(), problem_hint)};
 }
 
 }  // namespace

@@ -25,11 +25,12 @@ void require_plain(const std::string& name) {
   }
 }
 
-std::vector<Offer> offers_of(const std::string& file, const Catalog& catalog, const Supervision& loading) {
+std::vector<Offer> offers_of(const std::string& file, Catalog& catalog,
+                             const std::vector<std::string>& problems, const Supervision& loading) {
   if (!is_kernel_file(file))
     throw InputError(fmt::format("--kernel takes a .c, .cpp, .cu, .so or .py file, not {}", file));
   if (!fs::is_regular_file(file)) throw InputError(fmt::format("there is no file {}", file));
-  return fs::path(file).extension() == ".py" ? offers_of_python(file, catalog, loading)
+  return fs::path(file).extension() == ".py" ? offers_of_python(file, catalog, problems, loading)
                                              : offers_of_compiled(file, catalog, loading);
 }
 
@@ -57,6 +58,14 @@ void require_unused(const Catalog& catalog, const Implementation& own) {
   }
 }
 
+/// They are about rows, and so could not be checked.
+void require_no_promise_of_order(const Implementation& own) {
+  const Promises& promises = own.promises;
+  if (promises.batch_invariant || promises.monotone || promises.canonical)
+    throw InputError(fmt::format(
+        "{}: a problem's kernel cannot promise batch_invariant, monotone or canonical", own.file));
+}
+
 }  // namespace
 
 bool is_kernel_file(const std::string& path) {
@@ -71,17 +80,38 @@ void KernelFiles::declare(Flags& flags) {
              name);
 }
 
+void KernelFiles::declare_problems(Flags& flags) {
+  takes_problems = true;
+  flags.add({"--problem", "FILE", "Operations of your own, in Python, for the kernels to be judged on"},
+            Flags::Count::many,
+            [this](const std::string& path) { protect_input(problem_paths.emplace_back(path)); });
+}
+
 Catalog KernelFiles::added_to(Catalog catalog, const Supervision& loading) const {
   if (!name.empty() && paths.size() != 1) throw InputError("--kernel-name goes with one --kernel");
+  if (!problem_paths.empty() && paths.empty()) throw InputError("--problem needs a --kernel to judge");
+  std::vector<std::string> problems;
+  for (const std::string& file : problem_paths)
+    std::ranges::move(add_problems_of(file, catalog, loading), std::back_inserter(problems));
   for (const std::string& file : paths) {
-    std::vector<Offer> offered = offers_of(file, catalog, loading);
+    std::vector<Offer> offered = offers_of(file, catalog, problems, loading);
+    if (!takes_problems)
+      std::erase_if(offered, [&](const Offer& offer) {
+        return catalog.primitive(offer.primitive).definition != nullptr;
+      });
+    if (offered.empty())
+      throw InputError(fmt::format("{} solves a problem, which only check, run, ab and list take", file));
     if (!name.empty()) apply_name(offered, name);
     for (const Offer& offer : offered) {
       require_plain(offer.implementation.name);
       require_unused(catalog, offer.implementation);
+      if (catalog.primitive(offer.primitive).definition) require_no_promise_of_order(offer.implementation);
     }
     for (Offer& offer : offered)
       catalog.primitive(offer.primitive).implement(std::move(offer.implementation));
+  }
+  for (const std::string& each : primitives_in_question(catalog)) {
+    if (Primitive& primitive = catalog.primitive(each); primitive.definition) add_peers(primitive);
   }
   return catalog;
 }

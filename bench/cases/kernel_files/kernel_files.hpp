@@ -16,8 +16,12 @@ bool is_kernel_file(const std::string& path);
 struct KernelFiles {
   std::vector<std::string> paths;
   std::string name;  ///< Renames the one file's one implementation, or chooses among its several.
+  std::vector<std::string> problem_paths;
+  bool takes_problems = false;
 
   void declare(Flags& flags);
+  /// For a command that takes them.
+  void declare_problems(Flags& flags);
   /// Compiles the files, and adds what they offer. Loading each has the time limit. Throws InputError.
   Catalog added_to(Catalog catalog, const Supervision& loading = {}) const;
   /// The files' implementations, in what `added_to` returned.

@@ -76,8 +76,9 @@ rowbench_call without_buffers(const Arguments& arguments) {
                      .pitch = arguments.layout.pitch};
   if (arguments.inputs.size() > std::size(call.inputs) ||
       arguments.outputs.size() > std::size(call.outputs) ||
-      arguments.operands.size() > std::size(call.operands))
-    throw Skip("this variant has more buffers than a rowbench_call holds");
+      arguments.operands.size() > std::size(call.operands) || arguments.sizes.size() > std::size(call.sizes))
+    throw Skip("this variant has more buffers or axes than a rowbench_call holds");
+  std::ranges::copy(arguments.sizes, call.sizes);
   std::ranges::transform(arguments.operands, call.operands, [](const RowsArgument& rows) {
     return rowbench_layout{.items = rows.layout.items(),
                            .columns = rows.layout.columns(),

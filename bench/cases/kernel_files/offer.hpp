@@ -33,8 +33,22 @@ Implementation described(const std::string& file, const std::string& name, const
 std::vector<Offer> offers_of_compiled(const std::string& file, const Catalog& catalog,
                                       const Supervision& loading);
 
-/// What a .py file offers, under its functions' names. Throws InputError.
-std::vector<Offer> offers_of_python(const std::string& file, const Catalog& catalog,
-                                    const Supervision& loading);
+/// What a .py file offers, under its functions' names. Its problems join the catalog, but for those that are
+/// `given` by other files. Throws InputError.
+std::vector<Offer> offers_of_python(const std::string& file, Catalog& catalog,
+                                    const std::vector<std::string>& given, const Supervision& loading);
+
+/// Throws InputError.
+void add_problem(Definition problem, Catalog& catalog);
+/// Adds those of a file of problems, and returns their names. Throws InputError.
+std::vector<std::string> add_problems_of(const std::string& file, Catalog& catalog,
+                                         const Supervision& loading);
+
+/// Offers the reference itself, on the processor of the problem's first kernel.
+void add_peers(Primitive& problem);
+
+/// Ends a complaint about an unknown primitive.
+inline constexpr std::string_view problem_hint =
+    "; for an operation of your own, see rowbench.problem and --problem";
 
 }  // namespace rowbench::suite

@@ -1,8 +1,10 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "bench/cases/kernel_files/offer.hpp"
-#include "bench/cases/kernel_files/python/function.hpp"
+#include "bench/cases/kernel_files/python/problem.hpp"
 #include "bench/cases/selection.hpp"
+#include "bench/util/text.hpp"
 #include "conformance/model/names.hpp"
 
 namespace rowbench::suite {
@@ -37,8 +39,32 @@ bool has_parameters_for(const python::Function& function, const Shape& shape, bo
   return fits(shape.kind == Shape::Kind::regular ? "" : "offsets");
 }
 
+/// How many outputs there are is known only once the reference has run.
+void require_to_suit(const python::Function& function, const Definition& problem) {
+  if (function.parameters < problem.inputs.size()) {
+    throw InputError(fmt::format("{} has the inputs {}, and it takes {}", problem.name,
+                                 fmt::join(names_of(problem.inputs), ", "),
+                                 count_of(function.parameters, "array")));
+  }
+}
+
+/// KernelBench's `ModelNew` names no problem, nor types.
+python::Function for_kernelbench(python::Function function, const Catalog& catalog) {
+  const auto is_from_there = [](const Primitive& one) {
+    return one.definition && one.definition->has_own_inputs;
+  };
+  if (std::ranges::count_if(catalog.primitives(), is_from_there) != 1)
+    throw InputError("ModelNew needs one KernelBench file, as --problem");
+  const Definition& problem = *std::ranges::find_if(catalog.primitives(), is_from_there)->definition;
+  function.variant = problem.name + "/forward";
+  function.types = problem.types;
+  function.parameters = problem.inputs.size();
+  return function;
+}
+
 void require_parameters(const python::Function& function, const Primitive& primitive,
                         const Variant& variant) {
+  if (primitive.definition) return require_to_suit(function, *primitive.definition);
   const std::size_t inputs = variant.inputs.size() * static_cast<std::size_t>(primitive.operand_count),
                     all = inputs + variant.outputs.size();
   if (function.arrays != inputs && function.arrays != all) {
@@ -63,7 +89,11 @@ class Offers {
 
   void add(const python::Function& function) {
     const std::size_t slash = function.variant.find('/');
-    const Primitive& primitive = catalog_.primitive(function.variant.substr(0, slash));
+    const std::string named = function.variant.substr(0, slash);
+    if (!contains(names_of(catalog_.primitives()), named))
+      throw InputError(fmt::format(
+          "{}{}", unknown_name("primitive", named, names_of(catalog_.primitives())).what(), problem_hint));
+    const Primitive& primitive = catalog_.primitive(named);
     const Variant& variant = primitive.variant(function.variant.substr(slash + 1));
     require_parameters(function, primitive, variant);
     Implementation& implementation = implementation_of(function, primitive);
@@ -71,8 +101,10 @@ class Offers {
       const Type type = type_named(name);
       if (!variant.reference.contains(type))
         throw InputError(fmt::format("{} has no type {}", function.variant, name));
-      if (!implementation.calls.try_emplace({variant.name, type}, call_of(file_, function, variant, type))
-               .second)
+      const Prepare call = primitive.definition
+                               ? call_for_problem(file_, function, *primitive.definition, type)
+                               : call_of(file_, function, variant, type);
+      if (!implementation.calls.try_emplace({variant.name, type}, call).second)
         throw InputError(fmt::format("it offers {}/{} twice", function.variant, name));
     }
   }
@@ -89,10 +121,11 @@ class Offers {
     }
     Implementation implementation = described(file_, function.name, description_of(function));
     implementation.is_interpreted = true;
-    implementation.takes = [function, within_limits = implementation.takes,
-                            is_always_ragged = primitive.operand_count > 1](const Shape& shape) {
-      return within_limits(shape) && has_parameters_for(function, shape, is_always_ragged);
-    };
+    if (!primitive.definition)
+      implementation.takes = [function, within_limits = implementation.takes,
+                              is_always_ragged = primitive.operand_count > 1](const Shape& shape) {
+        return within_limits(shape) && has_parameters_for(function, shape, is_always_ragged);
+      };
     firsts_.push_back(function);
     return offers_.emplace_back(Offer{primitive.name, std::move(implementation)}).implementation;
   }
@@ -105,14 +138,19 @@ class Offers {
 
 }  // namespace
 
-std::vector<Offer> offers_of_python(const std::string& file, const Catalog& catalog,
-                                    const Supervision& loading) {
-  const std::vector<python::Function> functions = python::functions_in(file, loading);
-  if (functions.empty()) throw InputError(fmt::format("{} has no function under @rowbench.implements", file));
+std::vector<Offer> offers_of_python(const std::string& file, Catalog& catalog,
+                                    const std::vector<std::string>& given, const Supervision& loading) {
+  const auto [functions, problems] = python::contents_of(file, loading);
+  if (functions.empty())
+    throw InputError(fmt::format("{} has no function under @rowbench.implements, nor a ModelNew", file));
+  for (const Definition& problem : problems) {
+    if (problem.has_own_inputs ? given.empty() : !contains(given, problem.name))
+      add_problem(problem, catalog);
+  }
   Offers offered(file, catalog);
   for (const python::Function& function : functions) {
     try {
-      offered.add(function);
+      offered.add(function.variant.empty() ? for_kernelbench(function, catalog) : function);
     } catch (const InputError& error) {
       throw InputError(fmt::format("{}, {}: {}", file, function.name, error.what()));
     }

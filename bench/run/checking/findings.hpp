@@ -24,6 +24,7 @@ class CheckFindings {
  private:
   std::size_t cases_ = 0;
   std::map<std::string, std::vector<std::string>> workloads_;
+  std::map<std::string, std::int64_t> left_out_;  ///< Of each problem's answers.
 };
 
 }  // namespace rowbench::suite

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <bit>
+
 #include "bench/cases/suites.hpp"
 #include "conformance/model/errors.hpp"
 #include "conformance/verify/trial.hpp"
@@ -23,7 +25,11 @@ class ShapeDrawer {
  public:
   explicit ShapeDrawer(Random random) : random_(random) {}
 
-  std::string draw(const std::vector<std::string>& modifiers, const Layouts& layouts) {
+  std::string draw(const Case& subject) {
+    const Primitive& primitive = *subject.workload.primitive;
+    if (primitive.definition) return draw_sizes(*primitive.definition);
+    const std::vector<std::string>& modifiers = primitive.modifiers;
+    const Layouts& layouts = subject.implementation->layouts;
     if (!layouts.empty() && below(3) == 0) return draw_in(layouts[below(std::ssize(layouts))]);
     std::string shape = draw_rows();
     if (modifiers.empty() || below(2) == 0) return shape;
@@ -46,6 +52,21 @@ class ShapeDrawer {
   std::int64_t size(std::int64_t bits) {
     const std::int64_t value = below(std::int64_t{1} << (below(bits) + 1));
     return value >= 32 && below(3) == 0 ? value / 32 * 32 + below(3) - 1 : value;
+  }
+
+  /// Each axis in turn, from any on, takes some of the items that are left.
+  std::string draw_sizes(const Definition& problem) {
+    if (problem.has_own_inputs) return problem.shapes.front();
+    std::vector<std::int64_t> sizes = longest_axes(problem);
+    const std::size_t first = below(std::ssize(sizes));
+    std::int64_t left = std::max<std::int64_t>(1 << 18, sizes[first]);
+    for (std::size_t turn = 0; turn < sizes.size(); ++turn) {
+      std::int64_t& own = sizes[(first + turn) % sizes.size()];
+      const std::int64_t most = std::min(own, left);
+      own = std::clamp<std::int64_t>(size(std::bit_width<std::uint64_t>(most)), 1, most);
+      left /= own;
+    }
+    return name_of_sizes(sizes);
   }
 
   std::string block(std::int64_t bits) {
@@ -87,8 +108,7 @@ DrawnCase draw_case(const std::vector<Case>& candidates, Random random) {
   for (std::uint64_t attempt = 0;; ++attempt) {
     Case subject = candidates[random.below(attempt, std::ssize(candidates))];
     if (attempt == most_attempts) return {subject, seed};
-    const std::vector<std::string>& modifiers = subject.workload.primitive->modifiers;
-    subject.workload.shape = Shape::parse(shapes.draw(modifiers, subject.implementation->layouts), modifiers);
+    subject.workload.shape = subject.workload.primitive->shape_named(shapes.draw(subject));
     if (offers(*subject.implementation, subject.workload)) return {subject, seed};
   }
 }
@@ -100,7 +120,7 @@ std::vector<Case> on_drawn_shapes(const Case& kernel, Random random, std::int64_
   const auto add = [&](const std::string& shape) {
     Case subject = kernel;
     Workload& workload = subject.workload;
-    workload.shape = Shape::parse(shape, primitive.modifiers);
+    workload.shape = primitive.shape_named(shape);
     const bool fits = !workload.shape.on_gpu || (workload.variant->oracle.answer != nullptr &&
                                                  footprint(workload) + (std::int64_t{8} << 30) <= gpu_bytes);
     if (!fits || workload.shape.items > primitive.item_limit || !offers(*subject.implementation, workload))
@@ -112,29 +132,37 @@ std::vector<Case> on_drawn_shapes(const Case& kernel, Random random, std::int64_
     for (std::uint64_t attempt = 0; count > 0 && attempt < most_attempts; ++attempt)
       count -= add(draw()) ? 1 : 0;
   };
+  const auto sorted = [&] {
+    std::ranges::stable_sort(cases, {}, [](const Case& one) { return one.workload.shape.items; });
+    return cases;
+  };
+  if (primitive.definition) {
+    // Each shape may make its kernel compile again.
+    add_some(48, [&] { return shapes.draw(kernel); });
+    return sorted();
+  }
   for (int length = 1; length <= 16384; length += length < 1152 ? 1 : 64) add(shapes.few_rows(length));
   for (const int width : model_widths) add(shapes.few_rows(width));
   for (const SuiteEntry& timed : suite_named("quick").timed(primitive, usual_sms, usual_architecture))
     add(timed.shape);
   add_some(32, [&] { return shapes.rectangle(); });
-  add_some(32, [&] { return shapes.draw(primitive.modifiers, kernel.implementation->layouts); });
+  add_some(32, [&] { return shapes.draw(kernel); });
   add_some(2, [&] { return shapes.few_rows((1 << 20) + shapes.below(1 << 19)); });
   // Two sparse operands share a third of their columns.
   const int past_2_to_24 = primitive.operand_count == 1 ? (1 << 24) + (1 << 16) : 5 << 21;
   add_some(1, [&] { return fmt::format("1x{}", past_2_to_24 + shapes.below(1 << 16)); });
   add("2100000x1024:gpu");
-  std::ranges::stable_sort(cases, {}, [](const Case& one) { return one.workload.shape.items; });
-  return cases;
+  return sorted();
 }
 
-Shape shrink(Shape shape, const std::function<bool(const Shape&)>& fails) {
+Shape shrink(const Primitive& primitive, Shape shape, const std::function<bool(const Shape&)>& fails) {
   constexpr const char* digits = "0123456789";
   for (std::size_t at = 0; (at = shape.name.find_first_of(digits, at)) != std::string::npos;) {
     const std::size_t end = std::min(shape.name.find_first_not_of(digits, at), shape.name.size());
     const std::string before = shape.name.substr(0, at), after = shape.name.substr(end);
     const auto still_fails = [&](std::int64_t number) {
       try {
-        const Shape smaller = Shape::parse(fmt::format("{}{}{}", before, number, after));
+        const Shape smaller = primitive.shape_named(fmt::format("{}{}{}", before, number, after));
         if (!fails(smaller)) return false;
         shape = smaller;
         return true;

@@ -20,6 +20,6 @@ DrawnCase draw_case(const std::vector<Case>& candidates, Random random);
 std::vector<Case> on_drawn_shapes(const Case& kernel, Random random, std::int64_t gpu_bytes);
 
 /// Bisects each number in a failing shape toward 0, as far as the shape still `fails`.
-Shape shrink(Shape shape, const std::function<bool(const Shape&)>& fails);
+Shape shrink(const Primitive& primitive, Shape shape, const std::function<bool(const Shape&)>& fails);
 
 }  // namespace rowbench::suite

@@ -20,21 +20,22 @@ Incident shrunk(const Search& search, DrawnCase failing, std::string reason) {
   std::cerr << fmt::format("FAILED {} with seed {}: {}\nLooking for a smaller shape.\n",
                            failing.subject.name(), failing.seed, reason);
   const Clock::time_point start = Clock::now();
-  failing.subject.workload.shape = shrink(failing.subject.workload.shape, [&](const Shape& shape) {
-    DrawnCase smaller = failing;
-    smaller.subject.workload.shape = shape;
-    if (seconds_between(start) > patience ||
-        !offers(*smaller.subject.implementation, smaller.subject.workload))
-      return false;
-    const Outcome outcome = supervise_one(
-        [&] {
-          Checker checker(options);
-          return check(search, smaller, checker);
-        },
-        search.session.supervision());
-    if (outcome.status == Outcome::Status::failed) reason = outcome.detail;
-    return outcome.status == Outcome::Status::failed;
-  });
+  failing.subject.workload.shape =
+      shrink(*failing.subject.workload.primitive, failing.subject.workload.shape, [&](const Shape& shape) {
+        DrawnCase smaller = failing;
+        smaller.subject.workload.shape = shape;
+        if (seconds_between(start) > patience ||
+            !offers(*smaller.subject.implementation, smaller.subject.workload))
+          return false;
+        const Outcome outcome = supervise_one(
+            [&] {
+              Checker checker(options);
+              return check(search, smaller, checker);
+            },
+            search.session.supervision());
+        if (outcome.status == Outcome::Status::failed) reason = outcome.detail;
+        return outcome.status == Outcome::Status::failed;
+      });
   return {failing.subject.name(), reason + "\nrepeat with: " + repeat_command(failing.subject, options)};
 }
 
@@ -52,6 +53,7 @@ void Search::run(Tally& tally, CheckFindings& findings) const try {
   try {
     supervise(count, jobs, session.supervision(), [&](const Outcome& outcome) {
       latest = outcome;
+      if (outcome.ends_run) throw InputError(outcome.detail);
       if (outcome.status == Outcome::Status::failed) throw Done{};
       const Case subject = draw(index++).subject;
       tally.count(subject, outcome);

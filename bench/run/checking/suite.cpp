@@ -24,8 +24,9 @@ std::vector<Case> kernels_to_draw_for(const std::vector<Case>& cases, const Sele
   std::vector<Case> kernels;
   std::set<std::string> seen;
   for (const Case& subject : cases) {
+    const auto& problem = subject.workload.primitive->definition;
     if (subject.implementation->role == Role::user && !subject.workload.given &&
-        seen.insert(name_of_drawn(subject)).second)
+        !(problem && problem->has_own_inputs) && seen.insert(name_of_drawn(subject)).second)
       kernels.push_back(subject);
   }
   return kernels;

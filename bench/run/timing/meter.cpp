@@ -28,7 +28,7 @@ double least_possible_ns(const Workload& workload, TrialCache& trials, Device& d
   constexpr double per_core = 1e12;  // Beyond any first-level cache.
   const double peak = device.is_gpu() ? ceilings.theoretical.value_or(1.5 * ceilings.read.value())
                                       : per_core * omp_get_num_procs();
-  std::int64_t read = workload.variant->reads_every_item ? bytes_read(workload, trials.rows()) : 0;
+  std::int64_t read = workload.variant->reads_every_item ? trials.bytes_read() : 0;
   if (workload.shape.timing != Shape::Timing::cold)
     read = std::max<std::int64_t>(read - device.cache_bytes(), 0);
   return 1e9 *
@@ -186,7 +186,7 @@ Measurement measure(const Case& subject, Checker& checker, const Ceilings& ceili
     rated_mhz = launches.rated_mhz();
     if (beside_a_copy && device.is_gpu())
       copy_rate = (workload.primitive->ceiling == Ceiling::read ? measure_gpu_read : measure_gpu_copy)(
-          device, bytes_read(workload, trials.rows()) + written);
+          device, trials.bytes_read() + written);
   });
 
   std::int64_t items = 0;
@@ -195,7 +195,7 @@ Measurement measure(const Case& subject, Checker& checker, const Ceilings& ceili
   for (double& sample : timing.samples_ns) sample = std::round(sample * scale);
   if (timing.enqueue_ns) timing.enqueue_ns = std::round(*timing.enqueue_ns * scale);
 
-  const std::int64_t bytes = bytes_read(workload, trials.rows()) + written;
+  const std::int64_t bytes = trials.bytes_read() + written;
   const double ceiling = implementation.processor == Processor::cpu ? ceilings.cpu_copy.value()
                                                                     : gpu_ceiling_of(workload, ceilings);
   Measurement m = measurement_of(subject, timing.samples_ns, bytes, items, ceiling);

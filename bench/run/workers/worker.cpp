@@ -19,7 +19,7 @@ namespace {
 /// Precedes an outcome's detail in the pipe.
 struct Header {
   Outcome::Status status;
-  std::uint32_t spoils_process;
+  std::uint16_t spoils_process, ends_run;
   double seconds;
   std::size_t length;
 };
@@ -30,7 +30,8 @@ struct Header {
 }
 
 void send(int pipe, const Outcome& outcome) {
-  const Header header{outcome.status, outcome.spoils_process, outcome.seconds, outcome.detail.size()};
+  const Header header{outcome.status, outcome.spoils_process, outcome.ends_run, outcome.seconds,
+                      outcome.detail.size()};
   const std::string message =
       std::string(reinterpret_cast<const char*>(&header), sizeof header) + outcome.detail;
   for (std::size_t sent = 0; sent < message.size();) {
@@ -99,7 +100,7 @@ std::optional<Outcome> Worker::take_buffered() {
   std::memcpy(&header, buffer_.data(), sizeof header);
   if (buffer_.size() < sizeof header + header.length) return std::nullopt;
   Outcome outcome{header.status, buffer_.substr(sizeof header, header.length), header.spoils_process != 0,
-                  header.seconds};
+                  header.seconds, header.ends_run != 0};
   buffer_.erase(0, sizeof header + header.length);
   return outcome;
 }

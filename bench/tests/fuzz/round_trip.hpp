@@ -9,7 +9,7 @@
 
 namespace rowbench::suite::test {
 
-inline bool is_same_tensor(const Tensor& a, const Tensor& b) {
+inline bool is_same_tensor(const FileTensor& a, const FileTensor& b) {
   const std::vector<double> left = values_of(a.values), right = values_of(b.values);
   return a.dimensions == b.dimensions && a.positions == b.positions &&
          std::equal(left.begin(), left.end(), right.begin(), right.end(),
@@ -17,7 +17,7 @@ inline bool is_same_tensor(const Tensor& a, const Tensor& b) {
 }
 
 /// Any bytes are either refused with an InputError, or give a tensor that survives being written and read.
-inline std::optional<Tensor> read_and_write_back(const std::uint8_t* bytes, std::size_t size) {
+inline std::optional<FileTensor> read_and_write_back(const std::uint8_t* bytes, std::size_t size) {
   std::optional<DataFile> file;
   complaint_of([&] {
     file = DataFile::read(MemoryFile({reinterpret_cast<const char*>(bytes), size}).path());

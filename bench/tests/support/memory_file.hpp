@@ -29,7 +29,7 @@ class MemoryFile {
   int descriptor_;
 };
 
-inline Tensor read_contents(std::string_view contents) {
+inline FileTensor read_contents(std::string_view contents) {
   return DataFile::read(MemoryFile(contents).path()).tensor;
 }
 

@@ -42,6 +42,9 @@ typedef struct rowbench_call {
   int64_t pitch;              ///< How far apart pitched rows begin, or 0.
   const uint8_t* head_flags;  ///< In place of offsets, or null: 1 for an item that begins a row, else 0.
   const int32_t* keys;        ///< Likewise: a row is a run of equal keys.
+
+  /// Of a problem's axes, in the order of its shapes. The rows and columns above are its first input's.
+  int64_t sizes[8];
 } rowbench_call;
 
 enum { ROWBENCH_CPU = 1, ROWBENCH_GPU = 2 };

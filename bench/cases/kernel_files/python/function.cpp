@@ -1,6 +1,6 @@
 #include "bench/cases/kernel_files/python/function.hpp"
 
-#include "bench/cases/kernel_files/python/interpreter.hpp"
+#include "bench/cases/kernel_files/python/problem.hpp"
 #include "bench/run/workers/ask.hpp"
 #include "conformance/model/names.hpp"
 
@@ -95,27 +95,29 @@ class Buffers {
   Type type_;
 };
 
-/// After an exception the GPU may be unusable, so that case ends its worker.
 std::function<void(Stream)> method_of(const Object& call, const char* method, bool on_gpu) {
-  return [=](Stream stream) {
-    try {
-      call.call(method, stream);
-    } catch (const Error& error) {
-      if (on_gpu) throw GpuError(error.what());
-      throw WrongResult(error.what());
-    }
-  };
+  return [=](Stream stream) { call_in_kernel(call, method, stream, on_gpu); };
 }
 
 }  // namespace
 
-std::vector<Function> functions_in(const std::string& file, const Supervision& loading) {
+Object call_in_kernel(const Object& object, const char* method, Stream stream, bool on_gpu) try {
+  return object.call(method, stream);
+} catch (const Error& error) {
+  if (on_gpu) throw GpuError(error.what());
+  throw WrongResult(error.what());
+}
+
+Contents contents_of(const std::string& file, const Supervision& loading) {
   find_interpreter();
   const auto describe = [&] {
-    return decode_text<std::vector<Function>>(
-        Object::harness().call("describe", std::filesystem::absolute(file)).text());
+    return Object::harness().call("describe", std::filesystem::absolute(file)).text();
   };
-  return ask_worker(describe, loading, "cannot load " + file + ": ");
+  const json described = json::parse(ask_worker(describe, loading, "cannot load " + file + ": "));
+  Contents contents{decode_text<std::vector<Function>>(described.at("functions").dump())};
+  for (const json& problem : described.at("problems"))
+    contents.problems.push_back(definition_from(problem, file));
+  return contents;
 }
 
 Prepare call_of(const std::string& file, const Function& function, const Variant& variant, Type type) {

@@ -13,7 +13,8 @@
 namespace rowbench::suite::python {
 
 namespace assets {
-extern const std::string_view buffers_py, declarations_py, harness_py;
+extern const std::string_view answers_py, buffers_py, declarations_py, files_py, harness_py, kernelbench_py,
+    problem_calls_py, problems_py, reference_py;
 }
 
 namespace {
@@ -86,10 +87,7 @@ class Api {
     find<void(const wchar_t*)>("Py_SetProgramName")(
         program_.c_str());  // By which it finds a virtual environment.
     find<void(int)>("Py_InitializeEx")(0);
-    add_module("rowbench.buffers", assets::buffers_py);
-    add_module("rowbench.declarations", assets::declarations_py);
-    add_module("rowbench.harness", assets::harness_py);
-    add_module("rowbench", "from rowbench.declarations import implements");
+    for (const auto& [name, source] : carried_modules()) add_module(name.c_str(), source);
     find<void*()>("PyEval_SaveThread")();
   }
 
@@ -141,6 +139,24 @@ void release(void* reference) {
 
 void find_interpreter() { installation(); }
 
+const std::string& executable() { return installation().executable; }
+
+const std::vector<std::pair<std::string, std::string_view>>& carried_modules() {
+  static const std::vector<std::pair<std::string, std::string_view>> all{
+      {"rowbench.problems", assets::problems_py},
+      {"rowbench.declarations", assets::declarations_py},
+      {"rowbench.judge.buffers", assets::buffers_py},
+      {"rowbench.judge.kernelbench", assets::kernelbench_py},
+      {"rowbench.judge.files", assets::files_py},
+      {"rowbench.judge.answers", assets::answers_py},
+      {"rowbench.judge.reference", assets::reference_py},
+      {"rowbench.judge.problem_calls", assets::problem_calls_py},
+      {"rowbench.judge.harness", assets::harness_py},
+      {"rowbench",
+       "from rowbench.declarations import implements\nfrom rowbench.problems import Input, problem"}};
+  return all;
+}
+
 Object::Object(void* reference) : reference_(reference, release) {
   if (reference != nullptr) return;
   const Object exception(api().take_exception());
@@ -150,7 +166,7 @@ Object::Object(void* reference) : reference_(reference, release) {
 
 Object Object::harness() {
   const Lock lock;
-  return Object(api().import_module("rowbench.harness"));
+  return Object(api().import_module("rowbench.judge.harness"));
 }
 
 Object Object::call(const char* method, const std::string& argument) const {

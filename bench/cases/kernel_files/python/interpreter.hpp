@@ -5,6 +5,7 @@
 #include <memory>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 namespace rowbench::suite::python {
 
@@ -16,10 +17,17 @@ struct Error : std::runtime_error {
 /// Asks `$ROWBENCH_PYTHON`, or python3, where it is installed, once for all later workers. Throws InputError.
 void find_interpreter();
 
+/// The program that it found.
+const std::string& executable();
+
+/// The name and the source of each module that the program carries, in an order in which they can be
+/// imported.
+const std::vector<std::pair<std::string, std::string_view>>& carried_modules();
+
 /// A Python object, which any thread may use. Its functions throw Error.
 class Object {
  public:
-  /// The module `rowbench.harness`. The first call starts the interpreter.
+  /// The module `rowbench.judge.harness`. The first call starts the interpreter.
   static Object harness();
 
   Object call(const char* method, const std::string& argument) const;

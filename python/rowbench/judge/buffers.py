@@ -2,13 +2,40 @@
 
 import ctypes
 import importlib
+import mmap
 import os
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
+from math import prod
 from types import SimpleNamespace
 from typing import Any, ClassVar
 
-KINDS = {"i": "int", "u": "uint", "f": "float", "bf": "bfloat"}
+from rowbench.problems import TYPES
+
+KINDS = {"i": "int", "u": "uint", "f": "float", "bf": "bfloat", "bool": "bool"}
+
+
+def dtype_named(type_name: str) -> str:
+    """The name that the libraries share: float32 for f32."""
+    kind = type_name.rstrip("0123456789")
+    return KINDS[kind] + type_name.removeprefix(kind)
+
+
+def dtype_of(array: Any) -> str:
+    return str(array.dtype).removeprefix("torch.")
+
+
+def type_of(array: Any) -> str:
+    """The other way. Throws TypeError for one that the harness lacks."""
+    for name in TYPES:
+        if dtype_named(name) == dtype_of(array):
+            return name
+    raise TypeError(f"an array has the type {dtype_of(array)}; the choices are {', '.join(TYPES)}")
+
+
+def width_of(type_name: str) -> int:
+    return int(type_name.lstrip("iufbol") or 8) // 8
 
 
 @dataclass(frozen=True)
@@ -21,17 +48,15 @@ class Buffer:
 
     @property
     def dtype(self) -> str:
-        """The name that the libraries share: float32 for f32."""
-        kind = self.type.rstrip("0123456789")
-        return KINDS[kind] + self.type.removeprefix(kind)
+        return dtype_named(self.type)
 
     def exposed(self, on_gpu: bool, stream: int | None = None) -> object:
         """Under the array interface, which has no bfloat16, and so shows it as int16."""
-        code = "i16" if self.type == "bf16" else self.type
+        kind = "i" if self.type == "bf16" else self.type[0]
         interface = {
             "version": 3,
             "data": (self.address, False),
-            "typestr": f"<{code[0]}{int(code[1:]) // 8}",
+            "typestr": f"<{kind}{width_of(self.type)}",
             "shape": tuple(self.shape),
             "strides": tuple(self.strides),
         }
@@ -68,9 +93,29 @@ class Library:
             return self.module.empty(buffer.shape, buffer.dtype)
         return self.module.asarray(buffer.exposed(self.on_gpu))
 
+    def wrap_tensor(self, tensor: dict[str, Any], address: int, stream: int = 0) -> Any:
+        """A `Tensor` of definition.hpp."""
+        flat = Buffer(address, tensor["dtype"], [prod(tensor["shape"])], [width_of(tensor["dtype"])])
+        return self.wrap(flat, stream).reshape(tuple(tensor["shape"]))
+
+    def dense(self, result: Any) -> tuple[Any, int]:
+        """The array or a copy, in C order, and its address."""
+        array = self.module.asarray(result, order="C")
+        return array, array.data.ptr if self.on_gpu else array.ctypes.data
+
     def is_array(self, result: object) -> bool:
         """A subclass could put its work off until it is read."""
         return type(result) is self.module.ndarray
+
+    def arrays_in(self, returned: object, count: int, function_name: str) -> list[Any]:
+        results = list(returned) if isinstance(returned, tuple | list) else [returned]
+        if len(results) != count or not all(map(self.is_array, results)):
+            kinds = ", ".join(type(result).__name__ for result in results)
+            raise TypeError(
+                f"{function_name} takes no outputs, so it must return {count} of "
+                f"{self.name}'s arrays, and no subclass; it returned {kinds}"
+            )
+        return results
 
     def on(self, stream: int) -> AbstractContextManager[object]:
         """Makes the stream the library's current one."""
@@ -89,6 +134,9 @@ class Library:
 class NumPy(Library):
     name = "numpy"
     devices = ("cpu",)
+
+    def is_array(self, result: object) -> bool:
+        return super().is_array(result) or type(result) in self.module.sctypeDict.values()
 
 
 class CuPy(Library):
@@ -116,6 +164,12 @@ class Torch(Library):
         if self.on_gpu:
             return torch.as_tensor(buffer.exposed(True), device="cuda").view(dtype)
         return torch.from_numpy(NumPy("cpu").wrap(buffer, stream)).view(dtype)
+
+    def dense(self, result: Any) -> tuple[Any, int]:
+        if result.device.type != ("cuda" if self.on_gpu else "cpu"):
+            raise TypeError(f"an output is on {result.device}, and the inputs are not")
+        array = result.detach().resolve_neg().contiguous()
+        return array, array.data_ptr()
 
     def is_array(self, result: object) -> bool:
         return type(result) is self.module.Tensor
@@ -152,6 +206,9 @@ class Jax(Library):
             return self.module.numpy.asarray(buffer.exposed(True, importing))
         return self.module.device_put(NumPy("cpu").wrap(buffer, stream), device, may_alias=True)
 
+    def dense(self, result: Any) -> tuple[Any, int]:
+        return result, result.unsafe_buffer_pointer()
+
     def is_array(self, result: object) -> bool:
         return isinstance(result, self.module.Array) and type(result).__module__.startswith("jax")
 
@@ -169,8 +226,9 @@ class Jax(Library):
         _driver("cuMemcpyAsync", output.address, result.unsafe_buffer_pointer(), result.nbytes, stream)
 
 
-def _driver(function: str, *words: int) -> None:
-    if status := getattr(ctypes.CDLL("libcuda.so.1"), function)(*map(ctypes.c_uint64, words)):
+def _driver(function: str, *arguments: int | ctypes.Structure) -> None:
+    words = [ctypes.c_uint64(each) if isinstance(each, int) else each for each in arguments]
+    if status := getattr(ctypes.CDLL("libcuda.so.1"), function)(*words):
         raise RuntimeError(f"{function} returned {status}")
 
 
@@ -180,6 +238,27 @@ def _order_after(later_stream: int, earlier_stream: int) -> None:
     _driver("cuEventRecord", event.value, earlier_stream)
     _driver("cuStreamWaitEvent", later_stream, event.value, 0)
     _driver("cuEventDestroy_v2", event.value)
+
+
+class _IpcHandle(ctypes.Structure):
+    _fields_ = (("bytes", ctypes.c_ubyte * 64),)
+
+
+@contextmanager
+def mapped(name: str, on_gpu: bool) -> Iterator[int]:
+    """The address of a `SharedMemory` of device.hpp."""
+    if not on_gpu:
+        with open(name, "r+b") as file, mmap.mmap(file.fileno(), 0) as memory:
+            yield ctypes.addressof(ctypes.c_char.from_buffer(memory))
+        return
+    address, with_peer_access = ctypes.c_uint64(), 1
+    handle = _IpcHandle.from_buffer_copy(bytes.fromhex(name))
+    _driver("cuIpcOpenMemHandle_v2", ctypes.addressof(address), handle, with_peer_access)
+    try:
+        yield address.value
+    finally:
+        _driver("cuCtxSynchronize")
+        _driver("cuIpcCloseMemHandle", address.value)
 
 
 def library_named(name: str, device: str | None) -> Library:

@@ -1,36 +1,52 @@
-"""What the program's workers call: see bench/cases/kernel_files/python. Text goes both ways as JSON."""
+"""What the program's workers call. Text goes both ways as JSON."""
 
-import functools
 import inspect
 import json
 import sys
-import sysconfig
-import traceback
 from dataclasses import replace
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
-from rowbench.buffers import Buffer, library_named
-from rowbench.declarations import Declaration, declared
+from rowbench.declarations import Declaration
+from rowbench.judge.buffers import Buffer, dtype_of, library_named
+from rowbench.judge.files import explain, kernel_for, load, problems_of
+from rowbench.judge.problem_calls import ProblemCall
+from rowbench.problems import Problem
+
+__all__ = ["Call", "ProblemCall", "describe", "explain"]
 
 LAYOUT_PARAMETERS = ("offsets", "axis", "flags", "keys")
 
 
-@functools.cache
-def load(path: str) -> list[Declaration]:
-    """Runs the file as a module. It leaves out __pycache__, which misses an edit made within a second."""
-    module = ModuleType(f"rowbench_file_{load.cache_info().misses}")
-    module.__file__ = path
-    sys.modules[module.__name__] = module
-    sys.path.insert(0, str(Path(path).parent))
-    declared.clear()
-    exec(compile(Path(path).read_bytes(), path, "exec"), vars(module))
-    return list(declared)
-
-
 def describe(path: str) -> str:
-    return json.dumps([_description(declaration) for declaration in load(path)])
+    file = load(path)
+    functions = [*map(_description, file.kernels)]
+    if not functions and hasattr(file.module, "ModelNew"):
+        limits = dict.fromkeys(["shortest_row", "longest_row", "row_multiple", "size_limit"], 0)
+        model = Declaration(describe, "", [], "torch", None, [], limits, False)
+        functions = [_description(model) | {"name": Path(path).stem}]
+    return json.dumps({"functions": functions, "problems": [*map(_definition, problems_of(path).values())]})
+
+
+def _definition(problem: Problem) -> dict[str, Any]:
+    """A `Definition` of definition.hpp."""
+    inputs = [
+        {
+            "name": name,
+            "dtype": each.type or "",
+            "axes": each.axes.split(),
+            "low": -sys.float_info.max if each.low is None else each.low,
+            "high": each.high if isinstance(each.high, int | float) else sys.float_info.max,
+            "high_axis": each.high if isinstance(each.high, str) else "",
+            "finite": bool(each.finite),
+        }
+        for name, each in problem.inputs.items()
+    ]
+    return {name: getattr(problem, name) for name in ("name", "axes", "shapes", "types", "backward")} | {
+        "inputs": inputs,
+        "has_own_inputs": problem.own_inputs is not None,
+        "is_for_numpy": problem.arrays == "numpy",
+    }
 
 
 def _description(declaration: Declaration) -> dict[str, Any]:
@@ -55,6 +71,7 @@ def _description(declaration: Declaration) -> dict[str, Any]:
         "limits": declaration.limits,
         "pitched": declaration.pitched,
         "arrays": sum(p.default is p.empty and p.name not in LAYOUT_PARAMETERS for p in positional),
+        "parameters": sum(p.default is p.empty for p in positional),
         "layouts": [p.name for p in parameters if p.name in LAYOUT_PARAMETERS],
         "needed_layouts": [
             p.name for p in parameters if p.name in LAYOUT_PARAMETERS and p.default is p.empty
@@ -62,35 +79,14 @@ def _description(declaration: Declaration) -> dict[str, Any]:
     }
 
 
-def explain(error: BaseException) -> str:
-    """One line, with the innermost place in a kernel file: "mine.py:7: KeyError: 'x'"."""
-    places = [
-        f"{Path(frame.f_code.co_filename).name}:{line}: "
-        for frame, line in traceback.walk_tb(error.__traceback__)
-        if frame.f_globals.get("__name__", "").startswith("rowbench_file_")
-    ]
-    text = "".join(places[-1:]) + type(error).__name__ + (f": {error}" if str(error) else "")
-    if isinstance(error, ImportError | OSError) and ".so" in str(error):
-        # Conda's python has that folder in its own RPATH, which a program that embeds it lacks.
-        text += f"; this Python may need LD_LIBRARY_PATH={sysconfig.get_config_var('LIBDIR')}"
-    return " ".join(text.split()).encode(errors="backslashreplace").decode()
-
-
 class Call:
     """One of a file's functions, on one case's buffers."""
 
     def __init__(self, text: str) -> None:
         request = json.loads(text)
-        found = [
-            declaration
-            for declaration in load(request["path"])
-            if (declaration.function.__name__, declaration.variant) == (request["name"], request["variant"])
-            and request["type"] in declaration.types
-        ]
-        if not found:
-            raise LookupError(f"{request['path']} no longer has {request['name']}")
-        self.function = found[0].function
-        self.library = library_named(found[0].arrays, "gpu" if request["on_gpu"] else "cpu")
+        kernel = kernel_for(request)
+        self.function = kernel.function
+        self.library = library_named(kernel.arrays, "gpu" if request["on_gpu"] else "cpu")
         self.request = request
         self.outputs = [Buffer(**output) for output in request["outputs"]]
         self.results: list[Any] = []
@@ -114,23 +110,13 @@ class Call:
         with self.library.on(stream):
             returned = self.function(*self.arrays, **self.keywords)
         if self.request["returns"]:
-            self.results = self._arrays_in(returned)
+            self.results = self.library.arrays_in(returned, len(self.outputs), self.function.__name__)
             self.library.join(self.results, stream)
-
-    def _arrays_in(self, returned: object) -> list[Any]:
-        results = list(returned) if isinstance(returned, tuple | list) else [returned]
-        if len(results) != len(self.outputs) or not all(map(self.library.is_array, results)):
-            kinds = ", ".join(type(result).__name__ for result in results)
-            raise TypeError(
-                f"{self.function.__name__} takes no outputs, so it must return {len(self.outputs)} of "
-                f"{self.library.name}'s arrays, and no subclass; it returned {kinds}"
-            )
-        return results
 
     def finish(self, stream: int) -> None:
         """Copies what was returned into the outputs. It neither converts nor broadcasts."""
         for index, (result, output) in enumerate(zip(self.results, self.outputs, strict=True)):
-            dtype, shape = str(result.dtype).removeprefix("torch."), list(result.shape)
+            dtype, shape = dtype_of(result), list(result.shape)
             if index in self.request["partly_used"] and len(shape) == 1 and shape < output.shape:
                 output = replace(output, shape=shape)
             if (dtype, shape) != (output.dtype, output.shape):

@@ -1,0 +1,1 @@
+"""The Python side of `rowbench check`, which the program carries. See bench/cases/kernel_files/python."""

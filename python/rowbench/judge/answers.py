@@ -1,0 +1,192 @@
+"""A problem's answers, and how far each may be missed. docs/problems.md states the method."""
+
+import importlib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from math import inf
+from typing import Any
+
+from rowbench.judge.buffers import dtype_of
+
+# In place of a bound, as in compare.hpp.
+LEFT_OUT, ANY_SPECIAL_VALUE = -1, -2
+ROUNDOFF = {"float16": 2.0**-11, "bfloat16": 2.0**-8, "float32": 2.0**-24, "float64": 2.0**-53}
+
+
+def roundings_in(dtype: str) -> float:
+    """How many of a type's roundings are allowed for. Sums of 16-bit floats are kept in f32, so those have few."""
+    return 3 if dtype.endswith("16") else 32
+
+
+def is_float(array: Any) -> bool:
+    return dtype_of(array) in ROUNDOFF
+
+
+def results_in(returned: Any) -> list[Any]:
+    return list(returned) if isinstance(returned, tuple | list) else [returned]
+
+
+def gradients_of(function: Callable[..., Any], count: int) -> Callable[..., Any]:
+    """From the function's `count` inputs, and a gradient for each float result, to one for each float input."""
+    torch = importlib.import_module("torch")
+
+    def backward(*arrays: Any) -> Any:
+        inputs = [each.detach().requires_grad_(is_float(each)) for each in arrays[:count]]
+        with torch.enable_grad():
+            results = filter(is_float, results_in(function(*inputs)))
+        pairs = [pair for pair in zip(results, arrays[count:], strict=True) if pair[0].requires_grad]
+        if not pairs:
+            raise TypeError("autograd has no gradient of its results")
+        moved, of_moved = zip(*pairs, strict=True)
+        return torch.autograd.grad(moved, [*filter(is_float, inputs)], of_moved, materialize_grads=True)
+
+    return backward
+
+
+class Arrays:
+    """What NumPy and PyTorch spell differently."""
+
+    def __init__(self, name: str, device: str) -> None:
+        self.module, self.device, self.is_torch = importlib.import_module(name), device, name == "torch"
+        self.seed(0)
+
+    def seed(self, seed: int) -> None:
+        if self.is_torch:
+            self.module.manual_seed(seed)
+        else:
+            self.generator = self.module.random.default_rng(seed)
+
+    def uniform(self, shape: Sequence[int], low: float, high: float, dtype: str = "float64") -> Any:
+        if self.is_torch:
+            return self.module.empty(shape, dtype=getattr(self.module, dtype), device=self.device).uniform_(
+                low, high
+            )
+        return self.module.array(self.generator.uniform(low, high, shape), dtype)
+
+    def cast(self, array: Any, dtype: str = "float64") -> Any:
+        """Always a copy, in C order."""
+        if self.is_torch:
+            return array.to(
+                getattr(self.module, dtype), memory_format=self.module.contiguous_format, copy=True
+            )
+        return self.module.array(array, dtype, order="C")
+
+    def typical(self, sizes: Any) -> Any:
+        """About the median of each row."""
+        sample = self.module.nan_to_num(sizes[:, :: sizes.shape[1] // 16 or 1], posinf=0)
+        ordered = sample.sort().values if self.is_torch else self.module.sort(sample)
+        return ordered[:, sample.shape[1] // 2, None]
+
+    def largest(self, array: Any) -> float:
+        """The largest finite number of the array's type."""
+        return float(self.module.finfo(array.dtype).max)
+
+
+def blocks(*arrays: Any) -> Iterator[tuple[Any, ...]]:
+    """The same rows of arrays of one shape, so few at a time that temporaries stay small."""
+    columns = arrays[0].shape[-1] if arrays[0].ndim else 1
+    rows, step = [each.reshape(-1, columns) for each in arrays], 2**24 // columns or 1
+    for first in range(0, len(rows[0]), step):
+        yield tuple(each[first : first + step] for each in rows)
+
+
+@dataclass
+class Trial:
+    arrays: Arrays
+    evaluate: Callable[[list[Any], bool], list[Any]]
+    """The reference, on inputs of their own types or of f64."""
+    inputs: list[Any]
+    expected: list[Any]
+    bounds: list[Any]
+
+    def run(self, is_wide: bool, roundings: float = 0) -> list[Any]:
+        """On copies of the inputs, each moved at random by up to so many roundings."""
+        copies = [
+            self.arrays.cast(each, "float64" if is_wide and is_float(each) else dtype_of(each))
+            for each in self.inputs
+        ]
+        for original, copy in zip(self.inputs, copies, strict=True):
+            shake = roundings * ROUNDOFF.get(dtype_of(original), 0)
+            for (block,) in blocks(copy) if shake else ():
+                block[...] = block * self.arrays.uniform(block.shape, 1 - shake, 1 + shake)
+        return self.evaluate(copies, is_wide)
+
+    def with_answers(self, results: list[Any]) -> Iterator[tuple[Any, ...]]:
+        for each in zip(results, self.expected, self.bounds, strict=True):
+            yield from blocks(*each)
+
+    def answer(self, holds_special_values: bool) -> None:
+        for expected, result in zip(self.expected, self.run(True), strict=True):
+            expected[...] = result
+        del result
+        xp = self.arrays.module
+        for own, expected, bounds in self.with_answers(self.run(False)):
+            if not is_float(expected):
+                bounds[...] = xp.where(own == expected, 0, LEFT_OUT)
+                continue
+            dtype, answer = dtype_of(expected), self.arrays.cast(expected)
+            size, error = abs(answer), abs(own - answer)
+            underflow = 2.0**-1000 if dtype == "float64" else 2.0**-110
+            bound = (
+                xp.maximum(_own_weight(dtype) * error, roundings_in(dtype) * ROUNDOFF[dtype] * size)
+                + underflow
+            )
+            is_sound = error <= xp.maximum(size, self.arrays.typical(size)) / 2 + underflow
+            bound = xp.where(is_sound & (size + bound < self.arrays.largest(expected)), bound, LEFT_OUT)
+            if holds_special_values:
+                bound = xp.where(xp.isfinite(answer) | xp.isfinite(own), bound, ANY_SPECIAL_VALUE)
+            bounds[...] = bound
+
+    def is_repeatable(self) -> bool:
+        """Sums by atomic operations may differ in their last digits."""
+        return all(
+            are_close(self.arrays, again, first, 2**-16 + 2 * ROUNDOFF.get(dtype_of(first), 0))
+            for again, first in zip(self.run(True), self.expected, strict=True)
+        )
+
+    def probe(self, count: int) -> None:
+        """Every fourth is in the case's own type, where the reference's error may have been small by luck."""
+        xp = self.arrays.module
+        coarsest = max(map(dtype_of, self.inputs), key=lambda dtype: ROUNDOFF.get(dtype, 0))
+        for number in range(count):
+            is_wide = number % 4 != 3
+            # Less would move no f64, nor an input that is rounded to its own type again.
+            roundings = 4 if coarsest == "float64" else 1 if is_wide else 2
+            weight = roundings_in(coarsest) / roundings if is_wide else _own_weight(coarsest)
+            for moved, expected, bounds in self.with_answers(self.run(is_wide, roundings)):
+                if is_float(expected):
+                    wider = xp.maximum(weight * abs(moved - self.arrays.cast(expected)), bounds)
+                    bounds[...] = xp.where(bounds < 0, bounds, xp.where(wider < inf, wider, LEFT_OUT))
+                else:
+                    bounds[...] = xp.where(moved == expected, bounds, LEFT_OUT)
+            del moved
+
+    def drift(self, growth: float) -> None:
+        """Each result may also be off by what its row's are, as the difference of larger terms would be."""
+        for expected, all_bounds in zip(self.expected, self.bounds, strict=True):
+            if not is_float(expected):
+                continue
+            dtype = dtype_of(expected)
+            of_sums = 32 * min(ROUNDOFF[dtype], ROUNDOFF["float32"])
+            factor = 1 + growth * of_sums / (roundings_in(dtype) * ROUNDOFF[dtype])
+            for (bounds,) in blocks(all_bounds):
+                wider = factor * bounds + self.arrays.typical(bounds).clip(min=0)
+                bounds[...] = self.arrays.module.where(bounds < 0, bounds, wider)
+
+    def left_out(self) -> int:
+        return sum(int((block == LEFT_OUT).sum()) for each in self.bounds for (block,) in blocks(each))
+
+
+def _own_weight(dtype: str) -> float:
+    return 1.5 if dtype.endswith("16") else 4
+
+
+def are_close(arrays: Arrays, one: Any, other: Any, share: float) -> bool:
+    """Each finite element, within a share of itself and of a typical one of its row."""
+    if one.shape != other.shape:
+        return False
+    for first, second in blocks(one, other):
+        size = abs(arrays.cast(first))
+        if (abs(arrays.cast(first) - arrays.cast(second)) > share * (size + arrays.typical(size))).any():
+            return False
+    return True
