@@ -11,8 +11,6 @@ namespace {
 using Asks = Question::Asks;
 using Effort = ProblemTrials::Effort;
 
-Effort after(Effort effort) { return static_cast<Effort>(static_cast<int>(effort) + 1); }
-
 /// Tensors in one block of shared memory.
 struct Block {
   Block() = default;
@@ -105,7 +103,7 @@ void ProblemTrials::draw_inputs(Made& made) {
 }
 
 /// The errors of a left-to-right loop over n terms add up as √n on random values, and as n on equal ones. The
-/// caps keep a narrower type from hiding in them. The unit is the usual bound, of 32 roundings.
+/// first cap keeps a narrower type from hiding in them. The unit is the usual bound, of 32 roundings.
 double ProblemTrials::growth_for(Pattern pattern) const {
   std::int64_t terms = 1, results = 1;
   for (const Tensor& output : signature_->outputs) results = std::max(results, output.count());
@@ -114,8 +112,27 @@ double ProblemTrials::growth_for(Pattern pattern) const {
     for (const std::int64_t size : input.shape) terms = std::max(terms, size);
   }
   const double root = std::sqrt(terms) / 8;
-  if (pattern == Pattern::random) return std::min(root, 64.0);
-  return std::min(std::max(root, root * root), pattern == Pattern::lone ? 128.0 : 16384.0);
+  if (pattern == Pattern::random || pattern == Pattern::ends) return std::min(root, 64.0);
+  return std::min(std::max(root, root * root), 16384.0);
+}
+
+Effort ProblemTrials::after(Effort effort) const {
+  return effort == Effort::more_probes && !has_drifted_ ? Effort::many_probes
+                                                        : static_cast<Effort>(static_cast<int>(effort) + 1);
+}
+
+void ProblemTrials::take_step(Made& made, Effort step, bool repeats) {
+  const bool drifts = step == Effort::early_drift || step == Effort::drift;
+  Question asked = question(step == Effort::own_error ? Asks::answers : drifts ? Asks::drift : Asks::probes);
+  asked.inputs = made.inputs.shared.name;
+  asked.answers = made.answers.shared.name;
+  asked.seed = Random(seed_).bits(static_cast<std::uint64_t>(step));
+  asked.holds_special_values = made.draw.pattern == Pattern::special;
+  asked.repeats = repeats;
+  asked.probes = step == Effort::few_probes ? 1 : step == Effort::more_probes ? 5 : 26;
+  asked.growth = growth_for(made.draw.pattern);
+  left_out_[{made.draw.pattern, made.draw.round}] = definition_.ask(asked).left_out;
+  made.effort = step;
 }
 
 void ProblemTrials::solve(Made& made, Effort effort, bool repeats) {
@@ -127,20 +144,12 @@ void ProblemTrials::solve(Made& made, Effort effort, bool repeats) {
     made.answers = {home_, tensors};
   }
   device_.synchronize_all();
-  for (; made.effort < effort; made.effort = after(made.effort)) {
-    const Effort next = after(made.effort);
-    Question step = question(next == Effort::own_error ? Asks::answers
-                             : next == Effort::drift   ? Asks::drift
-                                                       : Asks::probes);
-    step.inputs = made.inputs.shared.name;
-    step.answers = made.answers.shared.name;
-    step.seed = Random(seed_).bits(static_cast<std::uint64_t>(next));
-    step.holds_special_values = made.draw.pattern == Pattern::special;
-    step.repeats = repeats;
-    step.probes = next == Effort::few_probes ? 4 : 28;
-    step.growth = growth_for(made.draw.pattern);
-    left_out_[{made.draw.pattern, made.draw.round}] = definition_.ask(step).left_out;
+  if (made.effort == Effort::early_drift) made.effort = Effort::none;
+  for (const Effort step :
+       {Effort::own_error, Effort::few_probes, Effort::more_probes, Effort::many_probes}) {
+    if (made.effort < step && step < effort) take_step(made, step, repeats);
   }
+  take_step(made, effort, repeats);
   const std::vector<Array> arrays = made.answers.put_on(device_);
   const auto first_bounds = arrays.begin() + std::ssize(signature_->outputs);
   made.trial.expected.assign(arrays.begin(), first_bounds);
@@ -155,8 +164,9 @@ TestData ProblemTrials::data(const std::shared_ptr<Made>& made, Effort effort,
     visit(made->trial);
   };
   if (effort < Effort::drift) served.looser = [=, this] { return data(made, after(effort), on_drift); };
-  served.on_drift = [=] {
-    if (made->effort == Effort::drift && on_drift) on_drift();
+  served.on_drift = [=, this] {
+    has_drifted_ |= made->effort == Effort::drift;
+    if (has_drifted_ && on_drift) on_drift();
   };
   return served;
 }

@@ -11,8 +11,9 @@ namespace rowbench::suite {
 /// the reference answers in a process of its own, only once there is a result to compare.
 class ProblemTrials {
  public:
-  /// Each step widens the bounds of the one before. Most results need only the first.
-  enum class Effort { none, own_error, few_probes, many_probes, drift };
+  /// Each step widens the bounds of the one before. Most results need only the first. `early_drift` spares
+  /// an implementation the many probes once it is known to drift.
+  enum class Effort { none, own_error, few_probes, more_probes, early_drift, many_probes, drift };
 
   /// The device must outlive it, and it the data that it serves.
   ProblemTrials(Workload workload, std::uint64_t seed, Device& device);
@@ -32,6 +33,8 @@ class ProblemTrials {
   void draw_inputs(Made& made);
   void solve(Made& made, Effort effort, bool repeats = false);
   TestData data(const std::shared_ptr<Made>& made, Effort effort, const std::function<void()>& on_drift);
+  Effort after(Effort effort) const;
+  void take_step(Made& made, Effort step, bool repeats);
   void free_unused();
   double growth_for(Pattern pattern) const;
 
@@ -44,6 +47,7 @@ class ProblemTrials {
   /// Freeing a GPU's memory waits for the GPU, so it cannot be left to a call on a held stream.
   std::vector<std::shared_ptr<Made>> made_;
   std::map<std::pair<Pattern, std::uint64_t>, std::int64_t> left_out_;
+  bool has_drifted_ = false;
 };
 
 /// Throws UnfitProblem unless the reference is deterministic, and refutes zeros, a constant and copies of

@@ -33,7 +33,8 @@ struct TensorFloatAt {
                         static_cast<int>(form % (2 * reach + 1)) - reach);
     // The last item ends a line along every axis.
     const double spike = std::ldexp(1 + of_items.unit(2 * i), reach);
-    if (pattern == Pattern::ends) return i == to.last - 1 ? last_sign * spike : i == 0 ? spike / 2 : noise;
+    if (pattern == Pattern::ends) return i == to.last - 1 ? last_sign * spike : noise;
+    if (i == 0) return 4 + noise;
     return i == to.last - 1 ? -4 - noise : of_items.index(~i, slice) < 3 ? noise : 0;
   }
 };

@@ -99,28 +99,31 @@ class Trial:
     expected: list[Any]
     bounds: list[Any]
 
-    def run(self, is_wide: bool, roundings: float = 0) -> list[Any]:
-        """On copies of the inputs, each moved at random by up to so many roundings."""
+    def copies(
+        self, originals: list[Any], is_wide: bool, shake: Callable[[str], float] | None = None
+    ) -> list[Any]:
+        """Each float is moved at random by up to the share that `shake` gives for its type."""
         copies = [
             self.arrays.cast(each, "float64" if is_wide and is_float(each) else dtype_of(each))
-            for each in self.inputs
+            for each in originals
         ]
-        for original, copy in zip(self.inputs, copies, strict=True):
-            shake = roundings * ROUNDOFF.get(dtype_of(original), 0)
-            for (block,) in blocks(copy) if shake else ():
-                block[...] = block * self.arrays.uniform(block.shape, 1 - shake, 1 + shake)
-        return self.evaluate(copies, is_wide)
+        for original, copy in zip(originals, copies, strict=True):
+            if shake and is_float(original):
+                share = shake(dtype_of(original))
+                for (block,) in blocks(copy):
+                    block[...] = block * self.arrays.uniform(block.shape, 1 - share, 1 + share)
+        return copies
 
-    def with_answers(self, results: list[Any]) -> Iterator[tuple[Any, ...]]:
-        for each in zip(results, self.expected, self.bounds, strict=True):
-            yield from blocks(*each)
+    def run(self, is_wide: bool) -> list[Any]:
+        return self.evaluate(self.copies(self.inputs, is_wide), is_wide)
 
     def answer(self, holds_special_values: bool) -> None:
         for expected, result in zip(self.expected, self.run(True), strict=True):
             expected[...] = result
         del result
         xp = self.arrays.module
-        for own, expected, bounds in self.with_answers(self.run(False)):
+        outputs = zip(self.run(False), self.expected, self.bounds, strict=True)
+        for own, expected, bounds in (block for arrays in outputs for block in blocks(*arrays)):
             if not is_float(expected):
                 bounds[...] = xp.where(own == expected, 0, LEFT_OUT)
                 continue
@@ -145,21 +148,30 @@ class Trial:
         )
 
     def probe(self, count: int) -> None:
-        """Every fourth is in the case's own type, where the reference's error may have been small by luck."""
-        xp = self.arrays.module
         coarsest = max(map(dtype_of, self.inputs), key=lambda dtype: ROUNDOFF.get(dtype, 0))
-        for number in range(count):
-            is_wide = number % 4 != 3
-            # Less would move no f64, nor an input that is rounded to its own type again.
-            roundings = 4 if coarsest == "float64" else 1 if is_wide else 2
-            weight = roundings_in(coarsest) / roundings if is_wide else _own_weight(coarsest)
-            for moved, expected, bounds in self.with_answers(self.run(is_wide, roundings)):
-                if is_float(expected):
-                    wider = xp.maximum(weight * abs(moved - self.arrays.cast(expected)), bounds)
+        roundings = 4 if coarsest == "float64" else 1  # Less would move no f64.
+        for _ in range(count):
+            moved = self.evaluate(
+                self.copies(self.inputs, True, lambda dtype: roundings * ROUNDOFF[dtype]), True
+            )
+            self.widen(moved, self.expected, roundings_in(coarsest) / roundings)
+            del moved
+            # The reference's own error may have been small by luck, so it is also taken on inputs nearby.
+            nearby = self.copies(self.inputs, False, lambda dtype: min(1024 * ROUNDOFF[dtype], 2**-5))
+            answers = self.evaluate(self.copies(nearby, True), True)
+            self.widen(self.evaluate(nearby, False), answers, _own_weight(coarsest))
+            del nearby, answers
+
+    def widen(self, ones: list[Any], others: list[Any], weight: float) -> None:
+        """To so many times the distance between two sets of results."""
+        xp = self.arrays.module
+        for arrays in zip(ones, others, self.bounds, strict=True):
+            for one, other, bounds in blocks(*arrays):
+                if is_float(one):
+                    wider = xp.maximum(weight * abs(one - self.arrays.cast(other)), bounds)
                     bounds[...] = xp.where(bounds < 0, bounds, xp.where(wider < inf, wider, LEFT_OUT))
                 else:
-                    bounds[...] = xp.where(moved == expected, bounds, LEFT_OUT)
-            del moved
+                    bounds[...] = xp.where(one == other, bounds, LEFT_OUT)
 
     def drift(self, growth: float) -> None:
         """Each result may also be off by what its row's are, as the difference of larger terms would be."""

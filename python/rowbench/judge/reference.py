@@ -4,7 +4,7 @@ import json
 import sys
 import warnings
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import lru_cache
 from math import prod
 from typing import Any
@@ -174,7 +174,7 @@ def _reply(question: dict[str, Any]) -> dict[str, Any]:
 
 def serve() -> None:
     warnings.simplefilter("ignore")  # Of the overflows and NaNs that the values are meant to bring.
-    with open(0, "w", closefd=False) as replies:
+    with suppress(ConnectionError), open(0, "w", closefd=False) as replies:
         for line in sys.stdin:
             try:
                 reply = _reply(json.loads(line))
