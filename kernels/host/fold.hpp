@@ -103,16 +103,18 @@ ROWBENCH_INLINE void scan_leaf(const Along<V> strip, const Node node, bool exclu
 template <class Op, class V, class Node, class Term, class Write>
 ROWBENCH_INLINE void scan_leaf(const Across<V> strip, const Node node, bool exclusive, const Term term,
                                const Write write, auto& totals) {
-  const int lines = node.is_final ? 4 : 8;
+  const std::int64_t lines = strip.slots == 1 ? node.last - node.first : 4,
+                     step = strip.reverse ? -strip.stride : strip.stride;
   for (int slot = 0; slot < strip.slots; ++slot) totals[slot] = Op::identity();
   for (std::int64_t first = node.first; first < node.last; first += lines) {
     const std::int64_t last = std::min(first + lines, node.last);
     for (int slot = 0; slot < strip.slots; ++slot) {
       typename Op::Total before = totals[slot];
-      for (std::int64_t position = first; position < last; ++position) {
-        const Place<V> place = strip.at(position, slot);
+      Place<V> place = strip.at(first, slot);
+      place.ahead = 8 * step;
+      for (; place.position < last; ++place.position, place.index += step) {
         const typename Op::Total own = term(place),
-                                 through = !Op::regroups && position == 0 ? own : Op::join(before, own);
+                                 through = !Op::regroups && place.position == 0 ? own : Op::join(before, own);
         if (node.is_final) write(place, node.completed(exclusive ? before : through, slot));
         before = through;
       }

@@ -10,10 +10,17 @@ template <class T>
   using V = Vector<Wide<T>>;
   for_each_strip<V>(shape, [&](const auto& strip) {
     const auto largest = reduce<Maximum<V>>(strip, items_of(in));
-    auto scales = sums_of_exponentials(strip, in, largest);
+    // Where the output holds them exactly, the exponentials wait there.
+    const bool keeps = std::floating_point<T> && !logarithms;
+    auto scales = reduce<Sum<V>>(strip, [=, &largest](const Place<V>& place) ROWBENCH_INLINED {
+      const V power = exp(place.load(in) - largest[place.slot]);
+      if (keeps) place.store(out, power);
+      return power;
+    });
     for (int slot = 0; slot < strip.slots; ++slot)
       scales[slot] = logarithms ? log(scales[slot]) : 1 / scales[slot];
     for_each_place(strip, [=, &largest, &scales](const Place<V>& place) ROWBENCH_INLINED {
+      if (keeps) return place.store(out, place.load(out) * scales[place.slot]);
       const V gap = place.load(in) - largest[place.slot];
       place.store(out, logarithms ? gap - scales[place.slot] : exp(gap) * scales[place.slot]);
     });

@@ -72,19 +72,14 @@ template <class T>
   });
 }
 
-/// The sums of exp(x - largest), which are NaN unless the largest is finite.
-template <class Strip, class T, class V = typename Strip::Lanes>
-ROWBENCH_INLINE auto sums_of_exponentials(const Strip& strip, const T* in, const Slots<Strip>& largest) {
-  return reduce<Sum<V>>(strip, [in, &largest](const Place<V>& place)
-                                   ROWBENCH_INLINED { return exp(place.load(in) - largest[place.slot]); });
-}
-
 template <class T>
 [[gnu::noinline]] void logsumexp(const Shape& shape, const T* in, T* out) {
   using V = Vector<Wide<T>>;
   for_each_strip<V>(shape, [&](const auto& strip) {
     const auto largest = reduce<Maximum<V>>(strip, items_of(in));
-    const auto totals = sums_of_exponentials(strip, in, largest);
+    const auto totals = reduce<Sum<V>>(strip, [in, &largest](const Place<V>& place) ROWBENCH_INLINED {
+      return exp(place.load(in) - largest[place.slot]);  // NaN unless the largest is finite.
+    });
     put_results(strip, out, [&](int slot) {
       return totals[slot] >= 1 ? largest[slot] + log(totals[slot]) : largest[slot];
     });

@@ -136,13 +136,17 @@ ROWBENCH_INLINE V multiply_add(V a, V b, V c) {
   return a * b + c;
 }
 
-/// These two touch only the first `count` elements in memory. The other lanes are read as zeros.
+/// These two touch only the first `count` elements in memory. The other lanes are read as zeros. A masked
+/// access costs as much as a whole one, across cache lines and against earlier stores, so a few take a narrow
+/// one.
 template <class V>
 ROWBENCH_INLINE V load_first(const void* from, int count) {
   [[maybe_unused]] constexpr int width = sizeof(ElementOf<V>);
 #if defined(__AVX512BW__)
   const __mmask64 bytes = _bzhi_u64(~0ULL, count * width);
   if constexpr (sizeof(V) <= 32) return bits_as<V>(_mm256_maskz_loadu_epi8(bytes, from));
+  if (count * width <= 16)
+    return bits_as<V>(_mm512_inserti32x4(__m512i{}, _mm_maskz_loadu_epi8(bytes, from), 0));
   return bits_as<V>(_mm512_maskz_loadu_epi8(bytes, from));
 #elif defined(__AVX2__)
   if constexpr (width >= 4) {
@@ -161,6 +165,9 @@ template <class V>
 ROWBENCH_INLINE void store_first(void* to, V vector, int count) {
 #ifdef __AVX512BW__
   const __mmask64 bytes = _bzhi_u64(~0ULL, count * sizeof(ElementOf<V>));
+  if constexpr (sizeof(V) >= 32) {
+    if (bytes <= 0xffff) return _mm_mask_storeu_epi8(to, bytes, bits_as<__m128i>(vector));
+  }
   if constexpr (sizeof(V) == 64) return _mm512_mask_storeu_epi8(to, bytes, bits_as<__m512i>(vector));
   if constexpr (sizeof(V) == 32) return _mm256_mask_storeu_epi8(to, bytes, bits_as<__m256i>(vector));
   if constexpr (sizeof(V) == 16) return _mm_mask_storeu_epi8(to, bytes, bits_as<__m128i>(vector));

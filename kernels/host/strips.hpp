@@ -22,16 +22,19 @@ struct Place {
   int slot = 0;               ///< Which of the strip's totals it belongs to.
   std::int64_t position = 0;  ///< In the row, of the first lane.
   bool is_mirrored = false;
+  std::int64_t ahead = 0;  ///< How far on to prefetch, where the processor would not see the pattern.
 
   ROWBENCH_INLINE bool is_full() const { return count == lanes_of<V>; }
   ROWBENCH_INLINE MaskOf<V> has_item() const { return lane_numbers<V>() < count; }
 
   template <class T>
   ROWBENCH_INLINE V load(const T* array) const {
+    if (ahead != 0) __builtin_prefetch(array + index + ahead);
     return in_order(is_full() ? host::load<V>(array + index) : host::load<V>(array + index, count));
   }
   template <class T>
   ROWBENCH_INLINE void store(T* array, V vector) const {
+    if (ahead != 0) __builtin_prefetch(array + index + ahead);
     vector = in_order(vector);
     is_full() ? host::store(array + index, vector) : host::store(array + index, vector, count);
   }

@@ -68,6 +68,7 @@ bool run(const compiled::Kernel& kernel, const nb::list& inputs, const nb::list&
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the macro's own.
 NB_MODULE(_native, bound) {
   using nanobind::arg, rowbench::compiled::Kernel;
+  nanobind::set_leak_warnings(false);  // PyTorch never frees its operator, which refers to kernels.
   nanobind::class_<Kernel>(bound, "Kernel")
       .def_prop_ro("has_axis", [](const Kernel& kernel) { return kernel.reach.axis; })
       .def_prop_ro("has_vectors", [](const Kernel& kernel) { return kernel.reach.vectors; })

@@ -50,6 +50,12 @@ def call(
 
         return through_views(on_views, [offsets, *more, x], out)[0]
 
+    key = None
+    if offsets is None and dtype is None and out is None and not more and type(axis) is int:
+        key = primitive, variant, axis, canonical, epsilon, shifts, keepdims
+        if (result := library.repeat(key, x)) is not None:
+            return result
+
     shape, ragged, given = x.shape, [] if offsets is None else [offsets], [] if out is None else [out]
     if axis is None and primitive == "transform_reduce" and not ragged:
         x, own_axis, kept = x.reshape(-1), 0, (1,) * len(shape)
@@ -73,9 +79,13 @@ def call(
         )
         return result.reshape(kept) if keepdims else result
     library.require_own([x, *ragged, *given, *(each for each in more if not isinstance(each, Real))])
-    return library.beside(
+    result = library.beside(
         x, _run, library, task, x, ragged, dtype, given, more, shifts, kept if keepdims else None
     )
+    if key and not (shifts or keepdims):
+        of_type = _type_for(library, task, x, (), [])
+        library.remember(key, x, task.on(of_type), of_type)
+    return result
 
 
 def _axis_of(shape: Any, axis: Any) -> int:
@@ -101,8 +111,7 @@ def _run(
     of_type = works_in = (
         library.name_of(dtype) if dtype is not None else _type_for(library, task, x, more, out)
     )
-    if task.canonical and of_type in INTEGERS:
-        task = task._replace(canonical=False)
+    task = task.on(of_type)
     inputs = [x]
     if more:
         if of_type in SHORT_FLOATS and isinstance(more[0], Real):

@@ -1,8 +1,9 @@
 """Runs a task on arrays of any type and strides, converting or copying those that no kernel takes."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from math import prod
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy
 
@@ -11,32 +12,41 @@ from rowbench.library import INTEGERS, Library
 from rowbench.task import Result, Task
 
 
+class Outline(NamedTuple):
+    shape: tuple[int, ...]
+
+
+@lru_cache(1024)
+def plan(
+    task: Task,
+    of_type: str,
+    first_type: str,
+    on_gpu: bool,
+    shapes: tuple[Any, ...],
+    of_offsets: tuple[Any, ...],
+) -> tuple[list[Result], Choice]:
+    inputs, offsets = [*map(Outline, shapes)], [*map(Outline, of_offsets)]
+    task.require_shapes(inputs, offsets)
+    layout: Layout = "adjacent" if prod(shapes[0][task.axis + 1 :]) == 1 else "vectors" if offsets else "axis"
+    return task.results(inputs, offsets, of_type, first_type), choose(
+        task, first_type, of_type, on_gpu, layout
+    )
+
+
 def launch(
     library: Library, task: Task, of_type: str, inputs: list[Any], offsets: list[Any], out: Sequence[Any]
 ) -> list[Any]:
     """As `Library.run`, with no regard for gradients. The results are contiguous."""
     first = inputs[0]
-    first_type = library.name_of(first.dtype)
-    if offsets or len(inputs) > 1:
-        task.require_shapes(inputs, offsets)
-        offsets = [as_indices(library, each, "offsets") for each in offsets]
-    wanted = task.results(inputs, offsets, of_type, first_type)
+    offsets = offsets and [as_indices(library, each, "offsets") for each in offsets]
+    shapes = (*[each.shape for each in inputs],), (*[each.shape for each in offsets],)
+    wanted, choice = plan(task, of_type, library.name_of(first.dtype), library.is_on_gpu(first), *shapes)
     for result, given in zip(wanted, out, strict=False):
         _require_like(library, given, result)
-    layout: Layout = (
-        "adjacent" if prod(first.shape[task.axis + 1 :]) == 1 else "vectors" if offsets else "axis"
-    )
-    choice = choose(task, first_type, of_type, library.is_on_gpu(first), layout)
     if choice.type == of_type and not choice.transposes and all(map(library.is_dense, out)):
         outputs = [*out] or [library.empty(first, each.shape, each.type) for each in wanted]
-        return _call(
-            library,
-            task,
-            choice,
-            converted(library, task, inputs, of_type, choice.first_type),
-            offsets,
-            outputs,
-        )
+        inputs = converted(library, task, inputs, of_type, choice.first_type)
+        return _call(library, task, choice, inputs, offsets, outputs)
 
     if choice.type != of_type:  # Items are rounded to the call's type, even if its kernel has a wider one.
         inputs = converted(library, task, inputs, of_type)

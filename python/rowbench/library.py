@@ -79,6 +79,13 @@ class Library(ABC):
         """`work(*arguments)`, which is all of a call on that array."""
         return work(*arguments)
 
+    def repeat(self, key: tuple[Any, ...], array: Any) -> Any:
+        """The result of a call like one that was remembered, in a third of the time; or None."""
+        return None
+
+    def remember(self, key: tuple[Any, ...], array: Any, task: Task, of_type: str) -> None:  # noqa: B027
+        """The key has all the other arguments of a call that came to that task on the array alone."""
+
     def sums_in_float32(self, array: Any) -> bool:
         """Whether the library's own sums of this 16-bit array would."""
         return False

@@ -4,7 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 import torch
-from torch import Tensor, is_grad_enabled
+from torch import Tensor, empty_like, is_autocast_enabled, is_grad_enabled
+from torch._C import (
+    _are_functorch_transforms_active,
+    _get_tracing_state,
+    _is_torch_function_mode_enabled,
+    _len_torch_dispatch_stack,
+)
 from torch.autograd import forward_ad
 from torch.autograd.graph import increment_version
 from torch.compiler import is_compiling
@@ -23,20 +29,16 @@ TYPES = {name: dtype for name, dtype in vars(torch).items() if type(dtype) is to
 NAMES = {dtype: str(dtype).removeprefix("torch.") for dtype in TYPES.values()}
 
 
-def _is_watched() -> bool:
+def _is_watched() -> Any:
     """Whether anything records or transforms PyTorch's calls, and so must see the operator."""
-    return bool(
+    return (
         is_compiling()
         or forward_ad._current_level >= 0
-        or torch._C._len_torch_dispatch_stack()
-        or torch._C._is_torch_function_mode_enabled()
-        or torch._C._are_functorch_transforms_active()
-        or torch._C._get_tracing_state()
+        or _len_torch_dispatch_stack()
+        or _is_torch_function_mode_enabled()
+        or _are_functorch_transforms_active()
+        or _get_tracing_state()
     )
-
-
-def _has_memory(tensor: Tensor) -> bool:
-    return bool(tensor.data_ptr() > tensor.storage_offset() * tensor.element_size())
 
 
 def _require_memory(tensor: Tensor) -> None:
@@ -51,9 +53,13 @@ def _require_memory(tensor: Tensor) -> None:
         raise ValueError(f"a tensor of the shape {list(tensor.shape)} has no memory")
 
 
-def _is_plain(tensor: Tensor) -> bool:
+def _is_plain(tensor: Tensor) -> Any:
     """Whether its memory says all there is to say of its values."""
-    return type(tensor) in PLAIN_TYPES and not tensor.is_neg() and _has_memory(tensor)
+    return (
+        type(tensor) in PLAIN_TYPES
+        and not tensor.is_neg()
+        and tensor.data_ptr() > tensor.storage_offset() * tensor.itemsize
+    )
 
 
 class Torch(Library):
@@ -61,6 +67,41 @@ class Torch(Library):
     module = torch
     array_type = Tensor
     unsigned_sum = "int64"
+
+    def __init__(self) -> None:
+        self.remembered: dict[tuple[Any, ...], tuple[Task, Choice, list[Any] | None]] = {}
+        """With the results, unless there is one and it is like the input."""
+
+    def remember(self, key: tuple[Any, ...], array: Any, task: Task, of_type: str) -> None:
+        if _is_watched() or not _is_plain(array) or self.sums_in_float32(array):
+            return
+        own = NAMES[array.dtype]
+        wanted, choice = fitting.plan(task, of_type, own, array.is_cuda, (array.shape,), ())
+        if (choice.type, choice.first_type, choice.transposes) == (of_type, own, False):
+            if len(self.remembered) > 1024:
+                self.remembered.clear()
+            is_alike = task.primitive != "transform_reduce" and of_type == own
+            self.remembered[key, array.dtype, array.shape, array.is_cuda] = (
+                task,
+                choice,
+                None if is_alike else wanted,
+            )
+
+    def repeat(self, key: tuple[Any, ...], array: Any) -> Any:
+        if _is_watched() or not (_is_plain(array) and array.is_contiguous()):
+            return None
+        is_cuda = array.is_cuda
+        found = self.remembered.get((key, array.dtype, array.shape, is_cuda))
+        if found is None or (is_cuda and is_autocast_enabled()):
+            return None
+        task, choice, wanted = found
+        if array.requires_grad and is_grad_enabled():
+            return torch_operator.apply_eagerly(task, [array], [])[-1]
+        outputs = (
+            [self.empty(array, each.shape, each.type) for each in wanted] if wanted else [empty_like(array)]
+        )
+        self.call(choice, task, [array], outputs, [], False)
+        return outputs[-1]
 
     def run(
         self, task: Task, of_type: str, inputs: list[Any], offsets: list[Any], out: Sequence[Any]
@@ -124,7 +165,7 @@ class Torch(Library):
         return torch.argsort(array, stable=True)
 
     def sums_in_float32(self, array: Any) -> bool:
-        return bool(array.is_cuda and torch.is_autocast_enabled())
+        return bool(array.is_cuda and is_autocast_enabled())
 
     def call(
         self,

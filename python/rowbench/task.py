@@ -35,6 +35,10 @@ class Task(NamedTuple):
         own = 1 + ("backward" in self.variant) + ("recurrence" in self.variant) + self.has_states
         return None if self.variant.endswith(("dot", "soa", "aos")) or self.primitive == "transform" else own
 
+    def on(self, of_type: str) -> "Task":
+        """Integers give the same results in any order."""
+        return self._replace(canonical=False) if self.canonical and "float" not in of_type else self
+
     def shape_of_rows(self, shape: Sequence[int], offsets: Sequence[Any]) -> Sequence[int]:
         rows = [offsets[0].shape[0] - 1] if offsets else []
         return (*shape[: self.axis], *rows, *shape[self.axis + 1 :])
@@ -66,7 +70,7 @@ class Task(NamedTuple):
         """The kernels rely on these."""
         shape = inputs[0].shape
         for each in offsets:
-            if each.ndim != 1 or each.shape[0] == 0:
+            if len(each.shape) != 1 or each.shape[0] == 0:
                 raise ValueError(
                     f"offsets has the shape {list(each.shape)}, and must have one element for each row and one more"
                 )

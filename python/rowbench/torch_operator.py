@@ -34,7 +34,7 @@ def apply(task: Task, inputs: list[Tensor], offsets: list[Tensor]) -> list[Tenso
 
 def apply_eagerly(task: Task, inputs: list[Tensor], offsets: list[Tensor]) -> list[Tensor]:
     """For plain tensors that only autograd watches."""
-    return [*Eager.apply(_Call(task, len(inputs)), *inputs, *offsets)]
+    return [*_apply_eager(_Call(task, len(inputs)), *inputs, *offsets)]
 
 
 def implement(library: Library, require_memory: Callable[[Tensor], None]) -> None:
@@ -163,6 +163,10 @@ class Eager(torch.autograd.Function):  # type: ignore[misc, unused-ignore]
         return (*results,)
 
     backward = staticmethod(_backward)
+
+
+_apply_eager = super(torch.autograd.Function, Eager).apply
+"""What `Eager.apply` does first is for torch.func alone."""
 
 
 class Differentiable(torch.autograd.Function):  # type: ignore[misc, unused-ignore]
