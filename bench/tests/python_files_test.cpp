@@ -5,7 +5,7 @@
 #include "bench/cases/data_files/npy.hpp"
 #include "bench/report/json.hpp"
 #include "bench/tests/support/memory_file.hpp"
-#include "bench/tests/support/program.hpp"
+#include "bench/tests/support/with_python.hpp"
 
 namespace rowbench::suite::test {
 namespace {
@@ -31,22 +31,8 @@ def {}:
 
 const std::string cumsum = "np.cumsum(x, 1, np.int32, out)";
 
-class PythonFile : public testing::Test, public Sandbox {
+class PythonFile : public WithPython {
  protected:
-  void SetUp() override {
-    for (const char* python : {"python3", "/usr/bin/python3"}) {
-      python_ = python;
-      write("probe.py", "");
-      if (shell(python_ + " -c 'import numpy'").exit_code == 0 &&
-          check("probe.py").err.find("shared library") == std::string::npos)
-        return;
-    }
-    GTEST_SKIP() << "needs python3-numpy and libpython3-dev";
-  }
-
-  Finished with(const std::string& arguments) const {
-    return rowbench(arguments, "ROWBENCH_PYTHON=" + python_);
-  }
   Finished check(const std::string& arguments, const std::string& shapes = "3x5,4x70") const {
     return with(fmt::format("check --cpu-only --shape {} --kernel {}", shapes, arguments));
   }
@@ -57,8 +43,6 @@ class PythonFile : public testing::Test, public Sandbox {
                 testing::ContainsRegex(fmt::format(" {} cases? verified, 0 failed, 0 skipped", count)))
         << text << run.err;
   }
-
-  std::string python_;
 };
 
 TEST_F(PythonFile, GetsRowsInTheLayoutsThatItsParametersName) {

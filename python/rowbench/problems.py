@@ -1,4 +1,4 @@
-"""How a file defines an operation of its own, by a reference. See docs/problems.md."""
+"""How a file defines an operation of its own, by a reference. See docs/kernels.md."""
 
 import inspect
 from collections.abc import Callable, Sequence

@@ -1,5 +1,5 @@
-// The suite, for a program that adds its own implementations or primitives. docs/own-kernels.md and
-// docs/own-primitives.md describe it.
+// The suite, for a program that adds its own implementations or primitives. docs/extending.md and
+// docs/extending.md describe it.
 #pragma once
 
 #include "bench/cli/main.hpp"

@@ -1,4 +1,4 @@
-"""A problem's answers, and how far each may be missed. docs/problems.md states the method."""
+"""A problem's answers, and how far each may be missed. docs/kernels.md states the method."""
 
 import importlib
 from collections.abc import Callable, Iterator, Sequence
