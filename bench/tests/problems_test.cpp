@@ -1,8 +1,9 @@
-// Problems with a reference in NumPy, as a user meets them. python/tests/test_problems.py has those in PyTorch.
+// Problems with a reference in NumPy, as a user meets them. python/tests/test_problems.py has those in
+// PyTorch.
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "bench/report/json.hpp"
+#include "bench/report/report_files.hpp"
 #include "bench/tests/support/with_python.hpp"
 
 namespace rowbench::suite::test {
@@ -13,7 +14,8 @@ using testing::HasSubstr;
 using testing::Not;
 
 /// Its body is on line 5.
-std::string problem(const std::string& body, const std::string& options = "", const std::string& inputs = "x") {
+std::string problem(const std::string& body, const std::string& options = "",
+                    const std::string& inputs = "x") {
   return fmt::format(R"(import numpy as np, rowbench
 options = dict(x="rows columns", types=["f32"], shapes=["6x300"], arrays="numpy") | dict({})
 @rowbench.problem(**options)
@@ -37,7 +39,8 @@ const std::string powers = "e = np.exp(x - x.max(1, keepdims=True)); ",
 
 class Problems : public WithPython {
  protected:
-  Finished check(const std::string& reference, const std::string& kernels, const std::string& flags = "") const {
+  Finished check(const std::string& reference, const std::string& kernels,
+                 const std::string& flags = "") const {
     write("op.py", reference);
     write("mine.py", kernels);
     return with("check --cpu-only --problem op.py --kernel mine.py " + flags);
@@ -45,8 +48,9 @@ class Problems : public WithPython {
 };
 
 TEST_F(Problems, PassAnotherOrderOfOperationsOnDrawnShapes) {
-  const Finished run = check(
-      problem(softmax), kernel(powers + "np.multiply(e, 1 / e[:, ::-1].sum(1)[:, None], out)", "mine(x, out)"));
+  const Finished run =
+      check(problem(softmax),
+            kernel(powers + "np.multiply(e, 1 / e[:, ::-1].sum(1)[:, None], out)", "mine(x, out)"));
   EXPECT_THAT(run.out, AllOf(HasSubstr("56 cases verified, 0 failed"), Not(HasSubstr("FINDING")))) << run.err;
 }
 
@@ -65,24 +69,30 @@ TEST_F(Problems, FailEachShortcutInALongRow) {
   for (const auto& [name, body] : shortcuts) kernels += kernel(body, name + "(x)");
   const Finished run = check(problem(softmax), kernels, "--shape 8x20000");
   EXPECT_EQ(run.exit_code, 1);
-  for (const auto& [name, body] : shortcuts) EXPECT_THAT(run.out, HasSubstr("FAILED op/forward/f32/8x20000/" + name));
-  EXPECT_THAT(run.out, AllOf(HasSubstr("1 case verified"), HasSubstr("check --problem op.py --primitive op")));
+  for (const auto& [name, body] : shortcuts)
+    EXPECT_THAT(run.out, HasSubstr("FAILED op/forward/f32/8x20000/" + name));
+  EXPECT_THAT(run.out,
+              AllOf(HasSubstr("1 case verified"), HasSubstr("check --problem op.py --primitive op")));
 }
 
 TEST_F(Problems, AreOutOfReachOfAKernelThatPatchesTheirLibrary) {
-  const Finished run = check(problem("return np.tanh(x)"), kernel("return np.tanh(x)") + "np.tanh = np.sin\n", "--shape 3x5");
+  const Finished run =
+      check(problem("return np.tanh(x)"), kernel("return np.tanh(x)") + "np.tanh = np.sin\n", "--shape 3x5");
   EXPECT_THAT(run.out, HasSubstr("FAIL: 0 cases verified, 1 failed"));
 }
 
 TEST_F(Problems, ShrinkAFailureOnADrawnShape) {
-  const Finished run = check(problem("return -x"), kernel("return x if len(x) > 9 and x.shape[1] > 9 else -x"));
+  const Finished run =
+      check(problem("return -x"), kernel("return x if len(x) > 9 and x.shape[1] > 9 else -x"));
   EXPECT_THAT(run.out, HasSubstr("FAILED op/forward/f32/10x10/mine"));
 }
 
 TEST_F(Problems, GiveACFileItsSizesMasksAndIndices) {
-  write("op.py", problem("return (x * mask).cumsum(1)[np.arange(len(x)), last], (x > 0) & mask",
-                         R"(mask=rowbench.Input("columns", "bool"), last=rowbench.Input("rows", "i64", high="columns"))",
-                         "x, mask, last"));
+  write(
+      "op.py",
+      problem("return (x * mask).cumsum(1)[np.arange(len(x)), last], (x > 0) & mask",
+              R"(mask=rowbench.Input("columns", "bool"), last=rowbench.Input("rows", "i64", high="columns"))",
+              "x, mask, last"));
   write("mine.c", R"(#include <rowbench/kernel.h>
 ROWBENCH_KERNEL int rowbench_op_forward_f32(const rowbench_call* call) {
   const float* x = call->inputs[0];
@@ -101,7 +111,8 @@ ROWBENCH_KERNEL int rowbench_op_forward_f32(const rowbench_call* call) {
 }
 
 TEST_F(Problems, CallAPlainLoopsDriftAFinding) {
-  const Finished run = check(problem("return (x * x).sum(1)"), kernel("return (x * x).cumsum(1)[:, -1]"), "--shape 2x100000");
+  const Finished run =
+      check(problem("return (x * x).sum(1)"), kernel("return (x * x).cumsum(1)[:, -1]"), "--shape 2x100000");
   EXPECT_THAT(run.out, AllOf(HasSubstr("FINDING op mine has rounding drift"), HasSubstr("0 failed")));
 }
 
@@ -109,15 +120,17 @@ TEST_F(Problems, CountTheValuesOnWhichTheReferenceBreaksDown) {
   const std::string body = "return np.log(x)";
   EXPECT_THAT(check(problem(body), kernel(body), "--shape 3x50").out,
               testing::ContainsRegex("LEFT OUT [0-9]+ results of op.*0 failed"));
-  EXPECT_THAT(check(problem(body, R"(x=rowbench.Input("rows columns", low=2))"), kernel(body), "--shape 3x50").out,
-              AllOf(Not(HasSubstr("LEFT OUT")), HasSubstr("1 case verified")));
+  EXPECT_THAT(
+      check(problem(body, R"(x=rowbench.Input("rows columns", low=2))"), kernel(body), "--shape 3x50").out,
+      AllOf(Not(HasSubstr("LEFT OUT")), HasSubstr("1 case verified")));
 }
 
 TEST_F(Problems, WithAMistakeGetOneLineAndNoVerdict) {
   const std::string right = kernel("return -x");
   const std::vector<std::array<std::string, 3>> mistakes{
       {problem("return x * 0"), right, "cannot fail, and so judges nothing: zeros as 'result' would pass"},
-      {problem(powers + "return (e / e.sum(1, keepdims=True)).sum(1)"), right, "a constant as 'result' would pass"},
+      {problem(powers + "return (e / e.sum(1, keepdims=True)).sum(1)"), right,
+       "a constant as 'result' would pass"},
       {problem("return x * 3 / 3"), right, "a copy of x as 'result' would pass"},
       {problem("return x + np.random.rand()"), right, "it is not deterministic"},
       {problem("return x[:, {}['k']]"), right, "op.py:5: KeyError: 'k'"},
@@ -129,7 +142,8 @@ TEST_F(Problems, WithAMistakeGetOneLineAndNoVerdict) {
       {problem("return -x", R"(types=["f31"])"), right, "unknown type 'f31'"},
       {problem("return -x", "backward=True"), right, R"(backward needs arrays="torch")"},
       {problem("return -x"), kernel("pass", "mine()"), "op has the inputs x, and it takes 0 arrays"},
-      {problem("return -x"), kernel("pass", "mine(x, a, b)"), "takes 2 arrays, or 1 without its outputs, and not 3"},
+      {problem("return -x"), kernel("pass", "mine(x, a, b)"),
+       "takes 2 arrays, or 1 without its outputs, and not 3"},
       {"", right, "op.py has no function under @rowbench.problem"}};
   for (const auto& [reference, kernels, line] : mistakes) {
     const Finished run = check(reference, kernels);
@@ -137,7 +151,8 @@ TEST_F(Problems, WithAMistakeGetOneLineAndNoVerdict) {
     EXPECT_EQ(run.out, "");
     EXPECT_THAT(run.err.substr(run.err.rfind('\n', run.err.size() - 2) + 1), HasSubstr(line));
   }
-  EXPECT_THAT(with("check --kernel mine.py").err, AllOf(HasSubstr("unknown primitive 'op'"), HasSubstr("rowbench.problem")));
+  EXPECT_THAT(with("check --kernel mine.py").err,
+              AllOf(HasSubstr("unknown primitive 'op'"), HasSubstr("rowbench.problem")));
 }
 
 TEST_F(Problems, AreListedTimedBesideTheirReferenceAndGated) {
@@ -152,7 +167,8 @@ TEST_F(Problems, AreListedTimedBesideTheirReferenceAndGated) {
   write("old.py", kernel(softmax));
   write("new.py", kernel(powers + "return e"));
   EXPECT_EQ(with("ab old.py new.py --problem op.py --cpu-only").exit_code, 1);
-  EXPECT_THAT(with("apply op --kernel mine.py --input x.npy --output y.npy").err, HasSubstr("solves a problem"));
+  EXPECT_THAT(with("apply op --kernel mine.py --input x.npy --output y.npy").err,
+              HasSubstr("solves a problem"));
 }
 
 }  // namespace

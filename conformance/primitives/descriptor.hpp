@@ -1,4 +1,4 @@
-// A descriptor is a struct that says all there is to say of one variant. docs/own-primitives.md describes it.
+// A descriptor is a struct that says all there is to say of one variant. docs/extending.md describes it.
 #pragma once
 
 #include <tuple>

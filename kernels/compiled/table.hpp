@@ -43,7 +43,7 @@ struct Reach {
   }
 };
 
-/// The buffers are in the memory of the kernel's processor, in the order of docs/own-kernels.md. Initial
+/// The buffers are in the memory of the kernel's processor, in the order of docs/extending.md. Initial
 /// states, and their gradient, come last.
 struct Call {
   Layout layout = Layout::adjacent;

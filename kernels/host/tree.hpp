@@ -78,7 +78,8 @@ class Tree {
 
   void share(const Node& node, std::int64_t size, Totals& totals) const {
     const std::int64_t length = node.last - node.first;
-    std::vector<Totals> through((length + size - 1) / size);
+    struct Through : Totals {};  // The vector's code then belongs to this instruction set.
+    std::vector<Through> through((length + size - 1) / size);
     for_each_range(
         length,
         [&](std::int64_t first, std::int64_t last) {

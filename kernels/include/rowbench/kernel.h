@@ -1,5 +1,5 @@
 // For a file of kernels that `rowbench check --kernel FILE` and `rowbench run --kernel FILE` judge. It is
-// plain C, and its structures only ever grow at their ends. docs/kernel-files.md describes its use.
+// plain C, and its structures only ever grow at their ends. docs/kernels.md describes its use.
 #pragma once
 
 #include <stdbool.h>

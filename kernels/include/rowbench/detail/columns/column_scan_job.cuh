@@ -73,7 +73,9 @@ struct ColumnScanJob {
     slice.for_each_row(work.tile, [&](int first, int end, bool ends_row) {
       if constexpr (Seeded<Init>) {
         const std::int64_t row = work.share.first_row + (slice.start + first) / work.tile.period;
-        const auto seed = init(row * work.plan.axis().inner + work.share.column + lane.column);
+        const Axis& axis = work.plan.axis();
+        const auto seed =
+            init((backward ? axis.outer - 1 - row : row) * axis.inner + work.share.column + lane.column);
         before = before.after(detail::convert<Total>(seed), op);
       }
       if constexpr (std::derived_from<Init, Inclusive>) {

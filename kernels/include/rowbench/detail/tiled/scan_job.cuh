@@ -42,7 +42,7 @@ struct ScanJob {
   __device__ Rest fold(Shared& shared, std::byte* slots, const Image& image, const Tile& tile,
                        const RowsOfTile& rows, const Tree& tree) const {
     rows.mark();
-    note_seeds(slots, tile, rows);
+    note_seeds(slots, rows);
     const OwnSlice slice = rows.own_slice();
     const Prefix prefix(shared.prefix, tail_total(placement.in_order(image, tile), slice), slice.heads != 0,
                         ceil_div(tile.count, shape.items_per_thread), op);
@@ -71,11 +71,11 @@ struct ScanJob {
   }
 
   /// They can be read after the next barrier.
-  __device__ void note_seeds(std::byte* slots, const auto& tile, const auto& rows) const {
+  __device__ void note_seeds(std::byte* slots, const auto& rows) const {
     if constexpr (Seeded<Init>) {
       const RowSlots<Total> seeds(slots, rows.lane());
       rows.for_each_present(rows.lane(), [&](int row, int, int rank) {
-        seeds[rank] = Words<Total>::of(detail::convert<Total>(init(rows.in_column(tile.first_row + row))));
+        seeds[rank] = Words<Total>::of(detail::convert<Total>(init(rows.in_column(rows.number_of(row)))));
       });
     }
   }

@@ -86,6 +86,9 @@ class TileRows {
   /// The place of this thread's column, in an array with a line for each tile or for each row.
   __device__ static std::int64_t in_column(std::int64_t line) { return line; }
 
+  /// The number that the caller knows one of the tile's rows by.
+  __device__ std::int64_t number_of(int row) const { return first_in_memory(tile_.first_row + row, 1); }
+
   /// Where a row of the whole input begins.
   __device__ std::int64_t begin_of(std::int64_t row) const { return plan_.begin_of(row); }
 

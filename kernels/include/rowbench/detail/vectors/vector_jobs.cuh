@@ -39,7 +39,7 @@ struct VectorScanJob : ScanJob<In, Out, Op, Init, Vectors<Backward>> {
   __device__ Rest fold(Shared& shared, std::byte* slots, const typename Base::Image& image,
                        const VectorTile& tile, const RowsOfTile& rows, const Tree& tree) const {
     rows.mark();
-    this->note_seeds(slots, tile, rows);
+    this->note_seeds(slots, rows);
     const auto slice = rows.own_slice();
     const Total tail = this->tail_total(this->placement.in_order(image, tile), slice);
     const auto column = ColumnTotals<Total>::of(shared.cells, tile, rows, slice, tail, this->op);
