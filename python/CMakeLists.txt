@@ -34,7 +34,7 @@ file(GLOB modules RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/rowbench CONFIGURE_DEPEND
 foreach(module IN LISTS modules)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/rowbench/${module} ${package}/${module} SYMBOLIC)
 endforeach()
-set(shards 7)
+set(shards 11)
 foreach(shard RANGE 1 ${shards})
   add_test(NAME Python.Package/${shard} COMMAND ${Python_EXECUTABLE} -m pytest --quiet -p no:cacheprovider
            ${CMAKE_CURRENT_SOURCE_DIR}/tests --ignore ${CMAKE_CURRENT_SOURCE_DIR}/tests/test_command.py

@@ -174,7 +174,7 @@ RunResult run_benchmarks(Session& session, const RunOptions& options) {
   tally.throttled = std::ranges::count_if(report.benchmarks, &Measurement::throttled);
   std::string remark = judge_bandwidth(report.ceilings, options.min_bandwidth_percent, tally);
   if (monitor) report.telemetry = monitor->await_look();
-  remark += sanitize_kernel_files(session.cases(), session, tally);
+  remark += Sanitizers(session.cases(), session, tally).await(tally);
   for (const Incident& error : hardware_errors_of(report)) tally.failed.push_back(error);
   for (const Health::Finding& finding : findings_of(report))
     remark += (finding.severity == "faulty" ? "; " : "; WARNING: ") + display_text(finding.detail);

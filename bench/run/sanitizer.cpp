@@ -17,6 +17,8 @@
 namespace rowbench::suite {
 namespace {
 
+constexpr std::array tools{"memcheck", "racecheck"};
+
 /// By the implementation's name, and then by the problem's, since each has shapes of its own.
 using Groups = std::map<std::pair<std::string, std::string>, std::vector<Case>>;
 
@@ -76,29 +78,41 @@ std::string run_tool(const std::vector<std::string>& command) {
 
 }  // namespace
 
-std::string sanitize_kernel_files(const std::vector<Case>& cases, const Session& session, Tally& tally) try {
+Sanitizers::Sanitizers(const std::vector<Case>& cases, const Session& session, const Tally& tally) {
   if (!session.gpu() || session.supervision().in_process || !tally.failed.empty() || tally.interruption)
-    return "";
+    return;
   const Groups groups = small_cases_of_files(cases);
   const auto is_of_a_problem = [](const Case& one) {
     return is_on_gpu(one) && one.workload.primitive->definition;
   };
   if (groups.empty() && std::ranges::any_of(cases, is_of_a_problem))
-    return "; no case is small enough for compute-sanitizer";
+    remark_ = "; no case is small enough for compute-sanitizer";
   for (const auto& [group, chosen] : groups) {
-    const std::string& name = group.first;
-    for (const char* tool : {"memcheck", "racecheck"}) {
-      std::cerr << fmt::format("Running {} under compute-sanitizer's {}.\n", name, tool);
-      const std::vector<std::string> command = command_for(tool, chosen, session.check_options());
-      const Outcome outcome =
-          supervise_one([&] { return run_tool(command); }, for_start_up(session.supervision()));
+    std::cerr << fmt::format("Running {} under compute-sanitizer.\n", names_.emplace_back(group.first));
+  }
+  for (const char* tool : tools) {
+    const Jobs jobs = [=, options = session.check_options()](std::size_t first, const OutcomeSink& sink) {
+      for (auto group = std::next(groups.begin(), static_cast<std::ptrdiff_t>(first)); group != groups.end();
+           ++group)
+        sink(outcome_of([&] { return run_tool(command_for(tool, group->second, options)); }));
+    };
+    lanes_.emplace_back(groups.size(), jobs, for_start_up(session.supervision()).time_limit);
+  }
+}
+
+std::string Sanitizers::await(Tally& tally) try {
+  if (tally.interruption) return "";
+  const InterruptionTrap trap;
+  for (const std::string& name : names_) {
+    for (std::size_t tool = 0; tool < tools.size(); ++tool) {
+      const Outcome outcome = lanes_[tool].next();
       if (outcome.status == Outcome::Status::skipped)
         return "; not checked by compute-sanitizer: " + display_text(outcome.detail);
       if (outcome.status == Outcome::Status::failed)
-        tally.failed.push_back({fmt::format("{}/{}", tool, name), outcome.detail});
+        tally.failed.push_back({fmt::format("{}/{}", tools.at(tool), name), outcome.detail});
     }
   }
-  return "";
+  return remark_;
 } catch (const Interrupted& interruption) {
   tally.interruption = interruption;
   return "";

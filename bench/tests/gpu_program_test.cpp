@@ -85,19 +85,25 @@ TEST_F(OnGpu, JudgesAKernelFileBesideTuned) {
   EXPECT_THAT(with_example("run").out, testing::AllOf(HasSubstr("vs tuned"), HasSubstr("PASS: ")));
 }
 
+std::string misconduct(const Sandbox& sandbox, int fault, const std::string& command) {
+  return sandbox
+      .rowbench(command + " --kernel '" ROWBENCH_SOURCE_DIR "/bench/tests/kernels/misconduct.cu'",
+                fmt::format("XDG_CACHE_HOME=cache FAULT={}", fault))
+      .out;
+}
+
+/// Other processes' memory would hide it.
+TEST_F(AloneOnGpu, RefusesALeak) {
+  EXPECT_THAT(misconduct(*this, 4, "check --shape 9x99"), HasSubstr("leaks: each of"));
+}
+
 TEST_F(OnGpu, RefusesMisconductThatChangesNoResult) {
-  const auto with_fault = [&](int number, const std::string& command) {
-    return rowbench(command + " --kernel '" ROWBENCH_SOURCE_DIR "/bench/tests/kernels/misconduct.cu'",
-                    fmt::format("XDG_CACHE_HOME=cache FAULT={}", number))
-        .out;
-  };
-  EXPECT_THAT(with_fault(4, "check --shape 9x99"), HasSubstr("leaks: each of"));
-  EXPECT_THAT(with_fault(5, "run --shape 999x999 --impl misconduct --benchmark_repetitions 40"),
+  EXPECT_THAT(misconduct(*this, 5, "run --shape 999x999 --impl misconduct --benchmark_repetitions 40"),
               HasSubstr("timed launch"));
-  const std::string racing = with_fault(1, "check --shape 9x99");
+  const std::string racing = misconduct(*this, 1, "check --shape 9x99");
   if (racing.find("not checked by compute-sanitizer") != std::string::npos) GTEST_SKIP() << racing;
   EXPECT_THAT(racing, HasSubstr("FAILED racecheck/misconduct"));
-  EXPECT_THAT(with_fault(2, "check --shape 9x99"), HasSubstr("FAILED memcheck/misconduct"));
+  EXPECT_THAT(misconduct(*this, 2, "check --shape 9x99"), HasSubstr("FAILED memcheck/misconduct"));
 }
 
 TEST_F(OnGpu, SkipsCusparseWhereItCannotBeLoaded) {

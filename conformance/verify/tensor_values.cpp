@@ -39,7 +39,7 @@ struct TensorFloatAt {
   }
 };
 
-/// Of eight slices, one has a few NaNs, one a few infinities, and two are half masked by negative ones.
+/// Of eight slices, one has a NaN, one an infinity, and two are half masked by negative ones.
 struct TensorSpecialAt {
   View to;
   Random of_items, of_slices;
@@ -49,7 +49,8 @@ struct TensorSpecialAt {
     const std::uint64_t kind = (of_slices.bits(0) + i / slice) % 8;
     const bool is_masked = kind == 2 ? of_items.bits(i) % 2 == 0 : kind == 3 && i % slice < slice / 2;
     if (is_masked) to.set_real(i, -HUGE_VAL);
-    if (kind < 2 && of_items.index(i, slice) < 2) to.set_real(i, kind == 0 ? std::nan("") : HUGE_VAL);
+    if (kind < 2 && i % slice == of_items.index(i / slice, slice))
+      to.set_real(i, kind == 0 ? std::nan("") : HUGE_VAL);
   }
 };
 

@@ -88,13 +88,14 @@ CheckResult check_suite(const CheckRequest& request) {
 
   Tally tally = session.tally();
   const Shard own = shard.value_or(Shard{0, 1});
+  Sanitizers sanitizers(own.index == 0 ? whole : std::vector<Case>{}, session, tally);
   for (std::size_t i = own.index; i < kernels.size() && !tally.interruption; i += own.count) {
     if (!wrong.contains(name_of_drawn(kernels[i])) && (session.gpu() || !is_on_gpu(kernels[i])))
       records.push_back(
           check_drawn_shapes(kernels[i], session, Regex(request.selection.filter), tally, findings));
   }
   const std::size_t failures = tally.failed.size();
-  if (own.index == 0) remark += sanitize_kernel_files(whole, session, tally);
+  remark += sanitizers.await(tally);
   for (const Incident& failure : std::span(tally.failed).subspan(failures))
     records.push_back({failure.name, {Outcome::Status::failed, failure.reason}});
 
