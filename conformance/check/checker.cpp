@@ -80,8 +80,10 @@ bool Checker::retry_with_fresh_preparation(const Case& subject,
         subject.workload.shape.items > primitive.item_limit)
       throw Skip(fmt::format("{} takes at most {} items here", primitive.name, primitive.item_limit));
     const std::pair variant{subject.workload.variant, subject.workload.type};
-    if (subject.workload.primitive->definition && !options_.exact_buffers && !vetted_.contains(variant)) {
-      vet_problem(subject.workload, runner.device());
+    if (const auto& problem = subject.workload.primitive->definition; problem && !vetted_.contains(variant)) {
+      problem->start();
+      if (subject.implementation->load) subject.implementation->load();
+      if (!options_.exact_buffers) vet_problem(subject.workload, runner.device());
       vetted_.insert(variant);
     }
     checks(runner);

@@ -81,6 +81,8 @@ struct Definition {
   bool backward = false;
   bool has_own_inputs = false;  ///< Its file draws them, in its one shape.
   bool is_for_numpy = false;    ///< Its reference runs on the CPU, wherever the kernel does.
+  /// Has the reference load, and does not wait for that.
+  std::function<void()> start;
   /// Throws Skip if the reference has no room or does not take an undeclared shape, and otherwise
   /// UnfitProblem.
   std::function<Reply(const Question&)> ask;

@@ -115,6 +115,7 @@ struct Implementation {
   std::map<std::pair<std::string, Type>, Layouts> own_layouts;  ///< Of the calls that do not have `layouts`.
   bool is_interpreted = false;  ///< A call takes the host so long that it needs a longer head start on a GPU.
   std::string library;          ///< What `file` was compiled to, if it was.
+  std::function<void()> load;   ///< Optional: what it would otherwise do slowly in its first call.
 
   bool has_layout(Layout::Kind kind, const std::string& variant, Type type) const {
     const auto own = own_layouts.find({variant, type});

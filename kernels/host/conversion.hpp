@@ -3,7 +3,8 @@
 
 #include <host/simd.hpp>
 
-namespace rowbench::host::inline ROWBENCH_ISA {
+namespace rowbench::host {
+inline namespace ROWBENCH_ISA {
 
 /// The bits of so many items.
 template <class T, int Lanes>
@@ -138,4 +139,5 @@ ROWBENCH_INLINE T narrowed(W value) {
   }
 }
 
-}  // namespace rowbench::host::inline ROWBENCH_ISA
+}  // namespace ROWBENCH_ISA
+}  // namespace rowbench::host

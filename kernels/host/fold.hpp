@@ -3,7 +3,8 @@
 
 #include <host/tree.hpp>
 
-namespace rowbench::host::inline ROWBENCH_ISA {
+namespace rowbench::host {
+inline namespace ROWBENCH_ISA {
 
 template <int Lanes>
 constexpr int one_before(int lane) {
@@ -170,4 +171,5 @@ ROWBENCH_INLINE auto reduce(const Strip& strip, const Term& term) {
   });
 }
 
-}  // namespace rowbench::host::inline ROWBENCH_ISA
+}  // namespace ROWBENCH_ISA
+}  // namespace rowbench::host

@@ -3,7 +3,8 @@
 
 #include <host/simd.hpp>
 
-namespace rowbench::host::inline ROWBENCH_ISA {
+namespace rowbench::host {
+inline namespace ROWBENCH_ISA {
 
 template <class V>
 struct Format {
@@ -85,4 +86,5 @@ ROWBENCH_INLINE V sqrt(V x) {
   return x;
 }
 
-}  // namespace rowbench::host::inline ROWBENCH_ISA
+}  // namespace ROWBENCH_ISA
+}  // namespace rowbench::host

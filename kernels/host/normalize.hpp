@@ -3,7 +3,8 @@
 
 #include <host/reductions.hpp>
 
-namespace rowbench::host::inline ROWBENCH_ISA {
+namespace rowbench::host {
+inline namespace ROWBENCH_ISA {
 
 template <class T>
 [[gnu::noinline]] void softmax(const Shape& shape, const T* in, T* out, bool logarithms) {
@@ -103,4 +104,5 @@ template <class T>
   });
 }
 
-}  // namespace rowbench::host::inline ROWBENCH_ISA
+}  // namespace ROWBENCH_ISA
+}  // namespace rowbench::host

@@ -4,7 +4,8 @@
 
 #include <host/math.hpp>
 
-namespace rowbench::host::inline ROWBENCH_ISA {
+namespace rowbench::host {
+inline namespace ROWBENCH_ISA {
 
 template <class V>
 struct Pair {
@@ -123,4 +124,5 @@ struct LogSumExp {
   }
 };
 
-}  // namespace rowbench::host::inline ROWBENCH_ISA
+}  // namespace ROWBENCH_ISA
+}  // namespace rowbench::host

@@ -3,7 +3,8 @@
 
 #include <host/fold.hpp>
 
-namespace rowbench::host::inline ROWBENCH_ISA {
+namespace rowbench::host {
+inline namespace ROWBENCH_ISA {
 
 template <class Strip, class V = typename Strip::Lanes>
 ROWBENCH_INLINE V length_of(const Strip& strip) {
@@ -101,4 +102,5 @@ template <class T>
   });
 }
 
-}  // namespace rowbench::host::inline ROWBENCH_ISA
+}  // namespace ROWBENCH_ISA
+}  // namespace rowbench::host

@@ -3,7 +3,8 @@
 
 #include <host/fold.hpp>
 
-namespace rowbench::host::inline ROWBENCH_ISA {
+namespace rowbench::host {
+inline namespace ROWBENCH_ISA {
 
 struct SumOptions {
   bool reverse = false, exclusive = false;
@@ -127,4 +128,5 @@ template <class T>
                     {!reverse, false});
 }
 
-}  // namespace rowbench::host::inline ROWBENCH_ISA
+}  // namespace ROWBENCH_ISA
+}  // namespace rowbench::host

@@ -7,7 +7,8 @@
 
 #include <array>
 
-namespace rowbench::host::inline ROWBENCH_ISA {
+namespace rowbench::host {
+inline namespace ROWBENCH_ISA {
 
 template <int Lanes>
 constexpr int opposite(int lane) {
@@ -163,4 +164,5 @@ ROWBENCH_INLINE void put_results(const Strip& strip, T* out, const Result& resul
   for (int slot = 0; slot < strip.slots; ++slot) strip.result_at(slot).store(out, result(slot));
 }
 
-}  // namespace rowbench::host::inline ROWBENCH_ISA
+}  // namespace ROWBENCH_ISA
+}  // namespace rowbench::host

@@ -2,7 +2,8 @@
 
 #include <host/strips.hpp>
 
-namespace rowbench::host::inline ROWBENCH_ISA {
+namespace rowbench::host {
+inline namespace ROWBENCH_ISA {
 
 /// a + b c, and unless `sum` is null a + b + c.
 template <class T>
@@ -16,4 +17,5 @@ template <class T>
   });
 }
 
-}  // namespace rowbench::host::inline ROWBENCH_ISA
+}  // namespace ROWBENCH_ISA
+}  // namespace rowbench::host

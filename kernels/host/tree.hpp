@@ -8,7 +8,8 @@
 
 #include <vector>
 
-namespace rowbench::host::inline ROWBENCH_ISA {
+namespace rowbench::host {
+inline namespace ROWBENCH_ISA {
 
 template <class Op, class Strip>
 class Tree {
@@ -111,4 +112,5 @@ class Tree {
   Callback<const Node&, Totals&> leaf_;
 };
 
-}  // namespace rowbench::host::inline ROWBENCH_ISA
+}  // namespace ROWBENCH_ISA
+}  // namespace rowbench::host

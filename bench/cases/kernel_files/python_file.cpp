@@ -121,6 +121,9 @@ class Offers {
     }
     Implementation implementation = described(file_, function.name, description_of(function));
     implementation.is_interpreted = true;
+    implementation.load = [path = std::filesystem::absolute(file_)] {
+      python::Object::harness().call("load", path);
+    };
     if (!primitive.definition)
       implementation.takes = [function, within_limits = implementation.takes,
                               is_always_ragged = primitive.operand_count > 1](const Shape& shape) {

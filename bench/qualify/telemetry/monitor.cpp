@@ -15,13 +15,19 @@ namespace {
 
 using namespace std::chrono_literals;
 
-bool is_a_sibling(std::int64_t pid) {
+/// Or 0.
+std::int64_t parent_of(std::int64_t pid) {
   std::ifstream status(fmt::format("/proc/{}/status", pid));
   for (std::string line; std::getline(status, line);) {
-    if (line == fmt::format("PPid:\t{}", getppid())) return true;
+    if (line.starts_with("PPid:")) return std::stoll(line.substr(5));
   }
-  return false;
+  return 0;
 }
+
+bool is_a_sibling(std::int64_t pid) { return parent_of(pid) == getppid(); }
+
+/// Such as a problem's reference, which works only while its worker waits.
+bool is_a_workers_child(const Telemetry::Process& process) { return is_a_sibling(parent_of(process.pid)); }
 
 }  // namespace
 
@@ -34,7 +40,10 @@ Monitor::Monitor(const std::string& uuid, Clock::time_point origin, std::chrono:
       const double seconds = seconds_between(origin);
       Telemetry look = nvml.look();
       look.readings.front().seconds = seconds;
-      if (look.other_processes) sieve.keep_others(*look.other_processes);
+      if (look.other_processes) {
+        std::erase_if(*look.other_processes, is_a_workers_child);
+        sieve.keep_others(*look.other_processes);
+      }
       sink({.detail = encode_text(look)});
     }
   });

@@ -13,7 +13,7 @@ from rowbench.judge.files import explain, kernel_for, load, problems_of
 from rowbench.judge.problem_calls import ProblemCall
 from rowbench.problems import Problem
 
-__all__ = ["Call", "ProblemCall", "describe", "explain"]
+__all__ = ["Call", "ProblemCall", "describe", "explain", "load"]
 
 LAYOUT_PARAMETERS = ("offsets", "axis", "flags", "keys")
 

@@ -174,6 +174,8 @@ def _reply(question: dict[str, Any]) -> dict[str, Any]:
 
 def serve() -> None:
     warnings.simplefilter("ignore")  # Of the overflows and NaNs that the values are meant to bring.
+    with suppress(Exception):  # The first question gets it as its reply.
+        problems_of(sys.argv[1])
     with suppress(ConnectionError), open(0, "w", closefd=False) as replies:
         for line in sys.stdin:
             try:

@@ -28,9 +28,9 @@ sys.modules["rowbench.judge.reference"].serve()
 /// One for each file. Its idle threads sleep, since a kernel is timed right after it has answered.
 Conversation& process_for(const std::string& path) {
   static std::map<std::string, Conversation> processes;
-  const auto [entry, is_new] =
-      processes.try_emplace(path, std::vector<std::string>{"env", "OMP_WAIT_POLICY=passive",
-                                                           "KMP_BLOCKTIME=0", executable(), "-c", start_up});
+  const auto [entry, is_new] = processes.try_emplace(
+      path, std::vector<std::string>{"env", "OMP_WAIT_POLICY=passive", "KMP_BLOCKTIME=0", executable(), "-c",
+                                     start_up, path});
   if (is_new) entry->second.say(json(carried_modules()).dump());
   return entry->second;
 }
@@ -74,7 +74,9 @@ Reply ask(const Definition& problem, const std::string& path, const Question& qu
 Definition definition_from(const json& described, const std::string& file) {
   Definition problem = described;
   problem.file = file;
-  problem.ask = std::bind_front(ask, problem, std::filesystem::absolute(file).string());
+  const std::string path = std::filesystem::absolute(file);
+  problem.ask = std::bind_front(ask, problem, path);
+  problem.start = [path] { process_for(path); };
   return problem;
 }
 
