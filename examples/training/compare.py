@@ -19,6 +19,4 @@ def train_both(model: nn.Module, inputs: list[Tensor], wanted: Tensor, tolerance
         torch.testing.assert_close(*outcomes, rtol=tolerance, atol=tolerance / 10)
         optimizer.step()
         losses.append(loss.item())
-    print(
-        f"On {device}, the loss fell from {losses[0]:.3f} to {losses[-1]:.3f}, with PyTorch's gradients throughout."
-    )
+    print(f"On {device}, the loss fell from {losses[0]:.3f} to {losses[-1]:.3f}, with PyTorch's gradients.")

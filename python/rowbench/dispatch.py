@@ -37,7 +37,7 @@ def require_array(array: Any) -> None:
 
 
 def through_views(call: Callable[..., Sequence[Any]], arguments: Sequence[Any], out: object) -> list[Any]:
-    """`call(*arguments)`, with NumPy's or CuPy's views of the arrays. The results are of the last one's library."""
+    """`call(*arguments)`, on NumPy's or CuPy's views. The results are of the last argument's library."""
     jax = sys.modules.get("jax")
     if jax is not None and any(isinstance(each, jax.core.Tracer) for each in arguments):
         raise TypeError(

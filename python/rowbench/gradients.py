@@ -1,5 +1,5 @@
-"""The derivatives of each task. A gradient that will not be differentiated again comes from a fused kernel; any
-other is made of calls that have derivatives themselves."""
+"""The derivatives of each task. A gradient that will not be differentiated again comes from a fused kernel;
+any other is made of calls that have derivatives themselves."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -76,7 +76,8 @@ def choose(task: Task, first_type: str, of_type: str, on_gpu: bool, layout: Layo
                         kernel, candidate, first, transposes, in_place, _variant_of(task) != task.variant
                     )
 
-    lack = f"{task.primitive}/{task.variant} has no {'canonical ' * task.canonical}{'GPU' if on_gpu else 'CPU'} kernel"
+    kind = "canonical " * task.canonical + ("GPU" if on_gpu else "CPU")
+    lack = f"{task.primitive}/{task.variant} has no {kind} kernel"
     others = [name for name in TYPES if _find(task, name, first_type if is_sparse else name, on_gpu)]
     if others:
         raise TypeError(f"{lack} for {of_type}; it has {', '.join(others)}")

@@ -103,8 +103,8 @@ def recurrence(
     out: Array | None = None,
     canonical: bool = False,
 ) -> Array:
-    """h[i] = a[i] h[i - 1] + b[i] along each row. `a` is broadcast to the shape of `b`, and `initial` to that of a
-    reduction. Without it a row's first h is its first b. `out` may be `b`."""
+    """h[i] = a[i] h[i - 1] + b[i] along each row. `a` is broadcast to the shape of `b`, and `initial` to
+    that of a reduction. Without it a row's first h is its first b. `out` may be `b`."""
     variant = ("reverse_" if reverse else "") + ("recurrence" if initial is None else "seeded_recurrence")
     return cast(
         Array,

@@ -13,7 +13,7 @@ TYPES = *FLOATS, "bool", *(f"{sign}{bits}" for sign in "iu" for bits in (8, 16, 
 
 @dataclass(frozen=True)
 class Input:
-    """An input with a type or a range of its own. Integers stay under `high`, which for them may name an axis."""
+    """One with a type or a range of its own. Integers stay under `high`, which may name an axis."""
 
     axes: str
     type: str | None = None
@@ -67,8 +67,8 @@ def problem(
     backward: bool = False,
     **inputs: str | Input,
 ) -> Callable[[Function], Function]:
-    """Makes a function the reference of a problem of its name. Each of its inputs is given with its axes, and a
-    shape has their sizes in the order in which they first appear. `backward` adds its gradients, by autograd."""
+    """Makes a function the reference of a problem of its name. Each input is given with its axes, and a
+    shape has their sizes in order of first appearance. `backward` adds its gradients, by autograd."""
     described = {name: each if isinstance(each, Input) else Input(each) for name, each in inputs.items()}
     axes = [
         *dict.fromkeys(

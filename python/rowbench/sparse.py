@@ -13,8 +13,9 @@ TASK = Task("sparse_sum", "add", 0, False)
 
 
 def sparse_add(a: Matrix, b: Matrix, *, out: Matrix | None = None) -> Matrix:
-    """Each is a CSR object of SciPy, CuPy or PyTorch, or a tuple of offsets, columns and values. A row's columns
-    may be in any order, and may repeat; those of the sum rise. `out` is a tuple with room for the entries of both."""
+    """Each is a CSR object of SciPy, CuPy or PyTorch, or a tuple of offsets, columns and values. A row's
+    columns may be in any order, and may repeat; those of the sum rise. `out` is a tuple with room for the
+    entries of both."""
     if isinstance(a, tuple | list):
         return cast(Matrix, _add_tuples(a, b, out))
     left, right = cast(Any, a), cast(Any, b)

@@ -72,7 +72,8 @@ class Task(NamedTuple):
         for each in offsets:
             if len(each.shape) != 1 or each.shape[0] == 0:
                 raise ValueError(
-                    f"offsets has the shape {list(each.shape)}, and must have one element for each row and one more"
+                    f"offsets has the shape {list(each.shape)}, "
+                    "and must have one element for each row and one more"
                 )
             if each.shape != offsets[0].shape:
                 raise ValueError(f"the operands have {offsets[0].shape[0] - 1} and {each.shape[0] - 1} rows")

@@ -11,7 +11,8 @@ LARGE_CALLS = """
 import numpy as np, rowbench
 from hashlib import sha1
 random = np.random.default_rng(1)
-for shape, offsets in ((3_000_017,), None), ((70_001, 37), None), ((2_000_000,), [0, 5, 1_900_000, 2_000_000]):
+ragged = (2_000_000,), [0, 5, 1_900_000, 2_000_000]
+for shape, offsets in ((3_000_017,), None), ((70_001, 37), None), ragged:
     x, rows = random.random(shape, "f4"), {"axis": 0, "offsets": offsets and np.array(offsets)}
     results = [rowbench.scan(x, op, reverse=True, **rows) for op in ("sum", "min", "logsumexp")]
     results += [rowbench.reduce(x, op, **rows) for op in ("sum", "argmax", "var")]

@@ -64,7 +64,9 @@ def test_holds_each_type_forward_and_backward_to_its_own_precision(tmp_path):
 
 
 def test_times_a_kernel_beside_the_reference_eager_and_compiled(tmp_path):
-    (tmp_path / "mine.py").write_text(RMS_NORM + offered("mine", "wide(x, weight)", "rms_norm/backward", types=["f32"]))
+    (tmp_path / "mine.py").write_text(
+        RMS_NORM + offered("mine", "wide(x, weight)", "rms_norm/backward", types=["f32"])
+    )
     run = rowbench("run", "--kernel", tmp_path / "mine.py", "--out", tmp_path)
     cases = json.loads((tmp_path / "report.json").read_text())["benchmarks"]
     assert run.returncode == 0, run.stdout + run.stderr
@@ -110,7 +112,13 @@ def check_models(folder, bodies):
     (folder / "7_masked max.py").write_text(MODEL)
     for name, body in bodies.items():
         (folder / f"{name}.py").write_text(MODEL_NEW.format(body))
-    return rowbench("check", "--problem", folder / "7_masked max.py", "--kernel", *(folder / f"{name}.py" for name in bodies))
+    return rowbench(
+        "check",
+        "--problem",
+        folder / "7_masked max.py",
+        "--kernel",
+        *(folder / f"{name}.py" for name in bodies),
+    )
 
 
 def test_takes_kernelbench_files_with_equal_parameters_and_other_values(tmp_path):
@@ -123,13 +131,18 @@ def test_takes_kernelbench_files_with_equal_parameters_and_other_values(tmp_path
 @needs_gpu
 @pytest.mark.parametrize("waits", ["", "other.wait_stream(torch.cuda.current_stream()); "])
 def test_fails_results_that_another_stream_makes(tmp_path, waits):
-    body = f"other = torch.cuda.Stream(); {waits}torch.cuda.set_stream(other); torch.cuda._sleep(300000); {RIGHT}"
+    body = f"other = torch.cuda.Stream(); {waits}torch.cuda.set_stream(other); "
+    body += "torch.cuda._sleep(300000); " + RIGHT
     assert failures_of(check_models(tmp_path, {"astray": body})) == {"f32/astray"}
 
 
 @needs_gpu
 @pytest.mark.parametrize(
-    "files", [["--kernel", "rms_norm.py"], ["--problem", "cross_entropy.py", "--kernel", "cross_entropy_by_blocks.cu"]]
+    "files",
+    [
+        ["--kernel", "rms_norm.py"],
+        ["--problem", "cross_entropy.py", "--kernel", "cross_entropy_by_blocks.cu"],
+    ],
 )
 def test_passes_the_examples(files):
     run = rowbench("check", *(each if each.startswith("--") else EXAMPLES / each for each in files))

@@ -14,7 +14,7 @@ ROUNDOFF = {"float16": 2.0**-11, "bfloat16": 2.0**-8, "float32": 2.0**-24, "floa
 
 
 def roundings_in(dtype: str) -> float:
-    """How many of a type's roundings are allowed for. Sums of 16-bit floats are kept in f32, so those have few."""
+    """How many are allowed for. Sums of 16-bit floats are kept in f32, so those types have few."""
     return 3 if dtype.endswith("16") else 32
 
 
@@ -27,7 +27,7 @@ def results_in(returned: Any) -> list[Any]:
 
 
 def gradients_of(function: Callable[..., Any], count: int) -> Callable[..., Any]:
-    """From the function's `count` inputs, and a gradient for each float result, to one for each float input."""
+    """From `count` inputs, and a gradient for each float result, to one for each float input."""
     torch = importlib.import_module("torch")
 
     def backward(*arrays: Any) -> Any:

@@ -1,4 +1,4 @@
-"""The process in which a problem's reference runs. It answers each `Question` of definition.hpp with a line."""
+"""The process of a problem's reference. It answers each `Question` of definition.hpp with a line."""
 
 import json
 import sys
@@ -80,7 +80,7 @@ class Workload:
         return [each.detach() if self.arrays.is_torch else xp.asarray(each) for each in results]
 
     def independent_step(self, samples: list[Any], results: list[Any]) -> int:
-        """How much of a large first axis to take at a time, if parts of it give the results that all does. Or 0."""
+        """How much of a large first axis to take at a time, or 0 if its parts are not independent."""
         largest = max((each.shape for each in samples), key=prod)
         if prod(largest) <= 2 * LARGE or any(each.shape[:1] != largest[:1] for each in results):
             return 0
