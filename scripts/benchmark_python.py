@@ -65,7 +65,7 @@ CALLS = {
     "log_softmax": Call(rowbench.log_softmax, torch.log_softmax),
     "rms_norm": Call(rowbench.rms_norm, _rms),
     # No peer has one. This moves as many bytes, forward and backward.
-    "recurrence, beside a * b": Call(lambda x, axis: rowbench.recurrence(*x, axis), lambda x, _: x[0] * x[1]),
+    "recurrence, beside a * b": Call(lambda x, axis: rowbench.recurrence(x[0], x[1], axis), lambda x, _: x[0] * x[1]),
 }
 
 
@@ -119,7 +119,7 @@ def dense_ratios(
             else (noise * (1 if of_type in FLOATS else 1000)).to(getattr(torch, of_type))
         )
 
-    x = [draw().sigmoid(), draw()] if name.startswith("recurrence") else draw()
+    x: Any = [draw().sigmoid(), draw()] if name.startswith("recurrence") else draw()
     peers = [partial(call.of_torch, x, 1)]
     ours = [partial(call.ours, x, 1)]
     if (
