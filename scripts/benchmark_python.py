@@ -65,7 +65,9 @@ CALLS = {
     "log_softmax": Call(rowbench.log_softmax, torch.log_softmax),
     "rms_norm": Call(rowbench.rms_norm, _rms),
     # No peer has one. This moves as many bytes, forward and backward.
-    "recurrence, beside a * b": Call(lambda x, axis: rowbench.recurrence(x[0], x[1], axis), lambda x, _: x[0] * x[1]),
+    "recurrence, beside a * b": Call(
+        lambda x, axis: rowbench.recurrence(x[0], x[1], axis), lambda x, _: x[0] * x[1]
+    ),
 }
 
 

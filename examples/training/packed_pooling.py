@@ -19,7 +19,8 @@ class Pooling(nn.Module):  # type: ignore[misc, unused-ignore]
                 [torch.cat([each.mean(0), each.amax(0)]) for each in h.split(offsets.diff().tolist())]
             )
         else:
-            pooled = torch.cat([rowbench.reduce(h, op, 0, offsets=offsets) for op in ("mean", "max")], 1)
+            means = rowbench.reduce(h, "mean", 0, offsets=offsets)
+            pooled = torch.cat([means, rowbench.reduce(h, "max", 0, offsets=offsets)], 1)
         result: Tensor = self.head(pooled)
         return result
 
