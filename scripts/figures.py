@@ -1,4 +1,4 @@
-"""Rewrites the manual's tables of figures from the reports in docs/results. With --check it fails if one is stale.
+"""Rewrites the manual's tables from the reports in docs/results. With --check it fails if one is stale.
 
 A table stands between `<!-- figures: NAME -->` and `<!-- end -->`.
 """
@@ -49,7 +49,7 @@ report = cache(Report)
 
 
 def time_of(case: Case) -> float:
-    return float(case.get("launch_ns", case["real_time"]))
+    return float(case.get("launch_ns") or case["real_time"])
 
 
 def percent(case: Case | None) -> str:
