@@ -2,7 +2,6 @@
 
 #include "conformance/model/any_layout.hpp"
 #include "conformance/model/errors.hpp"
-#include "conformance/primitives/sparse_sum/operands.hpp"
 #include "reference/normalize.hpp"
 
 namespace rowbench::suite {
@@ -76,8 +75,7 @@ compiled::Call compiled_call(const Arguments& arguments) {
   std::ranges::copy(arguments.outputs, call.outputs.begin());
   if (arguments.operands.size() > 1) {
     call.other_rows = device_rows(arguments, 1);
-    if (sparse::relation_of(arguments.modifier) == sparse::Relation::repeats)
-      call.columns = Columns::repeating;
+    if (arguments.modifier == "repeats") call.columns = Columns::repeating;
   }
   return call;
 }
