@@ -77,13 +77,13 @@ ROWBENCH_INLINE Shorts shorts_of(Half /*type*/, Floats floats) {
               finite = magnitude < 113 << 23 ? subnormal
                        : normal > 0x7c00     ? 0x7c00
                                              : normal;
-  return converted<Shorts>((floats != floats ? 0x7e00 : finite) | (words >> 16 & 0x8000));
+  return converted<Shorts>((is_nan(floats) ? 0x7e00 : finite) | (words >> 16 & 0x8000));
 }
 
 template <class Floats, class Shorts = Vector<std::uint16_t, lanes_of<Floats>>>
 ROWBENCH_INLINE Shorts shorts_of(BFloat16 /*type*/, Floats floats) {
   const auto words = bits_as<Vector<std::uint32_t, lanes_of<Floats>>>(floats);
-  return converted<Shorts>(floats != floats ? 0x7fc0 : (words + 0x7fff + (words >> 16 & 1)) >> 16);
+  return converted<Shorts>(is_nan(floats) ? 0x7fc0 : (words + 0x7fff + (words >> 16 & 1)) >> 16);
 }
 
 /// The first `count` items, or with no count a whole vector's.

@@ -55,17 +55,10 @@ ROWBENCH_INLINE V log(V x) {
   const V fraction = bits_as<V>(bits_as<Bits>(x) - (exponent << F::fraction_bits)),
           n = bits_as<V>(exponent + bits_as<Bits>(splat<V>(F::rounder))) - F::rounder,
           ratio = (fraction - 1) / (fraction + 1);
-  const V series = (ratio + ratio) * polynomial < of_artanh,
-          sizeof(typename F::T) == 4 ? 4 : 10 > (ratio * ratio);
+  constexpr int last_term = sizeof(typename F::T) == 4 ? 4 : 10;
+  const V series = (ratio + ratio) * polynomial<of_artanh, last_term>(ratio * ratio);
+  // NOLINTNEXTLINE(misc-redundant-expression): it passes on a NaN.
   return multiply_add(n, splat<V>(F::ln2_high), multiply_add(n, splat<V>(F::ln2_low), series)) + (x - x);
-}
-
-template <class V>
-ROWBENCH_INLINE MaskOf<V> is_nan(V x) {
-  if constexpr (std::integral<ElementOf<V>>)
-    return MaskOf<V>{};
-  else
-    return x != x;
 }
 
 template <class V>

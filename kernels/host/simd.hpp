@@ -83,6 +83,14 @@ ROWBENCH_INLINE MaskOf<V> lane_numbers() {
   (std::make_integer_sequence<int, lanes_of<V>>{});
 }
 
+template <class V>
+ROWBENCH_INLINE MaskOf<V> is_nan(V x) {
+  if constexpr (std::integral<ElementOf<V>>)
+    return MaskOf<V>{};
+  else
+    return x != x;  // NOLINT(misc-redundant-expression)
+}
+
 template <auto Source, class V, int... I>
 ROWBENCH_INLINE V shuffled(V a, V b, std::integer_sequence<int, I...> /*each*/) {
 #ifdef __clang__

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <bit>
+#include <cmath>
 
 #include "bench/cases/suites.hpp"
 #include "conformance/model/errors.hpp"
@@ -63,7 +63,7 @@ class ShapeDrawer {
     for (std::size_t turn = 0; turn < sizes.size(); ++turn) {
       std::int64_t& own = sizes[(first + turn) % sizes.size()];
       const std::int64_t most = std::min(own, left);
-      own = std::clamp<std::int64_t>(size(std::bit_width<std::uint64_t>(most)), 1, most);
+      own = std::clamp<std::int64_t>(size(std::ilogb(most) + 1), 1, most);
       left /= own;
     }
     return name_of_sizes(sizes);

@@ -102,7 +102,7 @@ struct DirectPlan {
   /// all.
   ROWBENCH_HOST_DEVICE ItemRange span_part(int span, auto row_at) const {
     if (spans_per_row > 0) {
-      const int row = static_cast<unsigned>(span) / spans_per_row,
+      const int row = static_cast<int>(static_cast<unsigned>(span) / spans_per_row),
                 begin = (span - row * spans_per_row + 1) * span_items;
       return {row * columns + begin, row * columns + lesser(begin + span_items, columns)};
     }
