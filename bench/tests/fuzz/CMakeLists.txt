@@ -9,13 +9,12 @@ file(GLOB readers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/bench/cases/data_files
      ${PROJECT_SOURCE_DIR}/bench/report/json.cpp ${PROJECT_SOURCE_DIR}/bench/util/json_node.cpp)
 list(FILTER readers EXCLUDE REGEX "/(dataset|results|catalog)\\.cpp$")
 add_library(fuzzed_readers STATIC ${readers})
-target_include_directories(fuzzed_readers PUBLIC ${PROJECT_SOURCE_DIR}/kernels)
 target_compile_definitions(fuzzed_readers PUBLIC ROWBENCH_HAS_CUDA=0)
 target_compile_options(fuzzed_readers PUBLIC -O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined
                                              -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
 target_link_options(fuzzed_readers PUBLIC -fsanitize=fuzzer,address,undefined)
-target_link_libraries(fuzzed_readers PUBLIC rowbench_reference fmt::fmt nlohmann_json::nlohmann_json ZLIB::ZLIB
-                      PRIVATE rowbench::kernels)
+target_link_libraries(fuzzed_readers PUBLIC rowbench_reference rowbench_host fmt::fmt nlohmann_json::nlohmann_json
+                      ZLIB::ZLIB)
 rowbench_use_libzip(fuzzed_readers)
 
 add_custom_target(fuzzers)
