@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from math import inf
 from typing import Any
 
-from rowbench.judge.buffers import dtype_of
+from rowbench.judge.buffers import dtype_of, results_in
 
 # In place of a bound, as in compare.hpp.
 LEFT_OUT, ANY_SPECIAL_VALUE = -1, -2
@@ -20,10 +20,6 @@ def roundings_in(dtype: str) -> float:
 
 def is_float(array: Any) -> bool:
     return dtype_of(array) in ROUNDOFF
-
-
-def results_in(returned: Any) -> list[Any]:
-    return list(returned) if isinstance(returned, tuple | list) else [returned]
 
 
 def gradients_of(function: Callable[..., Any], count: int) -> Callable[..., Any]:
@@ -56,12 +52,10 @@ class Arrays:
         else:
             self.generator = self.module.random.default_rng(seed)
 
-    def uniform(self, shape: Sequence[int], low: float, high: float, dtype: str = "float64") -> Any:
+    def uniform(self, shape: Sequence[int], low: float, high: float) -> Any:
         if self.is_torch:
-            return self.module.empty(shape, dtype=getattr(self.module, dtype), device=self.device).uniform_(
-                low, high
-            )
-        return self.module.array(self.generator.uniform(low, high, shape), dtype)
+            return self.module.empty(shape, dtype=self.module.float64, device=self.device).uniform_(low, high)
+        return self.module.array(self.generator.uniform(low, high, shape))
 
     def cast(self, array: Any, dtype: str = "float64") -> Any:
         """Always a copy, in C order."""

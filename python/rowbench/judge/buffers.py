@@ -34,6 +34,10 @@ def type_of(array: Any) -> str:
     raise TypeError(f"an array has the type {dtype_of(array)}; the choices are {', '.join(TYPES)}")
 
 
+def results_in(returned: Any) -> list[Any]:
+    return list(returned) if isinstance(returned, tuple | list) else [returned]
+
+
 def width_of(type_name: str) -> int:
     return int(type_name.lstrip("iufbol") or 8) // 8
 
@@ -108,7 +112,7 @@ class Library:
         return type(result) is self.module.ndarray
 
     def arrays_in(self, returned: object, count: int, function_name: str) -> list[Any]:
-        results = list(returned) if isinstance(returned, tuple | list) else [returned]
+        results = results_in(returned)
         if len(results) != count or not all(map(self.is_array, results)):
             kinds = ", ".join(type(result).__name__ for result in results)
             raise TypeError(

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-from rowbench.judge.answers import gradients_of, results_in
-from rowbench.judge.buffers import dtype_named, dtype_of, library_named
+from rowbench.judge.answers import gradients_of
+from rowbench.judge.buffers import dtype_named, dtype_of, library_named, results_in
 from rowbench.judge.files import kernel_for, load, problems_of
 
 

@@ -9,8 +9,8 @@ from functools import lru_cache
 from math import prod
 from typing import Any
 
-from rowbench.judge.answers import Arrays, Trial, are_close, gradients_of, is_float, results_in
-from rowbench.judge.buffers import dtype_named, library_named, mapped, type_of, width_of
+from rowbench.judge.answers import Arrays, Trial, are_close, gradients_of, is_float
+from rowbench.judge.buffers import dtype_named, library_named, mapped, results_in, type_of, width_of
 from rowbench.judge.files import explain, problems_of
 from rowbench.problems import FLOATS, Input
 
@@ -133,10 +133,8 @@ class Workload:
             for array, values in zip(inputs, self.samples(), strict=True):
                 array[...] = values
             return {}
-        answers, left_out = (
-            self.wrap(stack, question["answers"], self.outputs + self.bounds, question["alignment"]),
-            0,
-        )
+        answers = self.wrap(stack, question["answers"], self.outputs + self.bounds, question["alignment"])
+        left_out = 0
         for trial in self.trials(inputs, answers):
             if asks == "answers":
                 trial.answer(question["holds_special_values"])
