@@ -139,7 +139,9 @@ Entries standard_checked(const Primitive& primitive, int sms, int architecture) 
       {"3x0+4x0:inner5", "1+0+5+2011+0+449:inner33", "3+0+170+9:inner203"});
   add(entries, narrow, {"power_law@1000:inner128", "3+150+0+9:inner1037", "5+3000x0+20000+1:inner8"});
   // A row of more than 1,024 tiles, and rows of every length.
-  add(entries, Breadth::headline, {"1x9000001", "power_law@3000000"});
+  add(entries, Breadth::headline,
+      {fmt::format("1x{}", 9000000 / primitive.operand_count + 1),
+       fmt::format("power_law@{}", 3000000 / primitive.operand_count)});
   if (!Full) return entries;
   // Rows so many that several share a warp, where a reduction reads 16-bit floats eight at a time.
   add(entries, Breadth::all, {"9001x135:gpu"});

@@ -38,6 +38,14 @@ std::vector<Progress::Step> steps_of(const std::vector<Case>& cases, bool has_gp
   return steps;
 }
 
+/// The cases of a workload are together, and share their trials.
+std::vector<std::size_t> workload_numbers(const std::vector<Case>& cases) {
+  std::vector<std::size_t> numbers(cases.size());
+  for (std::size_t i = 1; i < cases.size(); ++i)
+    numbers[i] = numbers[i - 1] + (cases[i].workload.name() != cases[i - 1].workload.name() ? 1 : 0);
+  return numbers;
+}
+
 bool asks_for_gpu(const SessionOptions& options) { return options.device || options.require_gpu; }
 
 }  // namespace
@@ -83,17 +91,16 @@ void Session::fit_to_gpu(const Catalog& catalog, Selection selection, Purpose pu
 }
 
 void Session::keep_shard(int index, int count) {
+  const std::vector<std::size_t> workloads = workload_numbers(cases_);
   std::vector<Case> kept;
-  std::string latest;
-  std::int64_t workloads = 0;
-  for (const Case& subject : cases_) {
-    if (std::string name = subject.workload.name(); name != latest) {
-      latest = std::move(name);
-      ++workloads;
-    }
-    if ((workloads - 1) % count == index) kept.push_back(subject);
+  for (std::size_t i = 0; i < cases_.size(); ++i) {
+    if (std::cmp_equal(workloads[i] % count, index)) kept.push_back(cases_[i]);
   }
   cases_ = std::move(kept);
+}
+
+bool Session::can_run_beside_its_like(const Case& subject) const {
+  return !supervision_.in_process && !(gpu_ && is_on_gpu(subject)) && !subject.workload.primitive->definition;
 }
 
 Ceilings Session::measure_ceilings() const {
@@ -109,6 +116,10 @@ std::optional<Profile> Session::measure_profile() const {
   return ask_gpu(*check_options_.gpu, supervision_, profile_gpu);
 }
 
+bool Session::has_both_processors() const {
+  return gpu_ && std::ranges::any_of(cases_, is_on_gpu) && !std::ranges::all_of(cases_, is_on_gpu);
+}
+
 /// A lane keeps up to two trials of each pattern, beside its staged calls.
 bool Session::has_room_for_two_lanes() const {
   constexpr int least_cores = 4, footprints_per_lane = 32;
@@ -116,14 +127,16 @@ bool Session::has_room_for_two_lanes() const {
     return (subject.workload.shape.on_gpu && is_on_gpu(subject)) ||
            footprint(subject.workload) <= the_cpu().capacity() / 2 / footprints_per_lane;
   };
-  return gpu_ && !supervision_.in_process && std::thread::hardware_concurrency() >= least_cores &&
-         std::ranges::any_of(cases_, is_on_gpu) && !std::ranges::all_of(cases_, is_on_gpu) &&
-         std::ranges::all_of(cases_, fits);
+  const bool is_divisible = has_both_processors() ? std::thread::hardware_concurrency() >= least_cores
+                                                  : std::ranges::all_of(cases_, [&](const Case& subject) {
+                                                      return can_run_beside_its_like(subject);
+                                                    });
+  return !supervision_.in_process && is_divisible && std::ranges::all_of(cases_, fits);
 }
 
-Jobs Session::jobs_for(const std::vector<Case>& cases, const Work& work, int lanes) const {
-  return [&, lanes](std::size_t first, const OutcomeSink& sink) {
-    omp_set_num_threads(std::max(omp_get_max_threads() / lanes, 1));
+Jobs Session::jobs_for(std::vector<Case> cases, const Work& work, bool halves_threads) const {
+  return [&, cases = std::move(cases), halves_threads](std::size_t first, const OutcomeSink& sink) {
+    if (halves_threads) omp_set_num_threads(std::max(omp_get_max_threads() / 2, 1));
     Checker checker(check_options_);
     auto latest = Clock::now();
     work(std::span(cases).subspan(first), checker, [&](Outcome outcome) {
@@ -134,13 +147,21 @@ Jobs Session::jobs_for(const std::vector<Case>& cases, const Work& work, int lan
   };
 }
 
+/// Each processor has a lane. With only the CPU they take turns at the workloads, and each keeps all its
+/// threads, since a kernel's races need them.
 void Session::run_in_two_lanes(const Work& work, const OutcomeSink& record) const {
-  std::vector<Case> on_gpu, on_cpu;
-  std::ranges::partition_copy(cases_, std::back_inserter(on_gpu), std::back_inserter(on_cpu), is_on_gpu);
-  const InterruptionTrap trap;
-  Lane gpu_lane(on_gpu.size(), jobs_for(on_gpu, work, 2), supervision_.time_limit);
-  Lane cpu_lane(on_cpu.size(), jobs_for(on_cpu, work, 2), supervision_.time_limit);
-  for (const Case& subject : cases_) record((is_on_gpu(subject) ? gpu_lane : cpu_lane).next());
+  const bool by_processor = has_both_processors();
+  const std::vector<std::size_t> workloads = workload_numbers(cases_);
+  supervise_in_two_lanes(
+      cases_.size(),
+      [&](std::size_t job) { return by_processor ? is_on_gpu(cases_[job]) : workloads[job] % 2 == 1; },
+      [&](const std::vector<std::size_t>& jobs) {
+        std::vector<Case> cases;
+        cases.reserve(jobs.size());
+        for (const std::size_t job : jobs) cases.push_back(cases_[job]);
+        return jobs_for(std::move(cases), work, by_processor);
+      },
+      supervision_.time_limit, record);
 }
 
 void Session::run(const Work& work, const Observer& observer, bool in_two_lanes) try {
@@ -159,7 +180,7 @@ void Session::run(const Work& work, const Observer& observer, bool in_two_lanes)
     progress.advance(observer(*subject++, outcome));
   };
   if (in_two_lanes) return run_in_two_lanes(work, record);
-  supervise(cases_.size(), jobs_for(cases_, work, 1), supervision_, record);
+  supervise(cases_.size(), jobs_for(cases_, work, false), supervision_, record);
 } catch (const Interrupted& interruption) {
   tally_.interruption = interruption;
 }

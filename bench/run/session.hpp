@@ -68,6 +68,10 @@ class Session {
   /// Keeps every `count`th workload from the `index`th on, each with all its cases, since they share its
   /// trials.
   void keep_shard(int index, int count);
+
+  /// Whether two workers may check such cases at once. On one GPU they would crawl, and each of a problem's
+  /// would start a reference.
+  bool can_run_beside_its_like(const Case& subject) const;
   /// For a Checker in a worker.
   const CheckOptions& check_options() const { return check_options_; }
   const Tally& tally() const { return tally_; }
@@ -80,16 +84,15 @@ class Session {
 
   /// Works through the cases, showing progress, until they are done or the user interrupts.
   void run(const Work& work, const Observer& observer) { run(work, observer, false); }
-  /// As that, for work that is not timed: the CPU's cases run beside the GPU's, if the host has room for
-  /// both.
+  /// As that, for work that is not timed: two workers share the cases, if the host has room for both.
   void run_untimed(const Work& work, const Observer& observer) {
     run(work, observer, has_room_for_two_lanes());
   }
 
  private:
+  bool has_both_processors() const;
   bool has_room_for_two_lanes() const;
-  /// With a share of the cores, if it is one of several `lanes`.
-  Jobs jobs_for(const std::vector<Case>& cases, const Work& work, int lanes) const;
+  Jobs jobs_for(std::vector<Case> cases, const Work& work, bool halves_threads) const;
   void run_in_two_lanes(const Work& work, const OutcomeSink& record) const;
   void run(const Work& work, const Observer& observer, bool in_two_lanes);
 

@@ -41,8 +41,16 @@ void Oracle::choose_chunk(std::int64_t first, std::int64_t last) {
   first_entry_ = last_entry_;
 }
 
-void Oracle::draw(const Variant& variant) {
+bool Oracle::reuse(std::size_t index) {
+  if (earlier_ == nullptr) return false;
+  const std::size_t side = index / variant_->inputs.size(), own = index % variant_->inputs.size();
+  inputs_[index] = View::of(trial_.problem.operands[side].arrays[own] = earlier_->operands[side].arrays[own]);
+  return true;
+}
+
+void Oracle::draw(const Variant& variant, const Problem* earlier) {
   variant_ = &variant;
+  earlier_ = earlier;
   inputs_.clear();
   for (std::size_t side = 0; side < rows_.size(); ++side) {
     std::vector<Array>& arrays = trial_.problem.operands[side].arrays;

@@ -41,8 +41,10 @@ class Oracle {
 
   /// Moves on to the first operand's items from `first` up to `last`.
   void choose_chunk(std::int64_t first, std::int64_t last);
-  /// Makes the chunk's inputs.
-  void draw(const Variant& variant);
+  /// Makes the chunk's inputs. An `earlier` problem on the same rows and seed may save drawing some.
+  void draw(const Variant& variant, const Problem* earlier = nullptr);
+  /// For an input that is the same in every pattern: takes the earlier problem's, if there is one.
+  bool reuse(std::size_t index);
   /// A copy that has drawn another chunk, for answers that depend on items outside their own.
   Oracle drawn(std::int64_t first, std::int64_t last) const;
   /// Makes the chunk's answers, and the bounds that they need.
@@ -57,6 +59,7 @@ class Oracle {
   Device& device_;
   Recipe recipe_;
   const Variant* variant_ = nullptr;
+  const Problem* earlier_ = nullptr;
   std::vector<RowLayout> layouts_;
   std::vector<oracle::DeviceRows> rows_;
   std::vector<Output> outputs_;

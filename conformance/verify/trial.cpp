@@ -105,9 +105,9 @@ bool rounds(const Variant& variant, Type type, Pattern pattern) {
 }
 
 Problem draw_problem(const Workload& workload, const std::vector<RowLayout>& rows, Draw draw,
-                     std::uint64_t seed) {
+                     std::uint64_t seed, const Problem* earlier) {
   Oracle oracle(the_cpu(), recipe_of(workload, draw, seed), rows);
-  oracle.draw(*workload.variant);
+  oracle.draw(*workload.variant, earlier);
   return oracle.trial().problem;
 }
 

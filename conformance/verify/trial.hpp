@@ -16,9 +16,9 @@ std::vector<RowLayout> draw_rows(const Workload& workload, std::uint64_t seed);
 
 Recipe recipe_of(const Workload& workload, Draw draw, std::uint64_t seed);
 
-/// Fills those rows with values of one pattern.
+/// Fills those rows with values of one pattern. `earlier` is as for `Oracle::draw`.
 Problem draw_problem(const Workload& workload, const std::vector<RowLayout>& rows, Draw draw,
-                     std::uint64_t seed);
+                     std::uint64_t seed, const Problem* earlier = nullptr);
 
 /// All that the workload is checked on.
 std::vector<Pattern> patterns_of(const Workload& workload);

@@ -133,9 +133,24 @@ Trial TrialCache::by_reference(Role part, Draw draw, bool bounded) {
     if (workload_.given)
       return given_trial(workload_, leading_part(part, workload_.given->problem), draw, seed_);
     if (!is_generated()) return example_trial(workload_);
-    return solve_without_bounds(
-        workload_, draw_problem(workload_, part == Role::user ? rows() : parts_.at(part), draw, seed_));
+    return solve_without_bounds(workload_, problem_of(part, draw));
   });
+}
+
+Problem TrialCache::problem_of(Role part, Draw draw) {
+  if (part != Role::user) return draw_problem(workload_, parts_.at(part), draw, seed_);
+  std::unique_lock lock(shelves_);
+  const std::optional<Problem> earlier = structure_;
+  lock.unlock();
+  Problem problem = draw_problem(workload_, rows(), draw, seed_, earlier ? &*earlier : nullptr);
+  lock.lock();
+  structure_ = problem;
+  for (Operand& operand : structure_->operands) {
+    for (std::size_t i = 0; i < operand.arrays.size(); ++i) {
+      if (!workload_.variant->inputs[i]) operand.arrays[i] = {};
+    }
+  }
+  return problem;
 }
 
 bool TrialCache::can_make_several() const {

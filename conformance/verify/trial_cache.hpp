@@ -63,6 +63,7 @@ class TrialCache {
   std::int64_t chunk_items_for(const Device& device) const;
   bool is_generated() const { return !workload_.given && workload_.shape.kind != Shape::Kind::example; }
   Trial by_reference(Role part, Draw draw, bool bounded = true);
+  Problem problem_of(Role part, Draw draw);
 
   /// The trials in one memory. Those that come first are used most, so once it is full later ones are not
   /// kept.
@@ -78,7 +79,8 @@ class TrialCache {
   std::int64_t chunk_items_;
   std::vector<RowLayout> rows_;
   std::map<Role, std::vector<RowLayout>> parts_;
-  std::vector<Array> offsets_;  ///< For the oracle.
+  std::vector<Array> offsets_;        ///< For the oracle.
+  std::optional<Problem> structure_;  ///< The inputs of a fixed type, such as columns, on the host.
   Shelf on_host_, on_gpu_;
   std::mutex shelves_;
   std::optional<std::int64_t> bytes_written_;

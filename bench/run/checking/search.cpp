@@ -43,23 +43,34 @@ Incident shrunk(const Search& search, DrawnCase failing, std::string reason) {
 
 void Search::run(Tally& tally, CheckFindings& findings) const try {
   struct Done {};
-  const Jobs jobs = [&](std::size_t first, const OutcomeSink& sink) {
-    Checker checker(session.check_options());
-    for (std::size_t i = first; i < count; ++i)
-      sink(outcome_of([&] { return suite::check(*this, draw(i), checker); }));
+  // `number_of(i)` is that of a lane's case i.
+  const auto jobs_of = [&](std::size_t own_count, auto number_of) -> Jobs {
+    return [=, this](std::size_t first, const OutcomeSink& sink) {
+      Checker checker(session.check_options());
+      for (std::size_t i = first; i < own_count; ++i)
+        sink(outcome_of([&] { return suite::check(*this, draw(number_of(i)), checker); }));
+    };
   };
   std::size_t index = 0;
   Outcome latest;
+  const OutcomeSink record = [&](const Outcome& outcome) {
+    latest = outcome;
+    if (outcome.ends_run) throw InputError(outcome.detail);
+    if (outcome.status == Outcome::Status::failed) throw Done{};
+    const Case subject = draw(index++).subject;
+    tally.count(subject, outcome);
+    findings.add(subject, outcome);
+    if (!goes_on()) throw Done{};
+  };
   try {
-    supervise(count, jobs, session.supervision(), [&](const Outcome& outcome) {
-      latest = outcome;
-      if (outcome.ends_run) throw InputError(outcome.detail);
-      if (outcome.status == Outcome::Status::failed) throw Done{};
-      const Case subject = draw(index++).subject;
-      tally.count(subject, outcome);
-      findings.add(subject, outcome);
-      if (!goes_on()) throw Done{};
-    });
+    if (!in_two_lanes)
+      return supervise(count, jobs_of(count, std::identity{}), session.supervision(), record);
+    supervise_in_two_lanes(
+        count, [](std::size_t job) { return job % 2 == 1; },
+        [&](const std::vector<std::size_t>& jobs) {
+          return jobs_of(jobs.size(), [jobs](std::size_t i) { return jobs[i]; });
+        },
+        session.supervision().time_limit, record);
   } catch (const Done&) {
     if (latest.status == Outcome::Status::failed)
       tally.failed.push_back(shrunk(*this, draw(index), latest.detail));

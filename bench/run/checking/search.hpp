@@ -14,6 +14,7 @@ struct Search {
   std::function<DrawnCase(std::size_t index)> draw;
   /// Asked after each case.
   std::function<bool()> goes_on = [] { return true; };
+  bool in_two_lanes = false;
 
   void run(Tally& tally, CheckFindings& findings) const;
 };

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <iostream>
+#include <utility>
 
 #include "bench/run/checking/google_test.hpp"
 #include "bench/run/checking/modes.hpp"
@@ -32,25 +33,49 @@ std::vector<Case> kernels_to_draw_for(const std::vector<Case>& cases, const Sele
   return kernels;
 }
 
-TestRecord check_drawn_shapes(const Case& kernel, const Session& session, const Regex& filter, Tally& tally,
-                              CheckFindings& findings) {
+/// One search takes all the kernels, since a worker may be slow to start. After a failure another goes on
+/// with the next.
+std::vector<TestRecord> check_drawn_shapes(const std::vector<Case>& kernels, const Session& session,
+                                           const Regex& filter, Tally& tally, CheckFindings& findings) {
   const std::uint64_t seed = session.check_options().seed;
-  std::vector<Case> cases =
-      on_drawn_shapes(kernel, Random(seed), session.gpu() ? session.gpu()->memory_bytes : 0);
-  std::erase_if(cases, [&](const Case& subject) { return !filter.find(subject.name()); });
-  std::cerr << fmt::format("Checking {}: {}.\n", name_of_drawn(kernel), count_of(cases.size(), "case"));
-  const Clock::time_point start = Clock::now();
-  const std::size_t failures = tally.failed.size();
-  Search{session, &Checker::check_briefly, cases.size(),
-         [&](std::size_t index) {
-           return DrawnCase{cases[index], seed};
-         }}
-      .run(tally, findings);
-  Outcome outcome;
-  if (tally.interruption) outcome = {Outcome::Status::skipped, "the run was interrupted"};
-  if (tally.failed.size() > failures)
-    outcome = {Outcome::Status::failed, tally.failed.back().name + ": " + tally.failed.back().reason};
-  return {name_of_drawn(kernel), outcome, seconds_between(start)};
+  std::vector<TestRecord> records;
+  std::vector<Case> cases;
+  std::vector<std::size_t> owners;
+  for (const Case& kernel : kernels) {
+    std::ranges::copy_if(
+        on_drawn_shapes(kernel, Random(seed), session.gpu() ? session.gpu()->memory_bytes : 0),
+        std::back_inserter(cases),
+        [&](const Case& subject) { return filter.find(subject.name()).has_value(); });
+    std::cerr << fmt::format("Checking {}: {}.\n", name_of_drawn(kernel),
+                             count_of(cases.size() - owners.size(), "case"));
+    owners.resize(cases.size(), records.size());
+    records.push_back({name_of_drawn(kernel)});
+  }
+  std::size_t next = 0;
+  Clock::time_point latest = Clock::now();
+  const auto count_time = [&] {
+    records[owners[next]].seconds += seconds_between(std::exchange(latest, Clock::now()));
+    return ++next < cases.size();
+  };
+  while (next < cases.size() && !tally.interruption) {
+    const std::size_t failures = tally.failed.size();
+    const auto draw = [&, first = next](std::size_t index) { return DrawnCase{cases[first + index], seed}; };
+    Search{session,
+           &Checker::check_briefly,
+           cases.size() - next,
+           draw,
+           count_time,
+           std::ranges::all_of(kernels,
+                               [&](const Case& kernel) { return session.can_run_beside_its_like(kernel); })}
+        .run(tally, findings);
+    if (tally.failed.size() == failures) continue;
+    records[owners[next]].outcome = {Outcome::Status::failed,
+                                     tally.failed.back().name + ": " + tally.failed.back().reason};
+    next = std::ranges::upper_bound(owners, owners[next]) - owners.begin();
+  }
+  for (; next < cases.size(); ++next)
+    records[owners[next]].outcome = {Outcome::Status::skipped, "the run was interrupted"};
+  return records;
 }
 
 }  // namespace
@@ -89,11 +114,13 @@ CheckResult check_suite(const CheckRequest& request) {
   Tally tally = session.tally();
   const Shard own = shard.value_or(Shard{0, 1});
   Sanitizers sanitizers(own.index == 0 ? whole : std::vector<Case>{}, session, tally);
+  std::vector<Case> unrefuted;
   for (std::size_t i = own.index; i < kernels.size() && !tally.interruption; i += own.count) {
     if (!wrong.contains(name_of_drawn(kernels[i])) && (session.gpu() || !is_on_gpu(kernels[i])))
-      records.push_back(
-          check_drawn_shapes(kernels[i], session, Regex(request.selection.filter), tally, findings));
+      unrefuted.push_back(kernels[i]);
   }
+  std::ranges::copy(check_drawn_shapes(unrefuted, session, Regex(request.selection.filter), tally, findings),
+                    std::back_inserter(records));
   const std::size_t failures = tally.failed.size();
   remark += sanitizers.await(tally);
   for (const Incident& failure : std::span(tally.failed).subspan(failures))

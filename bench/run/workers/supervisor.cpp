@@ -61,6 +61,17 @@ void supervise(std::size_t count, const Jobs& jobs, const Supervision& supervisi
   for (std::size_t job = 0; job < count; ++job) record(lane.next());
 }
 
+void supervise_in_two_lanes(std::size_t count, const std::function<bool(std::size_t)>& is_in_second,
+                            const std::function<Jobs(const std::vector<std::size_t>&)>& jobs_of,
+                            double time_limit, const OutcomeSink& record) {
+  std::vector<std::size_t> of_first, of_second;
+  for (std::size_t job = 0; job < count; ++job) (is_in_second(job) ? of_second : of_first).push_back(job);
+  const InterruptionTrap trap;
+  Lane first(of_first.size(), jobs_of(of_first), time_limit),
+      second(of_second.size(), jobs_of(of_second), time_limit);
+  for (std::size_t job = 0; job < count; ++job) record((is_in_second(job) ? second : first).next());
+}
+
 Outcome supervise_one(const std::function<std::string()>& job, const Supervision& supervision) {
   Outcome result;
   supervise(

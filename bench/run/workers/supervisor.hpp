@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <vector>
 
 #include "bench/run/workers/worker.hpp"
 
@@ -62,6 +63,12 @@ class Lane {
 /// Does the jobs in one lane, and hands each outcome in order to `record`.
 void supervise(std::size_t count, const Jobs& jobs, const Supervision& supervision,
                const OutcomeSink& record);
+
+/// The same in two lanes side by side. `jobs_of` is given the numbers of a lane's jobs, and `first` then
+/// counts among those.
+void supervise_in_two_lanes(std::size_t count, const std::function<bool(std::size_t)>& is_in_second,
+                            const std::function<Jobs(const std::vector<std::size_t>&)>& jobs_of,
+                            double time_limit, const OutcomeSink& record);
 
 /// One job, whose result is its outcome's detail.
 Outcome supervise_one(const std::function<std::string()>& job, const Supervision& supervision);

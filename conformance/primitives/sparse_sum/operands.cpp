@@ -42,7 +42,7 @@ struct Columns {
     const std::uint64_t bits = random.bits(place.item);
     if (relation == Relation::repeats)
       return place.item / 10000 % 3 == 1 ? 0 : static_cast<State>(bits % 3 % (longest_step + 1));
-    return stride * (1 + static_cast<State>(longest_step == 5 ? bits % 5 : bits % longest_step));
+    return stride * (1 + static_cast<State>(longest_step < 5 ? bits % longest_step : bits % 5));
   }
   ROWBENCH_ANYWHERE static State join(State earlier, State later) { return earlier + later; }
   ROWBENCH_ANYWHERE void write(const Place& place, State sum) const {
@@ -69,6 +69,32 @@ struct Negate {
   }
 };
 
+void draw_columns(Oracle& oracle, int side, Relation relation) {
+  Device& device = oracle.device();
+  const DeviceRows& rows = oracle.rows(side);
+  // Steps are shorter where columns would otherwise pass 2^31.
+  const std::int64_t longest =
+      std::max({oracle.layout(0).longest(), oracle.layout(1).longest(), std::int64_t{1}});
+  const int spread = relation == Relation::interleaved || relation == Relation::disjoint ? 2 : 1;
+  const std::int64_t longest_step = std::clamp<std::int64_t>(INT32_MAX / (spread * longest), 1, 5);
+  const bool shares_columns = relation == Relation::cancelling || relation == Relation::identical;
+  const Array last_of_row = device.allocate_array(Type::i64, relation == Relation::largest ? rows.count : 0);
+  const std::int64_t stride = relation == Relation::interleaved             ? 2
+                              : relation == Relation::lopsided && side == 1 ? lopsided_ratio / 2
+                              : relation == Relation::wide ? INT32_MAX / (longest_step * longest)
+                                                           : 1;
+  Columns fold{relation,
+               side,
+               oracle.recipe().structure.fork(shares_columns ? 0 : side).fork("columns"),
+               longest_step,
+               stride,
+               {},
+               View::of(last_of_row)};
+  if (relation == Relation::largest) fold_rows(device, rows, fold);
+  fold.columns = oracle.input(2 * side);
+  fold_rows(device, rows, fold);
+}
+
 }  // namespace
 
 std::vector<RowLayout> lay_out_operands(const RowLayout& rows, const Shape& shape, Random random) {
@@ -82,39 +108,16 @@ std::vector<RowLayout> lay_out_operands(const RowLayout& rows, const Shape& shap
 }
 
 void draw_operands(Oracle& oracle) {
-  Device& device = oracle.device();
   const Recipe& recipe = oracle.recipe();
   const Relation relation = relation_of(recipe.modifier);
-  // Steps are shorter where columns would otherwise pass 2^31.
-  const std::int64_t longest =
-      std::max({oracle.layout(0).longest(), oracle.layout(1).longest(), std::int64_t{1}});
-  const int spread = relation == Relation::interleaved || relation == Relation::disjoint ? 2 : 1;
-  const std::int64_t longest_step = std::clamp<std::int64_t>(INT32_MAX / (spread * longest), 1, 5);
+  const bool cancels = relation == Relation::cancelling;
   for (int side = 0; side < 2; ++side) {
+    if (!oracle.reuse(2 * side)) draw_columns(oracle, side, relation);
     const DeviceRows& rows = oracle.rows(side);
-    const bool cancels = relation == Relation::cancelling,
-               shares_columns = cancels || relation == Relation::identical;
-    const Array last_of_row =
-        device.allocate_array(Type::i64, relation == Relation::largest ? rows.count : 0);
-    const std::int64_t stride = relation == Relation::interleaved             ? 2
-                                : relation == Relation::lopsided && side == 1 ? lopsided_ratio / 2
-                                : relation == Relation::wide ? INT32_MAX / (longest_step * longest)
-                                                             : 1;
-    Columns fold{relation,
-                 side,
-                 recipe.structure.fork(shares_columns ? 0 : side).fork("columns"),
-                 longest_step,
-                 stride,
-                 {},
-                 View::of(last_of_row)};
-    if (relation == Relation::largest) fold_rows(device, rows, fold);
-    fold.columns = oracle.input(2 * side);
-    fold_rows(device, rows, fold);
-
     const View values = oracle.input(2 * side + 1);
     draw_terms(oracle, values, rows, recipe.random.fork(cancels ? 0 : side).fork("values"),
                {.has_profile = relation != Relation::repeats});
-    if (cancels && side == 1) for_each_index(device, rows.items, Negate{values});
+    if (cancels && side == 1) for_each_index(oracle.device(), rows.items, Negate{values});
   }
 }
 
