@@ -21,8 +21,10 @@ struct ValueDiffers {
   bool takes_values;  ///< Rather than bits.
 
   ROWBENCH_ANYWHERE bool operator()(std::int64_t i) const {
-    if (expected.integer(i) == actual.integer(i)) return false;
     const double bound = bounds.exists() ? bounds.real(i) : 0;
+    // The usual case comes first, since whether a rounded result is equal is too random to predict.
+    if (bound > 0 && takes_values && std::fabs(actual.real(i) - expected.real(i)) < bound) return false;
+    if (expected.integer(i) == actual.integer(i)) return false;
     if (bound == left_out || !takes_values) return bound != left_out;
     const double value = expected.real(i), found = actual.real(i);
     if (bound == any_special_value) return std::isfinite(found) || found == -value;

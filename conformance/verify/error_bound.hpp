@@ -39,29 +39,45 @@ ROWBENCH_ANYWHERE inline double logsumexp_roundings(std::int64_t terms) {
   return 6 * roundings(terms) + 4 * std::log1p(static_cast<double>(terms));
 }
 
+/// A sum of squares, in three parts whose scales keep them in range.
+struct Squares {
+  double of_tiny = 0, of_usual = 0, of_huge = 0;
+
+  ROWBENCH_ANYWHERE static Squares of(double term) {
+    if (std::fabs(term) < 0x1p-400) return {(term * 0x1p600) * (term * 0x1p600), 0, 0};
+    if (std::fabs(term) > 0x1p400) return {0, 0, (term * 0x1p-600) * (term * 0x1p-600)};
+    return {0, term * term, 0};
+  }
+  ROWBENCH_ANYWHERE Squares operator+(const Squares& other) const {
+    return {of_tiny + other.of_tiny, of_usual + other.of_usual, of_huge + other.of_huge};
+  }
+  ROWBENCH_ANYWHERE double root() const {
+    return std::hypot(std::hypot(0x1p-600 * std::sqrt(of_tiny), std::sqrt(of_usual)),
+                      0x1p600 * std::sqrt(of_huge));
+  }
+};
+
 /// What bounds the error of a sum of consecutive terms, however it is grouped.
 struct SumSpread {
   double terms = 0;  ///< Adding a zero rounds nothing, so those are not counted.
-  double sum = 0, norm = 0;
+  double sum = 0;
+  Squares squares;
   double lowest = 0, highest = 0;  ///< Of the prefixes, the empty one included.
 
   ROWBENCH_ANYWHERE static SumSpread of(double term) {
-    return {term != 0 ? 1.0 : 0.0, term, std::fabs(term), term < 0 ? term : 0, term > 0 ? term : 0};
+    return {term != 0 ? 1.0 : 0.0, term, Squares::of(term), term < 0 ? term : 0, term > 0 ? term : 0};
   }
   ROWBENCH_ANYWHERE SumSpread then(const SumSpread& later) const {
     const double low = sum + later.lowest, high = sum + later.highest;
-    // The squares themselves may leave the range.
-    const double large = norm > later.norm ? norm : later.norm, small = norm > later.norm ? later.norm : norm,
-                 ratio = small > 0 ? small / large : 0;
-    return {terms + later.terms, sum + later.sum, large * std::sqrt(1 + ratio * ratio),
-            low < lowest ? low : lowest, high > highest ? high : highest};
+    return {terms + later.terms, sum + later.sum, squares + later.squares, low < lowest ? low : lowest,
+            high > highest ? high : highest};
   }
 
   /// A grouping that keeps the order has partial sums that are differences of two prefixes; one
   /// `in_any_order` also gathers scattered terms. Each term and each partial sum may underflow.
   ROWBENCH_ANYWHERE double bound(Type type, bool in_any_order) const {
     const double share = unit_roundoff_of(type) * roundings(static_cast<std::int64_t>(terms));
-    return share * highest - share * lowest + (in_any_order ? 2 * share * norm : 0) +
+    return share * highest - share * lowest + (in_any_order ? 2 * share * squares.root() : 0) +
            2 * terms * underflow_of(type);
   }
 };

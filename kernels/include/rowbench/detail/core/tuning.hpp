@@ -69,11 +69,11 @@ inline constexpr Tuning map_tuning{.threads = 256,
                                    .prefetch_share = 0,
                                    .read_once = false,
                                    .carries = false};
-/// Normalising has the tiles of its reduction, and waits as a scan does.
+/// Normalising has the tiles of its reduction, and waits as a scan does. Its arithmetic wants fuller tiles.
 constexpr Tuning holding(Tuning tuning) {
   tuning.holds = tuning.loops = true;
   tuning.read_once = scan_tuning.read_once;
-  tuning.uncut_share = scan_tuning.uncut_share;
+  tuning.uncut_share = 8;
   tuning.prefetch_share = scan_tuning.prefetch_share;
   tuning.ragged_prefetch_share = scan_tuning.ragged_prefetch_share;
   return tuning;
@@ -87,15 +87,16 @@ constexpr Tuning for_vectors(Tuning tuning, int cell_bytes) {
 }
 /// A carry for each column costs more, so rows of up to so many vectors are not cut, where tiles allow.
 inline constexpr int uncut_lines = 32;
-/// Reductions of vectors of at least `least_wide` elements go without shared memory, `wide_lines` to a tile.
+/// Reductions of vectors of at least `least_wide` elements go without shared memory. A thread walks up to
+/// `wide_lines`, and up to `wide_rows` end in a tile.
 inline constexpr Tuning wide_tuning{.threads = 128,
                                     .tile_bytes = 0,
                                     .most_items_per_thread = 16,
-                                    .blocks_per_sm = 10,
+                                    .blocks_per_sm = 9,
                                     .prefetch_share = 0,
                                     .read_once = true,
                                     .uncut_share = 4};
-inline constexpr int least_wide = 64, wide_lines = 288;
+inline constexpr int least_wide = 8, wide_lines = 288, wide_rows = 1152;
 /// Which regular rows of vectors are normalised by a thread for each column.
 struct ShortColumns {
   int least_inner, most_items;
@@ -121,7 +122,8 @@ inline constexpr std::size_t most_pair_bytes = 16;
 inline constexpr Tuning small_pair_tuning{256, 42 << 10, 9, 3, 0, false};
 
 /// Slices of 65 lines keep the threads in different banks at any width. Twice the threads would spill.
-inline constexpr Tuning column_scan_tuning{128, 42 << 10, 65, 6, 12, false};
+/// Six tiles of this size fit an SM, which gains a recurrence 3 points.
+inline constexpr Tuning column_scan_tuning{128, 34 << 10, 65, 6, 12, false};
 inline constexpr Tuning column_reduce_tuning{128, 34 << 10, 65, 6, 0, true};
 /// The width of a strip whose rows span tiles. Narrower ones use DRAM badly, and wider ones carry more.
 inline constexpr int strip_bytes = 256;

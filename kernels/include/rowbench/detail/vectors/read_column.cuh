@@ -6,7 +6,13 @@
 
 namespace rowbench::detail {
 
-/// It steps by adding, which takes half the instructions that indexing does.
+template <class In>
+ROWBENCH_HOST_DEVICE constexpr int column_batch(int most) {
+  return clamped<int>(direct_tuning.batch_bytes / sizeof(ValueOf<In>), 1, most);
+}
+
+/// With `Once`, nothing will read these again. It steps by adding, which takes half the instructions that
+/// indexing does.
 template <bool Once, int J = 0, int Batch, class In>
 __device__ void read_batch(Words<ValueOf<In>> (&values)[Batch], In items, std::int64_t stride, int count) {
   if (J < count) values[J] = values->of(Once ? detail::read_item_once(items) : detail::read_item(items));
@@ -14,14 +20,14 @@ __device__ void read_batch(Words<ValueOf<In>> (&values)[Batch], In items, std::i
 }
 
 /// Calls `visit(line, item)` in order for `count` items of global memory that lie `stride` apart. Up to
-/// `Most` reads are in flight. With `Once`, nothing will read them again.
-template <int Most, bool Once = false, class In, class Visit>
+/// `Most` reads are in flight.
+template <int Most, class In, class Visit>
 __device__ void read_column(In items, std::int64_t stride, int count, Visit visit) {
-  constexpr int batch = clamped<int>(direct_tuning.batch_bytes / sizeof(ValueOf<In>), 1, Most);
+  constexpr int batch = column_batch<In>(Most);
 #pragma unroll 1
   for (int first = 0; first < count; first += batch) {
     Words<ValueOf<In>> values[batch];
-    detail::read_batch<Once>(values, items + first * stride, stride, count - first);
+    detail::read_batch<false>(values, items + first * stride, stride, count - first);
 #pragma unroll
     for (int j = 0; j < batch && first + j < count; ++j) visit(first + j, values[j].value());
   }

@@ -54,12 +54,17 @@ struct Strips {
     }
   }
 
-  /// For a block with a thread for each column, which keeps no tile in shared memory.
+  /// For a block that keeps no tile in shared memory.
   static Strips wide(std::int64_t inner) {
     const auto count = ceil_div<std::int64_t>(inner, wide_tuning.threads);
-    const int width = round_up(static_cast<int>(ceil_div(inner, count)), warp_size);
-    return {
-        inner, count, width, width, {wide_lines, 1, 1, 1, 1, wide_lines / wide_tuning.uncut_share, false, 1}};
+    const int even = static_cast<int>(ceil_div(inner, count)),
+              width = count == 1 ? even : round_up(even, warp_size);
+    const int lines = wide_tuning.threads / width * wide_lines;
+    return {inner,
+            count,
+            width,
+            width,
+            {lines, ceil_div(lines, +wide_rows), 1, 1, 1, lines / wide_tuning.uncut_share, false, 1}};
   }
 };
 
