@@ -38,7 +38,7 @@ set(shards 11)
 foreach(shard RANGE 1 ${shards})
   add_test(NAME Python.Package/${shard} COMMAND ${Python_EXECUTABLE} -m pytest --quiet -p no:cacheprovider
            ${CMAKE_CURRENT_SOURCE_DIR}/tests --ignore ${CMAKE_CURRENT_SOURCE_DIR}/tests/test_command.py
-           --ignore ${CMAKE_CURRENT_SOURCE_DIR}/tests/test_problems.py)
+           --ignore ${CMAKE_CURRENT_SOURCE_DIR}/tests/test_problems.py --ignore ${CMAKE_CURRENT_SOURCE_DIR}/tests/test_manual.py)
   set_tests_properties(Python.Package/${shard} PROPERTIES TIMEOUT 1800 COST 100
                        ENVIRONMENT "PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR};OMP_WAIT_POLICY=passive;SHARD=${shard}/${shards}")
 endforeach()

@@ -1,16 +1,16 @@
 """Times the package's calls beside PyTorch, NumPy and SciPy, on shapes drawn from a seed.
 
-    python scripts/benchmark_python.py [--device cuda] [--seed 1] [--draws 2] [--calls REGEX] [--each]
+    python scripts/benchmark_python.py [--device cuda] [--seed 1] [--draws 2] [--calls REGEX]
 
-It prints a table of our speed over the fastest peer's: for each call the lowest ratio and the median.
+It prints each measurement as CSV. `ratio` is our speed over the fastest peer's.
 """
 
 import argparse
+import csv
 import math
 import re
-import statistics
+import sys
 import time
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -167,15 +167,14 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--draws", type=int, default=1, help="shapes for each type, size and axis")
     parser.add_argument("--calls", default="", help="a regular expression for their names")
-    parser.add_argument("--each", action="store_true", help="print every measurement too")
     options = parser.parse_args()
     sizes = {"Large": 1 << (26 if options.device == "cuda" else 23), "Small": 1 << 10}
-    columns = [f"{size}, {way}" for size in sizes for way in ("forward", "with backward")]
-    print(f"| Call | {' | '.join(columns)} |\n|---|{'---:|' * len(columns)}")
+    out = csv.writer(sys.stdout, lineterminator="\n")
+    out.writerow(["call", "type", "shape", "size", "way", "ratio"])
     for number, name in enumerate([*CALLS, "sparse_add"]):
         if not re.search(options.calls, name):
             continue
-        random, ratios = numpy.random.default_rng([options.seed, number]), defaultdict(list)
+        random = numpy.random.default_rng([options.seed, number])
         for size, items in sizes.items():
             for of_type in CALLS[name].types if name in CALLS else ("float32", "float64"):
                 for is_last_axis in [True, name not in CALLS] * options.draws:
@@ -186,14 +185,7 @@ def main() -> None:
                         else [("forward", sparse_ratio(of_type, shape, options.device))]
                     )
                     for way, ratio in found:
-                        ratios[f"{size}, {way}"].append(ratio)
-                        if options.each:
-                            print(f"{ratio:.2f} {name} {of_type} {shape} {size}, {way}", flush=True)
-        cells = [
-            f"{min(own):.2f}, {statistics.median(own):.2f}" if (own := ratios[each]) else ""
-            for each in columns
-        ]
-        print(f"| {name} | {' | '.join(cells)} |", flush=True)
+                        out.writerow([name, of_type, "x".join(map(str, shape)), size, way, f"{ratio:.2f}"])
 
 
 if __name__ == "__main__":

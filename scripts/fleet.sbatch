@@ -13,7 +13,8 @@
 #   sbatch --nodes=16 --gpus-per-node=8 scripts/fleet.sbatch qualify [its flags]
 #
 # ROWBENCH (default: build/rowbench) and ROWBENCH_OUT (default: results/fleet-JOB) must lie where all nodes
-# see them. The job fails if a GPU is wrong, slow or missing. docs/fleet.md has the rest.
+# see them. The second must be new or empty, and gets fleet.html and each node's NODE/ and NODE.log. Each node runs
+# --device all, unless the flags hold --device or --cpu-only. The job fails if a GPU is wrong, slow or missing.
 set -euo pipefail
 
 refuse() {

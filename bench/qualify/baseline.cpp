@@ -114,6 +114,8 @@ std::vector<Health::Finding> judge_speed(const std::vector<Health::Figure>& figu
 
 std::vector<Health::Finding> judge_by_publications(const std::string& model,
                                                    const std::vector<Health::Figure>& figures) {
+  // The best rows of gpu-stream's `scale` and `read` in https://github.com/RRZE-HPC/gpu-benches at 1038c5d,
+  // and for the RTX 4090 the run of clpeak in https://github.com/krrishnarraj/clpeak/issues/106.
   static const std::map<std::string, std::map<std::string, double>> published{
       {"NVIDIA A100-SXM4-40GB", {{"copy", 1382e9}, {"read", 1500e9}}},
       {"NVIDIA A100-SXM4-80GB", {{"copy", 1737e9}, {"read", 1776e9}}},

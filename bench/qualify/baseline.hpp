@@ -29,7 +29,7 @@ class Baselines {
 std::vector<Health::Finding> judge_speed(const std::vector<Health::Figure>& figures,
                                          const Health::Baseline& baseline, bool ran_own_code);
 
-/// Warnings alone, since other methods made those figures. docs/qualify.md names the sources.
+/// Warnings alone, since other methods made those figures.
 std::vector<Health::Finding> judge_by_publications(const std::string& model,
                                                    const std::vector<Health::Figure>& figures);
 

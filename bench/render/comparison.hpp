@@ -11,7 +11,7 @@ std::string as_text(const Comparison& comparison);
 /// Begins with the verdict line, and is short enough for a comment on a pull request.
 std::string as_markdown(const Comparison& comparison);
 
-/// docs/ci.md lists the fields.
+/// docs/report.md lists the fields.
 std::string as_json(const Comparison& comparison);
 
 /// "FAIL: 1 slower, 2 inconclusive, 0 faster, 37 same of 40 gated cases; 1 missing", and then all else

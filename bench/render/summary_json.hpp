@@ -1,4 +1,4 @@
-// What `report --format json` prints. docs/pages.md describes each field.
+// What `report --format json` prints. docs/report.md describes each field.
 // `left_out` has a line for each file that could not be read.
 #pragma once
 

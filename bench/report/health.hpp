@@ -1,4 +1,4 @@
-// What `qualify` adds to a report. docs/report.md describes each field.
+// What `qualify` adds to a report. docs/report.schema.json describes each field.
 #pragma once
 
 #include <array>

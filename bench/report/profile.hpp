@@ -1,4 +1,4 @@
-// How a GPU's time grows with the size of the work. docs/report.md describes each field.
+// How a GPU's time grows with the size of the work. docs/report.schema.json describes each field.
 #pragma once
 
 #include <optional>

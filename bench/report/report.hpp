@@ -1,4 +1,4 @@
-// The contents of report.json. docs/report.md describes each field.
+// The contents of report.json. docs/report.schema.json describes each field.
 #pragma once
 
 #include <algorithm>

@@ -1,4 +1,5 @@
-// What NVML told of a GPU during a run. Whatever is absent is unknown. docs/report.md describes each field.
+// What NVML told of a GPU during a run. Whatever is absent is unknown. docs/report.schema.json describes each
+// field.
 #pragma once
 
 #include <cstdint>

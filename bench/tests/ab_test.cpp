@@ -123,8 +123,7 @@ project(small NONE)
 add_custom_target(rowbench COMMAND cp ../../good rowbench COMMAND cp ../report rowbench.txt)
 )");
   const Finished run = shell(R"sh(set -e
-    awk '/^```/ { inside = 0 } /^# Usage: sh bisect/ { inside = 1 } inside' ')sh" ROWBENCH_SOURCE_DIR
-                             R"sh(/docs/ci.md' >bisect.sh
+    cp ')sh" ROWBENCH_SOURCE_DIR R"sh(/examples/ci/bisect.sh' .
     mkdir bin && ln -s ')sh" ROWBENCH_PROGRAM R"sh(' bin/rowbench
     unset $(git rev-parse --local-env-vars)
     export PATH="$PWD/bin:$PATH" TMPDIR="$PWD" GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1

@@ -101,7 +101,7 @@ TEST_F(Program, WritesReportsThatMatchTheSchema) {
   faulty("run" + small_scan + "--shape 0x5,9999999999x9999 --impl wrong,host");
   EXPECT_TRUE(matches_schema("results/report.json"));
   for (const auto& stored : std::filesystem::directory_iterator(ROWBENCH_SOURCE_DIR "/docs/results")) {
-    EXPECT_TRUE(matches_schema(stored.path())) << stored;
+    EXPECT_TRUE(stored.path().extension() != ".json" || matches_schema(stored.path())) << stored;
   }
   shell("sed s/real_time/time/ results/report.json > damaged.json");
   EXPECT_FALSE(matches_schema("damaged.json"));

@@ -82,6 +82,15 @@ class StagedCall {
   bool is_right() const;
 
  private:
+  /// Calls `visit(index, array)` for the inputs of all operands.
+  template <class Visit>
+  static void for_each_input(const Trial& chunk, Visit visit) {
+    std::size_t index = 0;
+    for (const Operand& operand : chunk.problem.operands) {
+      for (const Array& array : operand.arrays) visit(index++, array);
+    }
+  }
+
   const GuardedBuffer& add_buffer(std::string name, std::int64_t width, std::int64_t count, int shift);
   void add_rows();
   void add_tensors();

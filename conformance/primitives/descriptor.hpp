@@ -1,4 +1,4 @@
-// A descriptor is a struct that says all there is to say of one variant. docs/extending.md describes it.
+// A descriptor is a struct that says all there is to say of one variant.
 #pragma once
 
 #include <tuple>
@@ -12,7 +12,9 @@ namespace rowbench::suite {
 
 /// `reference<T>(rows, inputs..., outputs...)` is the specification, and its pointers are the variant's
 /// buffers. It may take the whole `Arguments` in place of `reference::Rows`. `describe()` gives the outputs'
-/// names and extents, the example and the flags. `draw(oracle)` writes the inputs. The rest is optional:
+/// names and extents, the example and the flags of a `Variant`. Pointers to const are inputs, `T` follows the
+/// case's type, and any other type is fixed. `draw(oracle)` writes the inputs: `draw_summands` and
+/// `draw_extremes` serve most, and `write_formula` takes any function of the index. The rest is optional:
 ///
 ///     bound(oracle), or bound<T>(rows, inputs..., bounds...)    without either, results must be equal
 ///     patterns                                                   the further ones that `draw` knows
@@ -22,6 +24,14 @@ namespace rowbench::suite {
 ///     canonical_terms                                            what a canonical order combines
 ///     answer(oracle)                                             lets the GPU check its own results
 ///     host<T>(rows, inputs..., outputs...)                       the implementation `host`
+///
+/// A bound is an `Accumulated<T>`. The patterns of `draw_summands` are `oracle::term_patterns`. If only the
+/// NaNs and infinities of `draw` give the same results in any grouping, name `Pattern::special` among them.
+///
+/// With `answer`, gigabytes cost milliseconds, and the variant has cases with the `gpu` modifiers. Write it
+/// with `fold_rows` or `for_each_index` and functors marked ROWBENCH_ANYWHERE, in a source that is compiled
+/// as CUDA. It sees one chunk at a time: `oracle.rows()` says which, a `View` takes indices in the whole
+/// array, and `fold_rows` carries an open row into the next.
 template <class V>
 concept Descriptor = requires(Oracle& oracle) {
   { V::name } -> std::convertible_to<std::string_view>;

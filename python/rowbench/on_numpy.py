@@ -78,8 +78,20 @@ class NumPy(Library):
         repeats: bool,
     ) -> bool:
         return choice.kernel.run(
-            inputs, outputs, offsets, task.axis, task.epsilon, choice.in_place, repeats, 0, None, self.scratch
+            inputs,
+            outputs,
+            offsets,
+            task.axis,
+            task.epsilon,
+            choice.in_place,
+            repeats,
+            *self.stream(),
+            self.scratch,
         )
+
+    def stream(self) -> tuple[int, Callable[[Any], Any] | None]:
+        """The current one, and any function that must export arrays for it."""
+        return 0, None
 
     def scratch(self, _: Any, size: int) -> Any:
         return self.module.empty(size, "uint8")
@@ -115,30 +127,6 @@ class CuPy(NumPy):
     def is_dense(self, array: Any) -> bool:
         return bool(array.flags.c_contiguous)
 
-    def call(
-        self,
-        choice: Choice,
-        task: Task,
-        inputs: list[Any],
-        outputs: list[Any],
-        offsets: list[Any],
-        repeats: bool,
-    ) -> bool:
-        stream = self.module.cuda.get_current_stream().ptr
-        return choice.kernel.run(
-            inputs,
-            outputs,
-            offsets,
-            task.axis,
-            task.epsilon,
-            choice.in_place,
-            repeats,
-            stream,
-            _on_current_stream,
-            self.scratch,
-        )
-
-
-def _on_current_stream(array: Any) -> Any:
-    """Told of no stream, CuPy makes the legacy one wait, which ends a graph's capture."""
-    return array.__dlpack__(stream=-1)
+    def stream(self) -> tuple[int, Callable[[Any], Any] | None]:
+        """Told of no stream, CuPy makes the legacy one wait, which ends a graph's capture."""
+        return self.module.cuda.get_current_stream().ptr, lambda array: array.__dlpack__(stream=-1)

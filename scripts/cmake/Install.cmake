@@ -1,4 +1,4 @@
-# What `cmake --install` and CPack put where. docs/installing.md shows the result.
+# What `cmake --install` and CPack put where.
 
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)

@@ -4,7 +4,7 @@ import ctypes
 import importlib
 import mmap
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from math import prod
@@ -36,6 +36,11 @@ def type_of(array: Any) -> str:
 
 def results_in(returned: Any) -> list[Any]:
     return list(returned) if isinstance(returned, tuple | list) else [returned]
+
+
+def require_like(index: int, result: Any, dtype: str, shape: list[int]) -> None:
+    if (dtype_of(result), [*result.shape]) != (dtype, shape):
+        raise TypeError(f"output {index} must be {dtype}{shape}, not {dtype_of(result)}{[*result.shape]}")
 
 
 def width_of(type_name: str) -> int:
@@ -133,6 +138,18 @@ class Library:
 
     def release(self) -> None:
         """Gives back the memory that the library has pooled, for the next case's buffers."""
+
+
+class Caller:
+    """Holds what a kernel returned, and at its end frees that memory."""
+
+    library: Library
+    results: Sequence[Any] = ()
+
+    def __del__(self) -> None:
+        self.results = ()
+        if hasattr(self, "library"):
+            self.library.release()
 
 
 class NumPy(Library):

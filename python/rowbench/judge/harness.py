@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from rowbench.declarations import Declaration
-from rowbench.judge.buffers import Buffer, dtype_of, library_named
+from rowbench.judge.buffers import Buffer, Caller, library_named, require_like
 from rowbench.judge.files import explain, kernel_for, load, problems_of
 from rowbench.judge.problem_calls import ProblemCall
 from rowbench.problems import Problem
@@ -79,7 +79,7 @@ def _description(declaration: Declaration) -> dict[str, Any]:
     }
 
 
-class Call:
+class Call(Caller):
     """One of a file's functions, on one case's buffers."""
 
     def __init__(self, text: str) -> None:
@@ -89,7 +89,6 @@ class Call:
         self.library = library_named(kernel.arrays, "gpu" if request["on_gpu"] else "cpu")
         self.request = request
         self.outputs = [Buffer(**output) for output in request["outputs"]]
-        self.results: list[Any] = []
         self._wrap(request["stream"])
 
     def _wrap(self, stream: int) -> None:
@@ -116,15 +115,9 @@ class Call:
     def finish(self, stream: int) -> None:
         """Copies what was returned into the outputs. It neither converts nor broadcasts."""
         for index, (result, output) in enumerate(zip(self.results, self.outputs, strict=True)):
-            dtype, shape = dtype_of(result), list(result.shape)
+            shape = list(result.shape)
             if index in self.request["partly_used"] and len(shape) == 1 and shape < output.shape:
                 output = replace(output, shape=shape)
-            if (dtype, shape) != (output.dtype, output.shape):
-                raise TypeError(f"output {index} must be {output.dtype}{output.shape}, not {dtype}{shape}")
+            require_like(index, result, output.dtype, output.shape)
             with self.library.on(stream):
                 self.library.store(result, output, stream)
-
-    def __del__(self) -> None:
-        self.results = []
-        if hasattr(self, "library"):
-            self.library.release()

@@ -7,18 +7,17 @@ from functools import lru_cache
 from typing import Any
 
 from rowbench.judge.answers import gradients_of
-from rowbench.judge.buffers import dtype_named, dtype_of, library_named, results_in
+from rowbench.judge.buffers import Caller, dtype_named, library_named, require_like, results_in
 from rowbench.judge.files import kernel_for, load, problems_of
 
 
-class ProblemCall:
+class ProblemCall(Caller):
     def __init__(self, text: str) -> None:
         self.request = request = json.loads(text)
-        self.results: list[Any] = []
         self.function, arrays = _function_for(request)
         self.library = library_named(arrays, "gpu" if request["on_gpu"] else "cpu")
         self.returns = request["parameters"] <= len(request["inputs"])
-        self.wanted = [(dtype_named(each["dtype"]), tuple(each["shape"])) for each in request["outputs"]]
+        self.wanted = [(dtype_named(each["dtype"]), each["shape"]) for each in request["outputs"]]
         self._wrap(request["stream"])
         if not request["path"]:
             self.launch(request["stream"])
@@ -39,17 +38,9 @@ class ProblemCall:
             results = self.library.arrays_in(returned, len(self.wanted), self.request["name"])
             self.library.join(results, stream)
             self.results = [*map(self.library.dense, results)]
-        for index, ((result, _), (dtype, shape)) in enumerate(zip(self.results, self.wanted, strict=True)):
-            if (dtype_of(result), result.shape) != (dtype, shape):
-                raise TypeError(
-                    f"output {index} must be {dtype}{[*shape]}, not {dtype_of(result)}{[*result.shape]}"
-                )
+        for index, ((result, _), wanted) in enumerate(zip(self.results, self.wanted, strict=True)):
+            require_like(index, result, *wanted)
         return [address for _, address in self.results]
-
-    def __del__(self) -> None:
-        self.results = []
-        if hasattr(self, "library"):
-            self.library.release()
 
 
 def _function_for(request: dict[str, Any]) -> tuple[Callable[..., Any], str]:
