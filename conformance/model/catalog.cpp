@@ -28,9 +28,9 @@ std::int64_t Output::count(std::int64_t rows, std::int64_t items) const {
 }
 
 Primitive Primitive::of(Definition problem) {
-  Variant variant{
-      .name = "forward",
-      .more_patterns = {Pattern::ends, Pattern::far, Pattern::scaled, Pattern::composed, Pattern::lone}};
+  Variant variant{.name = "forward",
+                  .more_patterns = {Pattern::ends, Pattern::far, Pattern::scaled, Pattern::factors,
+                                    Pattern::composed, Pattern::lone}};
   for (const std::string& type : problem.types) variant.reference[Tensor{.dtype = type}.type()] = nullptr;
   Primitive primitive{.name = problem.name, .variants = {variant}, .headline_variant = variant.name};
   if (problem.backward) primitive.variants.emplace_back(variant).name = "backward";

@@ -26,6 +26,10 @@ struct TensorFloatAt {
     const double noise = 2 * (of_items.unit(2 * i) + of_items.unit(2 * i + 1) - 1);
     if (pattern == Pattern::random) return noise;
     if (pattern == Pattern::whole) return static_cast<double>(of_items.index(i, 7) - 3);
+    // A product of these stays in range, however long it is.
+    if (pattern == Pattern::factors)
+      return (of_items.bits(~i) % 2 == 0 ? 1 : -1) *
+             (1 + noise / (4 * std::sqrt(static_cast<double>(to.last))));
     const std::uint64_t form = of_slices.bits(i / slice);
     if (pattern == Pattern::far) return noise - std::ldexp(1.0, reach / 2 - static_cast<int>(form % 4));
     if (pattern == Pattern::scaled)

@@ -128,6 +128,34 @@ def test_takes_kernelbench_files_with_equal_parameters_and_other_values(tmp_path
     assert "1 case verified" in run.stdout
 
 
+@pytest.mark.parametrize("values", ["low=0, high=1", "low=2, high=3"])
+def test_takes_a_reference_whose_results_leave_the_types_range(tmp_path, values):
+    (tmp_path / "mine.py").write_text(
+        f"""import rowbench
+@rowbench.problem(x=rowbench.Input("rows columns", {values}), types=["f32"], shapes=["4x400"])
+def products(x):
+    return x.cumprod(1)
+"""
+        + offered("mine", "x.double().cumprod(1).float()", "products", "x", ["f32"])
+    )
+    run = rowbench("check", "--kernel", tmp_path / "mine.py", "--shape", "4x400")
+    assert "1 case verified" in run.stdout, run.stdout + run.stderr
+
+
+def test_sees_the_end_of_a_long_product(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        """import rowbench, torch
+@rowbench.problem(x="rows columns", types=["f32"], shapes=["4x9000"])
+def products(x):
+    return x.cumprod(1)
+"""
+        + offered("right", "x.double().cumprod(1).float()", "products", "x", ["f32"])
+        + offered("short", "torch.cat([x[:, :-1], 0 * x[:, -1:]], 1).cumprod(1)", "products", "x", ["f32"])
+    )
+    run = rowbench("check", "--kernel", tmp_path / "mine.py", "--shape", "4x9000")
+    assert failures_of(run) == {"f32/short"}, run.stdout
+
+
 @needs_gpu
 @pytest.mark.parametrize("waits", ["", "other.wait_stream(torch.cuda.current_stream()); "])
 def test_fails_results_that_another_stream_makes(tmp_path, waits):

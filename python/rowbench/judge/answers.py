@@ -137,7 +137,12 @@ class Trial:
     def is_repeatable(self) -> bool:
         """Sums by atomic operations may differ in their last digits."""
         return all(
-            are_close(self.arrays, again, first, 2**-16 + 2 * ROUNDOFF.get(dtype_of(first), 0))
+            are_close(
+                self.arrays,
+                self.arrays.cast(again, dtype_of(first)),
+                first,
+                2**-16 + 2 * ROUNDOFF.get(dtype_of(first), 0),
+            )
             for again, first in zip(self.run(True), self.expected, strict=True)
         )
 
