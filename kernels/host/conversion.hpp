@@ -25,6 +25,8 @@ ROWBENCH_INLINE To converted(From from) {
 #ifdef __AVX2__
   if constexpr (std::same_as<From, Vector<std::uint16_t, 8>> && sizeof(To) == 32)
     return bits_as<To>(_mm256_cvtepu16_epi32(bits_as<__m128i>(from)));
+  if constexpr (std::same_as<From, Vector<std::uint16_t, 4>> && sizeof(To) == 16)
+    return bits_as<To>(_mm_cvtepu16_epi32(__m128i{bits_as<long long>(from)}));
 #endif
   // It takes a lane at a time where the width changes more than twofold.
   using Element = ElementOf<From>;
@@ -45,6 +47,7 @@ ROWBENCH_INLINE Floats floats_of(Half /*type*/, Shorts bits) {
 #endif
 #ifdef __F16C__
   if constexpr (lanes_of<Shorts> == 8) return _mm256_cvtph_ps(bits_as<__m128i>(bits));
+  if constexpr (lanes_of<Shorts> == 4) return _mm_cvtph_ps(__m128i{bits_as<long long>(bits)});
 #endif
   using Words = Vector<std::uint32_t, lanes_of<Shorts>>;
   const auto words = converted<Words>(bits), magnitude = (words & 0x7fff) << 13;
@@ -68,6 +71,7 @@ ROWBENCH_INLINE Shorts shorts_of(Half /*type*/, Floats floats) {
 #ifdef __F16C__
   if constexpr (lanes_of<Floats> == 8)
     return bits_as<Shorts>(_mm256_cvtps_ph(floats, _MM_FROUND_TO_NEAREST_INT));
+  if constexpr (lanes_of<Floats> == 4) return bits_as<Shorts>(_mm_cvtps_ph(floats, _MM_FROUND_TO_NEAREST_INT));
 #endif
   using Words = Vector<std::uint32_t, lanes_of<Floats>>;
   const auto words = bits_as<Words>(floats), magnitude = words & 0x7fffffff;

@@ -7,8 +7,19 @@
 namespace rowbench::host {
 inline namespace ROWBENCH_ISA {
 
+/// It is copied a vector at a time. GCC would copy it in narrower pieces, on which the next load stalls.
 template <class V>
 struct Pair {
+  Pair() = default;
+  ROWBENCH_INLINE Pair(V one, V other) : first(one), second(other) {}
+  ROWBENCH_INLINE Pair(const Pair& other) : Pair(other.first, other.second) {}
+  // NOLINTNEXTLINE(modernize-use-equals-default, cert-oop54-cpp)
+  ROWBENCH_INLINE Pair& operator=(const Pair& other) {
+    first = other.first;
+    second = other.second;
+    return *this;
+  }
+
   V first, second;
 };
 

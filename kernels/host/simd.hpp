@@ -144,6 +144,14 @@ ROWBENCH_INLINE V multiply_add(V a, V b, V c) {
   return a * b + c;
 }
 
+/// Calls `move(offset, piece)` for pieces that make up so many bytes, fewer than 8, of elements of that width.
+template <int Width, class Move>
+ROWBENCH_INLINE void in_pieces(int bytes, const Move& move) {
+  if (Width <= 4 && (bytes & 4) != 0) move(0, std::uint32_t{});
+  if (Width <= 2 && (bytes & 2) != 0) move(bytes & 4, std::uint16_t{});
+  if (Width <= 1 && (bytes & 1) != 0) move(bytes & 6, std::uint8_t{});
+}
+
 /// These two touch only the first `count` elements in memory. The other lanes are read as zeros. A masked
 /// access costs as much as a whole one, across cache lines and against earlier stores, so a few take a narrow
 /// one.
@@ -162,11 +170,23 @@ ROWBENCH_INLINE V load_first(const void* from, int count) {
     return bits_as<V>(_mm256_maskload_epi32(static_cast<const int*>(from), words));
   }
 #endif
-  V vector{};
-  for (int lane = 0; lane < lanes_of<V>; ++lane) {
-    if (lane < count) vector[lane] = bits_as<ElementOf<V>>(static_cast<const ElementOf<V>*>(from)[lane]);
+  if constexpr (sizeof(V) <= 16) {
+    const auto word_at = [&](int offset) ROWBENCH_INLINED {
+      const auto* const first = static_cast<const char*>(from) + offset;
+      std::uint64_t word = 0;
+      if (count * width - offset >= 8) {
+        std::memcpy(&word, first, 8);
+      } else if (count * width > offset) {
+        in_pieces<width>(count * width, [&](int at, auto piece) ROWBENCH_INLINED {
+          std::memcpy(&piece, first + at, sizeof piece);
+          word |= std::uint64_t{piece} << 8 * at;
+        });
+      }
+      return word;
+    };
+    return bits_as<V>(Vector<std::uint64_t, 2>{word_at(0), sizeof(V) > 8 ? word_at(8) : 0});
   }
-  return vector;
+  __builtin_unreachable();
 }
 
 template <class V>
@@ -180,8 +200,20 @@ ROWBENCH_INLINE void store_first(void* to, V vector, int count) {
   if constexpr (sizeof(V) == 32) return _mm256_mask_storeu_epi8(to, bytes, bits_as<__m256i>(vector));
   if constexpr (sizeof(V) == 16) return _mm_mask_storeu_epi8(to, bytes, bits_as<__m128i>(vector));
 #endif
-  for (int lane = 0; lane < lanes_of<V>; ++lane) {
-    if (lane < count) static_cast<ElementOf<V>*>(to)[lane] = vector[lane];
+  // AVX2's masked stores are slower than this on AMD's processors.
+  const int size = count * sizeof(ElementOf<V>);
+  std::uint64_t words[sizeof(V) / 8 + 1] = {};
+  std::memcpy(words, &vector, sizeof vector);
+#pragma GCC unroll 4
+  for (int word = 0; 8 * word < int{sizeof(V)}; ++word) {
+    char* const first = static_cast<char*>(to) + 8 * word;
+    if (size < 8 * word + 8) {
+      return in_pieces<sizeof(ElementOf<V>)>(size, [&](int at, auto piece) ROWBENCH_INLINED {
+        piece = static_cast<decltype(piece)>(words[word] >> 8 * at);
+        std::memcpy(first + at, &piece, sizeof piece);
+      });
+    }
+    std::memcpy(first, &words[word], 8);
   }
 }
 
