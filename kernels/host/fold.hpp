@@ -85,8 +85,8 @@ ROWBENCH_INLINE void scan_leaf(const Along<V> strip, const Node node, bool exclu
     sum_groups(staged.data(), static_cast<int>(position - node.first));
   }
   typename Op::Total carry = Op::identity();
-  for (std::int64_t position = node.first; position < node.last; position += lanes) {
-    const Place<V> place = strip.at(position);
+  const auto step = [&](const Place<V>& place) ROWBENCH_INLINED {
+    const std::int64_t position = place.position;
     typename Op::Total through;
     if constexpr (IsInOrder<Op>) {
       through = load<V>(&staged[position - node.first]);
@@ -96,7 +96,10 @@ ROWBENCH_INLINE void scan_leaf(const Along<V> strip, const Node node, bool exclu
     if (node.is_final)
       write(place, node.completed(exclusive ? shuffled<one_before<lanes>>(carry, through) : through, 0));
     carry = shuffled<last_lane<lanes>>(through, through);
-  }
+  };
+  std::int64_t position = node.first;
+  for (; !strip.reverse && position + lanes <= node.last; position += lanes) step(strip.full_at(position));
+  for (; position < node.last; position += lanes) step(strip.at(position));
   totals[0] = carry;
 }
 
@@ -113,12 +116,18 @@ ROWBENCH_INLINE void scan_leaf(const Across<V> strip, const Node node, bool excl
       typename Op::Total before = totals[slot];
       Place<V> place = strip.at(first, slot);
       place.ahead = 8 * step;
-      for (; place.position < last; ++place.position, place.index += step) {
-        const typename Op::Total own = term(place),
-                                 through = !Op::regroups && place.position == 0 ? own : Op::join(before, own);
-        if (node.is_final) write(place, node.completed(exclusive ? before : through, slot));
-        before = through;
-      }
+      const auto walk = [&](int count) ROWBENCH_INLINED {
+        place.count = count;
+        for (; place.position < last; ++place.position, place.index += step) {
+          const typename Op::Total own = term(place), through = !Op::regroups && place.position == 0
+                                                                    ? own
+                                                                    : Op::join(before, own);
+          if (node.is_final) write(place, node.completed(exclusive ? before : through, slot));
+          before = through;
+        }
+      };
+      place.is_full() ? walk(lanes_of<V>)
+                      : walk(place.count);  // A constant count spares a test for each line.
       totals[slot] = before;
     }
   }
@@ -127,7 +136,7 @@ ROWBENCH_INLINE void scan_leaf(const Across<V> strip, const Node node, bool excl
 /// Returns the totals of the strip's rows.
 template <class Op, class Strip, class Term, class Write>
 ROWBENCH_INLINE auto scan(const Strip& strip, bool exclusive, const Term& term, const Write& write) {
-  return Tree<Op, Strip>::fold(strip, true, [&](const auto& node, auto& totals) {
+  return Tree<Op, Strip>::fold(strip, true, [&](const auto& node, auto& totals) ROWBENCH_INLINED {
     scan_leaf<Op>(strip, node, exclusive, term, write, totals);
   });
 }
@@ -141,9 +150,7 @@ ROWBENCH_INLINE typename Op::Total reduce_along(const Along<V> strip, std::int64
   if (last - first >= 4 * lanes) {
     typename Op::Total second = total, third = total, fourth = total;
     for (; last - first >= 4 * lanes; first += 4 * lanes) {
-      const auto full = [&](int nth) {
-        return Place<V>{strip.begin + first + nth * lanes, lanes, 0, first + nth * lanes};
-      };
+      const auto full = [&](int nth) { return strip.full_at(first + nth * lanes); };
       total = Op::join(total, term(full(0)));
       second = Op::join(second, term(full(1)));
       third = Op::join(third, term(full(2)));
@@ -158,7 +165,7 @@ ROWBENCH_INLINE typename Op::Total reduce_along(const Along<V> strip, std::int64
 /// The operator must commute, and the strip must not be in reverse.
 template <class Op, class Strip, class Term>
 ROWBENCH_INLINE auto reduce(const Strip& strip, const Term& term) {
-  return Tree<Op, Strip>::fold(strip, false, [&](const auto& node, auto& totals) {
+  return Tree<Op, Strip>::fold(strip, false, [&](const auto& node, auto& totals) ROWBENCH_INLINED {
     Strip forward = strip;
     forward.reverse = false;
     if constexpr (Strip::is_along && !IsInOrder<Op>) {

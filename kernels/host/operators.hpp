@@ -101,7 +101,7 @@ struct Maximum {
   }
   ROWBENCH_INLINE static V join(V a, V b) {
     const V larger = b > a ? b : a;
-    return is_nan(b) ? b : larger;
+    return bits_as<V>(bits_as<MaskOf<V>>(larger) | is_nan(b));
   }
 };
 

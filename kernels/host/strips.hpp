@@ -62,6 +62,10 @@ struct Along {
     const auto count = static_cast<int>(std::min<std::int64_t>(length - position, step));
     return {reverse ? begin + length - position - count : begin + position, count, 0, position, reverse};
   }
+  /// The same for a whole vector of a strip that is not in reverse, which spares its users some tests.
+  ROWBENCH_INLINE Place<V> full_at(std::int64_t position) const {
+    return {begin + position, step, 0, position};
+  }
   ROWBENCH_INLINE Place<V> result_at(int /*slot*/) const { return {result, 1}; }
   /// Of a strip that is not in reverse.
   Along part(std::int64_t first, std::int64_t count) const {
