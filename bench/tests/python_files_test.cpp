@@ -83,6 +83,12 @@ TEST_F(PythonFile, MayReturnItsOutputs) {
                   "3x5,2+0+7,example", 3);
 }
 
+TEST_F(PythonFile, MayMultiplyOutTheGradientOfASoftmax) {
+  expect_verified(kernel("mine(y, g)", "return y * g - y * (y * g).sum(1, keepdims=True)", "",
+                         "normalize/softmax_backward"),
+                  "64x1000,900x3", 2);
+}
+
 TEST_F(PythonFile, FailsOnlyTheCaseThatGoesWrong) {
   for (const auto& [fault, cause] :
        Cases{{"out[1, 2] += 1", "row 1, column 2"},

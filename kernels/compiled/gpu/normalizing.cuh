@@ -10,9 +10,7 @@ template <class T>
 void add_normalizing(Add add) {
   if constexpr (Float<T>) {
     // An axis and vectors have the same kernels.
-    constexpr Reach reach = std::same_as<T, f32>   ? Reach::strided()
-                            : std::same_as<T, f64> ? Reach{}
-                                                   : of_arrays;
+    constexpr Reach reach = std::same_as<T, f32> ? Reach::strided() : of_arrays;
     const GpuOffer<T, reach> offer{add};
     GpuOffer<T, std::same_as<T, bf16> ? Reach::strided() : reach>{add}(
         "normalize/softmax", [](const auto& c) { return softmax(c.in(0), c.out(0), c.rows, c.on); });
@@ -20,15 +18,12 @@ void add_normalizing(Add add) {
           [](const auto& c) { return log_softmax(c.in(0), c.out(0), c.rows, c.on); });
     offer("normalize/softmax_backward",
           [](const auto& c) { return softmax_backward(c.in(0), c.in(1), c.out(0), c.rows, c.on); });
-    GpuOffer<T, reach & of_arrays>{add}("normalize/log_softmax_backward", [](const auto& c) {
-      return log_softmax_backward(c.in(0), c.in(1), c.out(0), c.rows, c.on);
-    });
-
-    // PyTorch's is for the last axes alone.
-    constexpr Reach of_rms = OneOf<T, f32, bf16> ? reach : Reach{};
-    GpuOffer<T, of_rms>{add}(
-        "normalize/rms", [](const auto& c) { return rms_norm(c.in(0), c.out(0), c.rows, c.epsilon, c.on); });
-    GpuOffer<T, std::same_as<T, f32> ? of_arrays : Reach{}>{add}("normalize/rms_backward", [](const auto& c) {
+    const GpuOffer<T, of_arrays> to_python{add};
+    to_python("normalize/log_softmax_backward",
+              [](const auto& c) { return log_softmax_backward(c.in(0), c.in(1), c.out(0), c.rows, c.on); });
+    offer("normalize/rms",
+          [](const auto& c) { return rms_norm(c.in(0), c.out(0), c.rows, c.epsilon, c.on); });
+    to_python("normalize/rms_backward", [](const auto& c) {
       return rms_norm_backward(c.in(0), c.in(1), c.out(0), c.rows, c.epsilon, c.on);
     });
   }
