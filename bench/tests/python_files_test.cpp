@@ -84,7 +84,7 @@ TEST_F(PythonFile, MayReturnItsOutputs) {
 }
 
 TEST_F(PythonFile, MayMultiplyOutTheGradientOfASoftmax) {
-  expect_verified(kernel("mine(y, g)", "return y * g - y * (y * g).sum(1, keepdims=True)", "",
+  expect_verified(kernel("mine(y, g)", "return y * g - y * (y * g).sum(1, keepdims=True)", "types=['f32']",
                          "normalize/softmax_backward"),
                   "64x1000,900x3", 2);
 }
