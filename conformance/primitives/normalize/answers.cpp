@@ -1,6 +1,5 @@
 #include "conformance/primitives/normalize/answers.hpp"
 
-#include "conformance/verify/compare.hpp"
 #include "conformance/verify/drift.hpp"
 #include "conformance/verify/error_bound.hpp"
 #include "conformance/verify/fold.hpp"
@@ -15,7 +14,6 @@ using namespace oracle;
 /// A result, and how far it may err: by `own`, and by `per_total` for each unit of error in its row's total.
 struct Result {
   double value, own, per_total;
-  bool is_any_special_value = false;
 };
 
 struct OfExponentials {
@@ -75,8 +73,7 @@ struct OfProducts {
     if (!is_rms) {
       const double gradient = y.real(place.item);
       return {(Wide{item} * (Wide{gradient} + total.sum * Wide{-1})).high,
-              2 * roundoff * std::fabs(item) * (std::fabs(gradient) + std::fabs(sum)), std::fabs(item),
-              std::isinf(item)};  // Multiplied out, that has a difference of two infinities.
+              2 * roundoff * std::fabs(item) * (std::fabs(gradient) + std::fabs(sum)), std::fabs(item)};
     }
     const auto length = static_cast<double>(place.length());
     const double square = sum / length + reference::rms_epsilon, value = item / std::sqrt(square);
@@ -108,7 +105,6 @@ struct WriteResult {
     const typename Of::State total = totals[place.row - first_row];
     const Result result = of.result(place, total);
     if (!writes_bounds) return to.set_real(place.item, result.value);
-    if (result.is_any_special_value) return to.set_real(place.item, any_special_value);
     const double bound =
         result.own + 2 * underflow_of(to.type) +
         result.per_total * (of.error_of(total) + (drift.exists() ? drift.real(place.row) : 0));

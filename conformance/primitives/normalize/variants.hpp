@@ -66,7 +66,12 @@ struct SoftmaxBackward : Normalization<Kind::softmax_backward> {
   static void reference(reference::Rows rows, const T* y, const T* of_y, T* out) {
     reference::softmax_backward(y, of_y, out, rows);
   }
-  static void draw(Oracle& oracle) { oracle::draw_summands(oracle, 2, {.factors = 3}); }
+  /// A softmax gives no infinity, on which the result would depend on whether it is multiplied out.
+  static void draw(Oracle& oracle) {
+    oracle::draw_summands(oracle, 1, {.factors = 3, .specials = oracle::Specials::nans});
+    oracle::draw_terms(oracle, oracle.input(1), oracle.rows(), oracle.recipe().random.fork(1),
+                       {.factors = 3});
+  }
 };
 
 struct Normalize {
