@@ -3,8 +3,10 @@
 A table stands between `<!-- figures: NAME -->` and `<!-- end -->`.
 """
 
+import csv
 import json
 import re
+import statistics
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
@@ -12,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).parents[1]
+RESULTS = ROOT / "docs" / "results"
 
 Case = dict[str, Any]
 Table = list[list[str]]
@@ -19,27 +22,28 @@ Table = list[list[str]]
 
 class Report:
     def __init__(self, name: str) -> None:
-        stored = json.loads((ROOT / "docs" / "results" / f"{name}.json").read_text())
-        self.roles: dict[str, str] = stored["rowbench"]["roles"]
+        stored = json.loads((RESULTS / f"{name}.json").read_text())
+        self.name, self.about = name, stored["rowbench"]
         self.cases: dict[str, dict[str, Case]] = {}
         """By workload, and then by implementation."""
         for case in stored["benchmarks"]:
             self.cases.setdefault(case["name"].rpartition("/")[0], {})[case["impl"]] = case
 
-    def own(self, workload: str, impl: str = "tuned") -> Case | None:
-        return self.cases.get(workload, {}).get(impl)
+    def own(self, workload: str) -> Case | None:
+        cases = self.cases.get(workload, {})
+        return cases.get("tuned") or cases.get("canonical")
 
     def peer(self, workload: str) -> Case | None:
         """The fastest other on the GPU. A user's kernel counts without the copy of what it returns."""
         others = [
             case
             for impl, case in self.cases.get(workload, {}).items()
-            if self.roles[impl] in ("peer", "looped", "user")
+            if self.about["roles"][impl] in ("peer", "looped", "user")
         ]
         return min(others, key=time_of, default=None)
 
-    def of(self, primitive: str) -> list[str]:
-        return [workload for workload in self.cases if workload.startswith(primitive + "/")]
+    def link(self) -> str:
+        return f"[{self.name}](results/{self.name}.json)"
 
     def primitives(self) -> list[str]:
         return [*dict.fromkeys(workload.partition("/")[0] for workload in self.cases)]
@@ -62,7 +66,7 @@ def named(case: Case | None) -> str:
 
 def span(values: Iterable[float]) -> str:
     rounded = sorted(f"{value:3.0f}" for value in values)
-    return " to ".join(each.strip() for each in dict.fromkeys([rounded[0], rounded[-1]]))
+    return " to ".join(each.strip() for each in dict.fromkeys(rounded[:1] + rounded[-1:]))
 
 
 JOBS = {
@@ -83,7 +87,10 @@ def jobs() -> Table:
     for job, (name, workload) in JOBS.items():
         own, peer = report(name).own(workload), report(name).peer(workload)
         assert own and peer
-        rates = [f"{each['bytes_per_second'] / 1e9:,.0f} GB/s" for each in (own, peer)]
+        rates = [
+            f"{each['bytes_per_second'] * each['real_time'] / time_of(each) / 1e9:,.0f} GB/s"
+            for each in (own, peer)
+        ]
         table.append([job, *rates, f"{time_of(peer) / time_of(own):.1f}\N{MULTIPLICATION SIGN}"])
     return table
 
@@ -99,19 +106,72 @@ def beside_peers(ours: dict[str, str], peers: dict[str, str]) -> Table:
     return table
 
 
-def ranges(names: Sequence[str], fields: Sequence[str]) -> Table:
-    primitives = report(names[0]).primitives()
-    table = [["Report", *(f"`{each}`" for each in primitives)]]
-    for name in names:
+def ranges(lines: dict[str, tuple[str, str]], fields: Sequence[str] = ("percent_of_ceiling",)) -> Table:
+    """Each line's heading, its report, and a regular expression for its workloads."""
+    primitives = [*dict.fromkeys(each for name, _ in lines.values() for each in report(name).primitives())]
+    table = [["", *(f"`{each}`" for each in primitives)]]
+    for heading, (name, pattern) in lines.items():
         cases = [
-            [report(name).cases[workload]["tuned"] for workload in report(name).of(each)]
-            for each in primitives
+            case
+            for each in report(name).cases
+            if re.search(pattern, each) and (case := report(name).own(each))
         ]
         cells = [
-            span(next(case[field] for field in fields if field in case) for case in each) for each in cases
+            span(
+                next(case[field] for field in fields if field in case)
+                for case in cases
+                if case["primitive"] == each
+            )
+            for each in primitives
         ]
-        table.append([f"[{name}](results/{name}.json)", *cells])
+        table.append([heading, *cells])
     return table
+
+
+def reports() -> Table:
+    table = [["Report", "`run --suite`", "Commit", "Copy, read (GB/s)"]]
+    for stored in (
+        report(file.stem) for file in sorted(RESULTS.glob("*.json")) if "qualify" not in file.stem
+    ):
+        about = stored.about
+        ceilings = ", ".join(f"{about['ceilings'][each] / 1e9:.0f}" for each in ("copy", "read"))
+        table.append([stored.link(), about["suite"], about["build"]["commit"][:7], ceilings])
+    return table
+
+
+def python(name: str) -> Table:
+    """For each call, the median of its ratios, and the lowest."""
+    ratios: dict[str, dict[str, list[float]]] = {}
+    for row in csv.DictReader((RESULTS / f"python-{name}.csv").read_text().splitlines()):
+        ratios.setdefault(row["call"], {}).setdefault(f"{row['size']}, {row['way']}", []).append(
+            float(row["ratio"])
+        )
+    columns = [*ratios["cumsum"]]
+    return [["Call", *columns]] + [
+        [
+            call,
+            *(
+                f"{statistics.median(own[each]):.2f} ({min(own[each]):.2f})" if each in own else ""
+                for each in columns
+            ),
+        ]
+        for call, own in ratios.items()
+    ]
+
+
+def qualification() -> Table:
+    health = report("h100-qualify").about["health"]
+    return [
+        ["Report", "Memory covered", "SMs covered", "Launches verified", "Mean power", "GB a joule"],
+        [
+            report("h100-qualify").link(),
+            f"{int(1000 * health['memory_covered']) / 10}%",
+            f"{health['sms_covered']:.0%}",
+            f"{health['launches_verified']:,}",
+            f"{health['power_watts']:.0f} of {health['power_limit_watts']:.0f} W",
+            f"{health['gigabytes_per_joule']:.2f}",
+        ],
+    ]
 
 
 def small() -> Table:
@@ -129,19 +189,9 @@ def small() -> Table:
     return table
 
 
-def canonical() -> Table:
-    stored, variants = report("h100-canonical"), ("scan/inclusive_sum", "transform_reduce/sum_squares")
-    shapes = [workload.rpartition("/")[2] for workload in stored.of("scan")]
-    rows = [
-        [f"`{shape}`", *(percent(stored.own(f"{each}/f32/{shape}", "canonical")) for each in variants)]
-        for shape in shapes
-    ]
-    return [["Shape", *(f"`{each}`" for each in variants)], *rows]
-
-
 def losses() -> Table:
     table = [["Report", "Workload", "Peer", "`tuned` is slower by"]]
-    for file in sorted((ROOT / "docs" / "results").glob("*.json")):
+    for file in sorted(RESULTS.glob("*.json")):
         stored = report(file.stem)
         for workload in stored.cases:
             own, peer = stored.own(workload), stored.peer(workload)
@@ -160,7 +210,7 @@ def losses() -> Table:
 TABLES: dict[str, Callable[[], Table]] = {
     "jobs": jobs,
     "headline": lambda: beside_peers(
-        {"H100": "h100", "Portable path": "h100-portable", "H200": "h200"},
+        {"H100": "h100", "H200": "h200"},
         {
             "Best peer, H100": "h100",
             "Newest CUB": "h100-newest",
@@ -174,10 +224,25 @@ TABLES: dict[str, Callable[[], Table]] = {
     "fused": lambda: beside_peers(
         {"H100": "h100-fused", "H200": "h200-fused"}, {"Best peer, H100": "h100-fused"}
     ),
-    "middle": lambda: ranges(["h100-middle", "h200-middle"], ["percent_of_read", "percent_of_copy"]),
-    "sweep": lambda: ranges(["h100-sweep"], ["percent_of_ceiling"]),
+    "middle": lambda: ranges(
+        {"H100": ("h100-middle", ""), "H200": ("h200-middle", "")}, ["percent_of_read", "percent_of_copy"]
+    ),
+    "sweep": lambda: ranges(
+        {
+            "Adjacent rows": ("h100-sweep", r"^(?!.*(x\d+x|:pitch|:inner|:flags|:keys))"),
+            "Along an axis": ("h100-sweep", r"x\d+x"),
+            "Vectors": ("h100-sweep", ":inner"),
+            "Pitched, flags, keys": ("h100-sweep", ":(pitch|flags|keys)"),
+        }
+    ),
+    "builds": lambda: ranges(
+        {"Portable path": ("h100-portable", ""), "Canonical order": ("h100-canonical", "")}
+    ),
+    "reports": reports,
+    "python_gpu": lambda: python("gpu"),
+    "python_cpu": lambda: python("cpu"),
+    "qualification": qualification,
     "small": small,
-    "canonical": canonical,
     "losses": losses,
 }
 
