@@ -71,7 +71,8 @@ ROWBENCH_INLINE Shorts shorts_of(Half /*type*/, Floats floats) {
 #ifdef __F16C__
   if constexpr (lanes_of<Floats> == 8)
     return bits_as<Shorts>(_mm256_cvtps_ph(floats, _MM_FROUND_TO_NEAREST_INT));
-  if constexpr (lanes_of<Floats> == 4) return bits_as<Shorts>(_mm_cvtps_ph(floats, _MM_FROUND_TO_NEAREST_INT));
+  if constexpr (lanes_of<Floats> == 4)
+    return bits_as<Shorts>(_mm_cvtps_ph(floats, _MM_FROUND_TO_NEAREST_INT));
 #endif
   using Words = Vector<std::uint32_t, lanes_of<Floats>>;
   const auto words = bits_as<Words>(floats), magnitude = words & 0x7fffffff;

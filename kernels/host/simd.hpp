@@ -144,7 +144,8 @@ ROWBENCH_INLINE V multiply_add(V a, V b, V c) {
   return a * b + c;
 }
 
-/// Calls `move(offset, piece)` for pieces that make up so many bytes, fewer than 8, of elements of that width.
+/// Calls `move(offset, piece)` for pieces that make up so many bytes, fewer than 8, of elements of that
+/// width.
 template <int Width, class Move>
 ROWBENCH_INLINE void in_pieces(int bytes, const Move& move) {
   if (Width <= 4 && (bytes & 4) != 0) move(0, std::uint32_t{});
