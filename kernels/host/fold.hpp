@@ -42,7 +42,7 @@ ROWBENCH_INLINE typename Op::Total scan_of_lanes(typename Op::Total lanes) {
 
 /// The running totals of a vector of a row's terms, after `carry` unless they are the first.
 template <class Op, class V, class Total>
-ROWBENCH_INLINE Total running_totals(Total terms, Total carry, bool are_first) {
+ROWBENCH_INLINE Total running_totals(Total terms, const Total& carry, bool are_first) {
   if constexpr (requires { Op::could_leave_range(terms); }) {
     if (Op::could_leave_range(terms)) [[unlikely]] {
       for (int lane = are_first ? 1 : 0; lane < lanes_of<V>; ++lane)

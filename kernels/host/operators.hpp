@@ -24,7 +24,7 @@ struct Pair {
 };
 
 template <auto Source, class V>
-ROWBENCH_INLINE Pair<V> shuffled(Pair<V> a, Pair<V> b) {
+ROWBENCH_INLINE Pair<V> shuffled(const Pair<V>& a, const Pair<V>& b) {
   return {shuffled<Source>(a.first, b.first), shuffled<Source>(a.second, b.second)};
 }
 
@@ -33,7 +33,7 @@ ROWBENCH_INLINE V either(Mask mask, V a, V b) {
   return mask ? a : b;
 }
 template <class Mask, class V>
-ROWBENCH_INLINE Pair<V> either(Mask mask, Pair<V> a, Pair<V> b) {
+ROWBENCH_INLINE Pair<V> either(Mask mask, const Pair<V>& a, const Pair<V>& b) {
   return {mask ? a.first : b.first, mask ? a.second : b.second};
 }
 
@@ -82,10 +82,10 @@ struct Affine {
   using Total = Pair<V>;
   static constexpr bool regroups = std::integral<T>;
   ROWBENCH_INLINE static Total identity() { return {splat<V>(1), -V{}}; }
-  ROWBENCH_INLINE static Total join(Total a, Total b) {
+  ROWBENCH_INLINE static Total join(const Total& a, const Total& b) {
     return {a.first * b.first, multiply_add(b.first, a.second, b.second)};
   }
-  ROWBENCH_INLINE static bool could_leave_range(Total steps) {
+  ROWBENCH_INLINE static bool could_leave_range(const Total& steps) {
     return Product<T>::could_leave_range(steps.first);
   }
 };
@@ -128,7 +128,7 @@ struct LogSumExp {
   ROWBENCH_INLINE static Total identity() { return {Maximum<V>::identity(), V{}}; }
 
   /// The gap between equal infinities is NaN, and counts as none.
-  ROWBENCH_INLINE static Total join(Total a, Total b) {
+  ROWBENCH_INLINE static Total join(const Total& a, const Total& b) {
     const V gap = a.first - b.first, scale = exp(is_nan(gap) ? V{} : -magnitude(gap));
     return {Maximum<V>::join(a.first, b.first),
             multiply_add(gap < 0 ? a.second : b.second, scale, gap < 0 ? b.second : a.second)};

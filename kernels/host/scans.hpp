@@ -64,7 +64,7 @@ template <class T>
                           [=](const Place<V>& place) ROWBENCH_INLINED {
                             return Pair<V>{place.load(in), splat<V>(1)};
                           },
-                          [=](const Place<V>& place, Pair<V> total)
+                          [=](const Place<V>& place, const Pair<V>& total)
                               ROWBENCH_INLINED { place.store(out, total.first + log(total.second)); });
                     },
                     {reverse});
@@ -75,22 +75,23 @@ template <class T>
 [[gnu::noinline]] void recurrence(const Shape& shape, const T* a, const T* b, const T* initial, T* products,
                                   T* h, bool reverse) {
   using V = FactorsOf<T>;
-  for_each_strip<V>(
-      shape,
-      [&](const auto& strip) {
-        const auto term = [=, &strip](const Place<V>& place) ROWBENCH_INLINED {
-          const V factors = place.load(a), terms = place.load(b);
-          if (place.position > 0 || initial == nullptr) return Pair<V>{factors, terms};
-          return Pair<V>{factors, strip.positions() == 0
-                                      ? multiply_add(factors, strip.of_row(initial, place.slot), terms)
-                                      : terms};
-        };
-        scan<Affine<T>>(strip, false, term, [=](const Place<V>& place, Pair<V> total) ROWBENCH_INLINED {
-          if (products != nullptr) place.store(products, total.first);
-          place.store(h, total.second);
-        });
-      },
-      {reverse, Affine<T>::regroups});
+  for_each_strip<V>(shape,
+                    [&](const auto& strip) {
+                      const auto term = [=, &strip](const Place<V>& place) ROWBENCH_INLINED {
+                        const V factors = place.load(a), terms = place.load(b);
+                        if (place.position > 0 || initial == nullptr) return Pair<V>{factors, terms};
+                        return Pair<V>{factors,
+                                       strip.positions() == 0
+                                           ? multiply_add(factors, strip.of_row(initial, place.slot), terms)
+                                           : terms};
+                      };
+                      scan<Affine<T>>(strip, false, term,
+                                      [=](const Place<V>& place, const Pair<V>& total) ROWBENCH_INLINED {
+                                        if (products != nullptr) place.store(products, total.first);
+                                        place.store(h, total.second);
+                                      });
+                    },
+                    {reverse, Affine<T>::regroups});
 }
 
 template <class T>
@@ -111,7 +112,8 @@ template <class T>
                         return Pair<V>{factors, factors * place.load(of_h)};
                       };
                       const auto totals = scan<Affine<T>>(
-                          strip, true, term, [=](const Place<V>& place, Pair<V> passed) ROWBENCH_INLINED {
+                          strip, true, term,
+                          [=](const Place<V>& place, const Pair<V>& passed) ROWBENCH_INLINED {
                             const Place<V> before = strip.at(place.position + 1, place.slot);
                             const V of_state = place.load(of_h) + passed.second;
                             V of_factor = of_state * before.load(h);
