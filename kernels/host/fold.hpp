@@ -55,6 +55,13 @@ ROWBENCH_INLINE Total running_totals(Total terms, const Total& carry, bool are_f
   return are_first ? terms : Op::join(carry, terms);
 }
 
+/// What later items need of a total.
+template <class Op, class Total>
+ROWBENCH_INLINE Total carried(const Total& total) {
+  if constexpr (requires { Op::carried(total); }) return Op::carried(total);
+  return total;
+}
+
 template <class Op, class V, class Term>
 ROWBENCH_INLINE typename Op::Total padded(const Place<V>& place, const Term& term) {
   const typename Op::Total terms = term(place);
@@ -95,7 +102,7 @@ ROWBENCH_INLINE void scan_leaf(const Along<V> strip, const Node node, bool exclu
     }
     if (node.is_final)
       write(place, node.completed(exclusive ? shuffled<one_before<lanes>>(carry, through) : through, 0));
-    carry = shuffled<last_lane<lanes>>(through, through);
+    carry = carried<Op>(shuffled<last_lane<lanes>>(through, through));
   };
   std::int64_t position = node.first;
   for (; !strip.reverse && position + lanes <= node.last; position += lanes) step(strip.full_at(position));
@@ -123,7 +130,7 @@ ROWBENCH_INLINE void scan_leaf(const Across<V> strip, const Node node, bool excl
                                                                     ? own
                                                                     : Op::join(before, own);
           if (node.is_final) write(place, node.completed(exclusive ? before : through, slot));
-          before = through;
+          before = carried<Op>(through);
         }
       };
       place.is_full() ? walk(lanes_of<V>)

@@ -4,6 +4,8 @@
 
 #include <host/math.hpp>
 
+#include <algorithm>
+
 namespace rowbench::host {
 inline namespace ROWBENCH_ISA {
 
@@ -69,10 +71,13 @@ struct Product {
   ROWBENCH_INLINE static V join(V a, V b) { return a * b; }
 
   ROWBENCH_INLINE static bool could_leave_range(V factors) {
-    if constexpr (!std::same_as<T, double>)
+    if constexpr (std::integral<T> || sizeof(ElementOf<V>) > sizeof(Wide<T>)) {
       return false;
-    else
-      return any((magnitude(factors) > 0x1p100) | ((magnitude(factors) < 0x1p-100) & (factors != 0)));
+    } else {
+      constexpr ElementOf<V> limit =
+          sizeof(T) == 8 ? 0x1p100 : std::int64_t{1} << 120 / std::max(lanes_of<V>, 4);
+      return any((magnitude(factors) > limit) | ((magnitude(factors) < 1 / limit) & (factors != 0)));
+    }
   }
 };
 
@@ -86,7 +91,16 @@ struct Affine {
     return {a.first * b.first, multiply_add(b.first, a.second, b.second)};
   }
   ROWBENCH_INLINE static bool could_leave_range(const Total& steps) {
-    return Product<T>::could_leave_range(steps.first);
+    return Product<T, V>::could_leave_range(steps.first);
+  }
+};
+
+/// The same where only h is wanted. No product then outlives its vector, so floats need no widening, and none
+/// decays into a subnormal, on which some processors are slow.
+template <class T, class V = Vector<Wide<T>>>
+struct Steps : Affine<T, V> {
+  ROWBENCH_INLINE static Pair<V> carried(const Pair<V>& total) {
+    return {Steps::regroups ? total.first : splat<V>(1), total.second};
   }
 };
 

@@ -70,28 +70,42 @@ template <class T>
                     {reverse});
 }
 
-/// h = a h + b. `initial`, with a state for each row, and `products`, for those of a, may be null.
+/// h = a h + b, and the running products of a.
 template <class T>
-[[gnu::noinline]] void recurrence(const Shape& shape, const T* a, const T* b, const T* initial, T* products,
-                                  T* h, bool reverse) {
+[[gnu::noinline]] void affine_scan(const Shape& shape, const T* a, const T* b, T* products, T* h,
+                                   bool reverse) {
   using V = FactorsOf<T>;
-  for_each_strip<V>(shape,
-                    [&](const auto& strip) {
-                      const auto term = [=, &strip](const Place<V>& place) ROWBENCH_INLINED {
-                        const V factors = place.load(a), terms = place.load(b);
-                        if (place.position > 0 || initial == nullptr) return Pair<V>{factors, terms};
-                        return Pair<V>{factors,
-                                       strip.positions() == 0
-                                           ? multiply_add(factors, strip.of_row(initial, place.slot), terms)
-                                           : terms};
-                      };
-                      scan<Affine<T>>(strip, false, term,
-                                      [=](const Place<V>& place, const Pair<V>& total) ROWBENCH_INLINED {
-                                        if (products != nullptr) place.store(products, total.first);
-                                        place.store(h, total.second);
-                                      });
-                    },
+  const auto term = [=](const Place<V>& place) ROWBENCH_INLINED {
+    return Pair<V>{place.load(a), place.load(b)};
+  };
+  const auto write = [=](const Place<V>& place, const Pair<V>& total) ROWBENCH_INLINED {
+    place.store(products, total.first);
+    place.store(h, total.second);
+  };
+  for_each_strip<V>(shape, [&](const auto& strip) { scan<Affine<T>>(strip, false, term, write); },
                     {reverse, Affine<T>::regroups});
+}
+
+/// h alone. `initial`, with a state for each row, may be null.
+template <class T>
+[[gnu::noinline]] void recurrence(const Shape& shape, const T* a, const T* b, const T* initial, T* h,
+                                  bool reverse) {
+  using V = Vector<Wide<T>>;
+  for_each_strip<V>(
+      shape,
+      [&](const auto& strip) {
+        const auto term = [=, &strip](const Place<V>& place) ROWBENCH_INLINED {
+          const V factors = place.load(a), terms = place.load(b);
+          if (place.position > 0 || initial == nullptr) return Pair<V>{factors, terms};
+          return Pair<V>{factors, strip.positions() == 0
+                                      ? multiply_add(factors, strip.of_row(initial, place.slot), terms)
+                                      : terms};
+        };
+        scan<Steps<T>>(strip, false, term, [=](const Place<V>& place, const Pair<V>& total) ROWBENCH_INLINED {
+          place.store(h, total.second);
+        });
+      },
+      {reverse, Steps<T>::regroups});
 }
 
 template <class T>
@@ -104,14 +118,14 @@ struct RecurrenceGradients {
 template <class T>
 [[gnu::noinline]] void recurrence_backward(const Shape& shape, const T* a, const T* h, const T* of_h,
                                            const T* initial, RecurrenceGradients<T> out, bool reverse) {
-  using V = FactorsOf<T>;
+  using V = Vector<Wide<T>>;
   for_each_strip<V>(shape,
                     [&](const auto& strip) {
                       const auto term = [=](const Place<V>& place) ROWBENCH_INLINED {
                         const V factors = place.load(a);
                         return Pair<V>{factors, factors * place.load(of_h)};
                       };
-                      const auto totals = scan<Affine<T>>(
+                      const auto totals = scan<Steps<T>>(
                           strip, true, term,
                           [=](const Place<V>& place, const Pair<V>& passed) ROWBENCH_INLINED {
                             const Place<V> before = strip.at(place.position + 1, place.slot);

@@ -72,13 +72,12 @@ template <class T, bool Reverse>
 void add_products(const CpuOffer<T, Signed<T>>& offer) {
   using S = Signed<T>;
   constexpr auto steps = [](const Buffers<S>& c) {
-    recurrence<S>(c.shape, c.in(0), c.in(1), c.in(2), nullptr, c.out(0), Reverse);
+    recurrence<S>(c.shape, c.in(0), c.in(1), c.in(2), c.out(0), Reverse);
   };
   offer(Reverse ? "tuple_scan/reverse_recurrence" : "tuple_scan/recurrence", steps);
   offer(Reverse ? "tuple_scan/reverse_seeded_recurrence" : "tuple_scan/seeded_recurrence", steps);
-  offer(Reverse ? "tuple_scan/reverse_affine_soa" : "tuple_scan/inclusive_affine_soa", [](const auto& c) {
-    recurrence<S>(c.shape, c.in(0), c.in(1), nullptr, c.out(0), c.out(1), Reverse);
-  });
+  offer(Reverse ? "tuple_scan/reverse_affine_soa" : "tuple_scan/inclusive_affine_soa",
+        [](const auto& c) { affine_scan<S>(c.shape, c.in(0), c.in(1), c.out(0), c.out(1), Reverse); });
   offer(Reverse ? "scan/reverse_inclusive_product" : "scan/inclusive_product",
         [](const auto& c) { running_products(c.shape, c.in(0), c.out(0), Reverse); });
   if constexpr (!std::integral<T>) {
