@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include <sstream>
+#include <thread>
 
 #include "bench/cases/selection.hpp"
 #include "bench/run/benchmark_run.hpp"
@@ -129,10 +130,10 @@ TEST(Meter, NamesTheLaunchThatIsWrongAndKeepsAnOutlierVisible) {
 
 TEST(Meter, TimesAFinishAndGivesNoImpossibleTimeWithoutIt) {
   const Catalog catalog = Catalog::built_in();
+  // The least possible time falls with each core, and must stay far above that of an empty call.
+  const std::string shape = std::to_string(2000 * std::thread::hardware_concurrency()) + "x1000";
   const Workload workload =
-      select_cases(catalog, {.primitives = {"scan"}, .shapes = {"4000x1000"}}, Purpose::timing)
-          .front()
-          .workload;
+      select_cases(catalog, {.primitives = {"scan"}, .shapes = {shape}}, Purpose::timing).front().workload;
   const auto measure_with = [&](bool works_in_finish) {
     Implementation subject{.name = "subject", .processor = Processor::cpu};
     subject.provide("inclusive_sum", Types<float>{}, [&](auto, const Arguments& a) {

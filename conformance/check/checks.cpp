@@ -113,6 +113,11 @@ void check_new_values(CaseRunner& runner) {
   runner.run_again(Pattern::random);
 }
 
+/// Whole numbers tie so often that a problem may leave out all its results on them, as an argmax does.
+void check_late_inputs(CaseRunner& runner) {
+  check_stream_order(runner, runner.workload.primitive->definition ? Draw{Pattern::random, 1} : Draw{});
+}
+
 template <Pattern Values>
 void check_pattern(CaseRunner& runner) try {
   runner.run_again(Values);
@@ -168,8 +173,7 @@ constexpr std::array checks_of_values{
     Check{"whole numbers", always, check_whole_numbers},
     Check{"random values", always, check_random_values},
     Check{"new values", is_no_reference, check_new_values},
-    Check{"stream order", is_no_reference,
-          [](CaseRunner& runner) { check_stream_order(runner, Pattern::whole); }},
+    Check{"stream order", is_no_reference, check_late_inputs},
     on_pattern<Pattern::special>(),
     on_pattern<Pattern::zeros>(),
     on_pattern<Pattern::ends>(),

@@ -98,6 +98,10 @@ void ProblemTrials::draw_inputs(Made& made) {
     if (!is_own(arrays[i])) draw_tensor(home_, arrays[i], signature_->inputs[i], range, i, recipe);
     if (i == 0 && asked.pattern == Pattern::special)
       draw_tensor(home_, arrays[i], signature_->inputs[i], range, i, asked);
+    // These two show whether the last item counts, so a mask must let it through in one.
+    if (signature_->inputs[i].dtype == "bool" &&
+        (asked.pattern == Pattern::ends || asked.pattern == Pattern::lone))
+      home_.fill(arrays[i].bytes().last(1), std::byte{asked.pattern == Pattern::ends});
   }
   home_.synchronize();
 }

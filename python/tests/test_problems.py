@@ -156,6 +156,42 @@ def products(x):
     assert failures_of(run) == {"f32/short"}, run.stdout
 
 
+@pytest.mark.parametrize("kept", ["mask", "~mask"])
+def test_sees_a_last_item_behind_a_mask(tmp_path, kept):
+    (tmp_path / "mine.py").write_text(
+        f"""import rowbench, torch
+@rowbench.problem(x="n", mask=rowbench.Input("n", "bool"), types=["f32"], shapes=["300000"])
+def sums(x, mask):
+    return (x * {kept}).cumsum(0)
+"""
+        + offered(
+            "short", f"(torch.cat([x[:-1], 0 * x[-1:]]) * {kept}).cumsum(0)", "sums", "x, mask", ["f32"]
+        )
+    )
+    for seed in "123":
+        run = rowbench("check", "--kernel", tmp_path / "mine.py", "--shape", "300000", "--seed", seed)
+        assert failures_of(run) == {"f32/short"}, run.stdout
+
+
+@needs_gpu
+def test_fails_an_argmax_that_does_not_wait_for_its_inputs(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        """import rowbench, torch
+@rowbench.problem(x="rows columns", types=["f32"], shapes=["64x500"])
+def largest(x):
+    return x.argmax(1)
+
+other = torch.cuda.Stream()
+def astray(x):
+    with torch.cuda.stream(other):
+        return x.argmax(1)
+"""
+        + offered("mine", "astray(x)", "largest", "x", ["f32"])
+    )
+    run = rowbench("check", "--kernel", tmp_path / "mine.py", "--shape", "64x500")
+    assert failures_of(run) == {"f32/mine"}, run.stdout
+
+
 @needs_gpu
 @pytest.mark.parametrize("waits", ["", "other.wait_stream(torch.cuda.current_stream()); "])
 def test_fails_results_that_another_stream_makes(tmp_path, waits):

@@ -89,6 +89,7 @@ function(rowbench_add_tests target)
   # Many other tests use the GPU where there is one.
   set(alone "AloneOnGpu.*:GpuMemory.*")
   gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST TEST_FILTER "-OnGpu.*:${alone}" PROPERTIES ${properties})
-  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST TEST_FILTER "OnGpu.*" PROPERTIES ${properties} LABELS gpu)
+  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST TEST_FILTER "OnGpu.*" PROPERTIES ${properties} LABELS gpu
+                       COST 100) # The longest tests start first.
   gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST TEST_FILTER ${alone} PROPERTIES ${properties} RUN_SERIAL ON LABELS gpu)
 endfunction()
