@@ -103,7 +103,8 @@ def test_kernels_pass(shell, tmp_path, language, suffix):
 @pytest.mark.parametrize("text", blocks("json"))
 def test_a_policy_is_accepted(shell, tmp_path, text):
     (tmp_path / "policy.json").write_text(text)
-    assert "scan/*/f64/*" in shell("rowbench compare nightly/1.json nightly/2.json --policy policy.json")
+    printed = shell("rowbench compare nightly/1.json nightly/2.json --policy policy.json")
+    assert "Rule 1 of the policy accepts a slowdown that no case here has" in printed
 
 
 @pytest.mark.skipif(not shutil.which("nvcc"), reason="needs nvcc")
