@@ -40,26 +40,36 @@ ROWBENCH_INLINE typename Op::Total scan_of_lanes(typename Op::Total lanes) {
   return lanes;
 }
 
-/// The running totals of a vector of a row's terms, after `carry` unless they are the first.
-template <class Op, class V, class Total>
-ROWBENCH_INLINE Total running_totals(Total terms, const Total& carry, bool are_first) {
-  if constexpr (requires { Op::could_leave_range(terms); }) {
-    if (Op::could_leave_range(terms)) [[unlikely]] {
-      for (int lane = are_first ? 1 : 0; lane < lanes_of<V>; ++lane)
-        terms = either(lane_numbers<V>() == lane,
-                       Op::join(shuffled<one_before<lanes_of<V>>>(carry, terms), terms), terms);
-      return terms;
-    }
-  }
-  terms = scan_of_lanes<Op, V>(terms);
-  return are_first ? terms : Op::join(carry, terms);
-}
-
 /// What later items need of a total.
 template <class Op, class Total>
 ROWBENCH_INLINE Total carried(const Total& total) {
   if constexpr (requires { Op::carried(total); }) return Op::carried(total);
   return total;
+}
+
+template <class V, class Total>
+ROWBENCH_INLINE Total last_of(const Total& totals) {
+  return shuffled<last_lane<lanes_of<V>>>(totals, totals);
+}
+
+/// The running totals of a vector of a row's terms, after `carry` unless they are the first. The carry moves
+/// past them. Where a join is cheap, a second one keeps the shuffle out of the chain of carries.
+template <class Op, class V, class Total>
+ROWBENCH_INLINE Total running_totals(Total terms, Total& carry, bool are_first) {
+  if constexpr (requires { Op::could_leave_range(terms); }) {
+    if (Op::could_leave_range(terms)) [[unlikely]] {
+      for (int lane = are_first ? 1 : 0; lane < lanes_of<V>; ++lane)
+        terms = either(lane_numbers<V>() == lane,
+                       Op::join(shuffled<one_before<lanes_of<V>>>(carry, terms), terms), terms);
+      carry = carried<Op>(last_of<V>(terms));
+      return terms;
+    }
+  }
+  terms = scan_of_lanes<Op, V>(terms);
+  const Total through = are_first ? terms : Op::join(carry, terms);
+  carry = carried<Op>(are_first || sizeof(Total) > sizeof(V) ? last_of<V>(through)
+                                                             : Op::join(carry, last_of<V>(terms)));
+  return through;
 }
 
 template <class Op, class V, class Term>
@@ -94,15 +104,16 @@ ROWBENCH_INLINE void scan_leaf(const Along<V> strip, const Node node, bool exclu
   typename Op::Total carry = Op::identity();
   const auto step = [&](const Place<V>& place) ROWBENCH_INLINED {
     const std::int64_t position = place.position;
+    const typename Op::Total before = carry;
     typename Op::Total through;
     if constexpr (IsInOrder<Op>) {
       through = load<V>(&staged[position - node.first]);
+      carry = last_of<V>(through);
     } else {
       through = running_totals<Op, V>(padded<Op>(place, term), carry, position == node.first);
     }
     if (node.is_final)
-      write(place, node.completed(exclusive ? shuffled<one_before<lanes>>(carry, through) : through, 0));
-    carry = carried<Op>(shuffled<last_lane<lanes>>(through, through));
+      write(place, node.completed(exclusive ? shuffled<one_before<lanes>>(before, through) : through, 0));
   };
   std::int64_t position = node.first;
   for (; !strip.reverse && position + lanes <= node.last; position += lanes) step(strip.full_at(position));
@@ -110,19 +121,22 @@ ROWBENCH_INLINE void scan_leaf(const Along<V> strip, const Node node, bool exclu
   totals[0] = carry;
 }
 
-/// A few lines are taken together, which keeps a total in a register and the memory's streams few.
+/// A few lines are taken together, which keeps a total in a register. More wide ones would evict each other
+/// from L1 where the stride is a power of two.
 template <class Op, class V, class Node, class Term, class Write>
 ROWBENCH_INLINE void scan_leaf(const Across<V> strip, const Node node, bool exclusive, const Term term,
                                const Write write, auto& totals) {
-  const std::int64_t lines = strip.slots == 1 ? node.last - node.first : 4,
-                     step = strip.reverse ? -strip.stride : strip.stride;
+  const std::int64_t few = node.is_final ? 2 : 4, step = strip.reverse ? -strip.stride : strip.stride,
+                     lines = strip.slots == 1   ? node.last - node.first
+                             : strip.slots == 2 ? 32
+                                                : few;
   for (int slot = 0; slot < strip.slots; ++slot) totals[slot] = Op::identity();
   for (std::int64_t first = node.first; first < node.last; first += lines) {
     const std::int64_t last = std::min(first + lines, node.last);
     for (int slot = 0; slot < strip.slots; ++slot) {
       typename Op::Total before = totals[slot];
       Place<V> place = strip.at(first, slot);
-      place.ahead = 8 * step;
+      place.ahead = 2 * few * step;
       const auto walk = [&](int count) ROWBENCH_INLINED {
         place.count = count;
         for (; place.position < last; ++place.position, place.index += step) {

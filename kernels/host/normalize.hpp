@@ -9,19 +9,27 @@ inline namespace ROWBENCH_ISA {
 template <class T>
 [[gnu::noinline]] void softmax(const Shape& shape, const T* in, T* out, bool logarithms) {
   using V = Vector<Wide<T>>;
-  for_each_strip<V>(shape, [&](const auto& strip) {
+  for_each_strip<V>(shape, [&]<class Strip>(const Strip& strip) {
     const auto largest = reduce<Maximum<V>>(strip, items_of(in));
-    // Where the output holds them exactly, the exponentials wait there.
-    const bool keeps = std::floating_point<T> && !logarithms;
+    // The exponentials wait in an output that holds them exactly, or else on the stack if they fit.
+    constexpr bool is_exact = std::floating_point<T>;
+    std::array<V, is_exact ? 1 : (64 << 10) / sizeof(V)> staged;
+    const auto staged_at = [&staged, slots = strip.slots](const Place<V>& place) ROWBENCH_INLINED {
+      return &staged[static_cast<std::size_t>(place.position) / Strip::step * slots + place.slot];
+    };
+    const bool keeps =
+        !logarithms && (is_exact || strip.length * strip.slots <= std::ssize(staged) * Strip::step);
     auto scales = reduce<Sum<V>>(strip, [=, &largest](const Place<V>& place) ROWBENCH_INLINED {
       const V power = exp(place.load(in) - largest[place.slot]);
-      if (keeps) place.store(out, power);
+      if (keeps && is_exact) place.store(out, power);
+      if (keeps && !is_exact) *staged_at(place) = power;
       return power;
     });
     for (int slot = 0; slot < strip.slots; ++slot)
       scales[slot] = logarithms ? log(scales[slot]) : 1 / scales[slot];
     for_each_place(strip, [=, &largest, &scales](const Place<V>& place) ROWBENCH_INLINED {
-      if (keeps) return place.store(out, place.load(out) * scales[place.slot]);
+      if (keeps)
+        return place.store(out, (is_exact ? place.load(out) : *staged_at(place)) * scales[place.slot]);
       const V gap = place.load(in) - largest[place.slot];
       place.store(out, logarithms ? gap - scales[place.slot] : exp(gap) * scales[place.slot]);
     });

@@ -49,8 +49,14 @@ void for_each_part(const Shape& shape, Callback<const Part&> work, bool shares_r
     for (std::int64_t column = 0; first < end && column < inner; column += width)
       parts.push_back({first, end, column, std::min(column + width, inner), false});
   }
-  for_each_range(
-      std::ssize(parts), [&](std::int64_t part, std::int64_t) { work(parts[part]); }, 1);
+  if (rows.ragged() || parts.size() < 2) {
+    for_each_range(
+        std::ssize(parts), [&](std::int64_t part, std::int64_t) { work(parts[part]); }, 1);
+  } else {
+    // Equal parts go to the threads in order, as in PyTorch, so each finds its items in its own cache.
+#pragma omp parallel for schedule(static)
+    for (const Part& part : parts) work(part);
+  }
   for (const Part& row : long_rows) work(row);
 }
 

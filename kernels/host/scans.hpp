@@ -15,9 +15,11 @@ template <bool IsCanonical, class T, class Out>
 [[gnu::noinline]] void running_sums(const Shape& shape, const T* in, Out* out, SumOptions options) {
   using V = Vector<Wide<Out>>;
   using Op = std::conditional_t<IsCanonical, CanonicalSum<V>, Sum<V>>;
+  const V zero = options.exclusive ? V{} : -V{};  // The first turns -0 into 0.
   const auto write = [=](const Place<V>& place, V sums) ROWBENCH_INLINED {
-    if (options.exclusive) sums += 0;  // Which turns -0 into 0.
-    if (options.spacing == 1) return place.store(out, sums);
+    sums += zero;
+    if (options.spacing == 1) [[likely]]
+      return place.store(out, sums);
     const auto stored = stored_as<Out>(sums);
     for (int lane = 0; lane < place.count; ++lane)
       out[(place.index + lane) * options.spacing] = bits_as<Out>(stored[lane]);

@@ -128,25 +128,30 @@ struct Walk {
   bool reverse = false, shares_rows = true;
 };
 
-/// Calls `kernel(strip)` from all threads, on strips with the lanes of V.
+/// Calls `kernel(strip)` from all threads, on strips with the lanes of V. The kernel is inlined, since a call
+/// costs as much as a short row.
 template <class V, class Kernel>
 ROWBENCH_INLINE void for_each_strip(const Shape& shape, const Kernel& kernel, Walk walk = {}) {
-  const auto work = [&](const Part& part) {
+  const auto along = [&](const Part& part) __attribute__((flatten)) {
+    const Rows rows = shape.rows;
+    for (std::int64_t row = part.first_row; row < part.last_row; ++row) {
+      const std::int64_t begin = rows.begin(row), length = rows.begin(row + 1) - begin;
+      kernel(Along<V>{begin + row * shape.gap, length, row, walk.reverse, part.is_shared});
+    }
+  };
+  const auto across = [&](const Part& part) __attribute__((flatten)) {
     const Rows rows = shape.rows;
     const std::int64_t inner = shape.inner, widest = Across<V>::most_slots * lanes_of<V>;
     for (std::int64_t row = part.first_row; row < part.last_row; ++row) {
       const std::int64_t begin = rows.begin(row), length = rows.begin(row + 1) - begin;
-      if (inner == 1) {
-        kernel(Along<V>{begin + row * shape.gap, length, row, walk.reverse, part.is_shared});
-        continue;
-      }
       for (std::int64_t column = part.first_column; column < part.last_column; column += widest) {
         kernel(Across<V>{begin * inner + column, length, row * inner + column, walk.reverse, part.is_shared,
                          inner, static_cast<int>(std::min(part.last_column - column, widest))});
       }
     }
   };
-  for_each_part(shape, work, walk.shares_rows);
+  using Work = Callback<const Part&>;
+  for_each_part(shape, shape.inner == 1 ? Work(along) : Work(across), walk.shares_rows);
 }
 
 /// Calls `visit(place)` for each vector of items, from all threads if the strip is shared.

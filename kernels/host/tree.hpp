@@ -59,7 +59,7 @@ class Tree {
   Tree(const Strip& strip, Callback<const Node&, Totals&> leaf)
       : slots_(strip.slots), columns_(strip.columns), leaf_(leaf) {}
 
-  void fold(const Node& node, bool is_shared, Totals& totals) const {
+  [[gnu::noinline]] void fold(const Node& node, bool is_shared, Totals& totals) const {
     const std::int64_t length = node.last - node.first;
     if (length <= leaf_size) return leaf_(node, totals);
     std::int64_t size = leaf_size;

@@ -5,7 +5,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
+import scipy.special
+
+import rowbench
 
 LARGE_CALLS = """
 import numpy as np, rowbench
@@ -73,3 +77,10 @@ def test_narrower_vectors(instructions):
 def test_an_unknown_instruction_set_is_refused():
     with pytest.raises(AssertionError, match="ValueError: ROWBENCH_CPU is 'sse'"):
         python("-c", "import numpy, rowbench; rowbench.cumsum(numpy.ones(1))", ROWBENCH_CPU="sse")
+
+
+@pytest.mark.parametrize("shape", [(16384,), (16385,), (1024, 16), (1025, 16), (1024, 17), (4096, 3)])
+def test_short_floats_are_normalised_on_both_sides_of_what_the_stack_holds(shape):
+    x = np.random.default_rng(1).uniform(-1, 1, shape).astype("f2")
+    expected = scipy.special.softmax(x.astype("f8"), 0)
+    np.testing.assert_allclose(rowbench.softmax(x, 0), expected, rtol=2**-10, atol=2**-24)
