@@ -89,6 +89,10 @@ void sum_groups(T* items, int count) {
   }
 }
 
+struct NoWrite {
+  void operator()(const auto&... /*all*/) const {}
+};
+
 /// `write(place, total)` is given each item's total from the row's start: with it, or if `exclusive` without.
 template <class Op, class V, class Node, class Term, class Write>
 ROWBENCH_INLINE void scan_leaf(const Along<V> strip, const Node node, bool exclusive, const Term term,
@@ -126,19 +130,21 @@ ROWBENCH_INLINE void scan_leaf(const Along<V> strip, const Node node, bool exclu
 template <class Op, class V, class Node, class Term, class Write>
 ROWBENCH_INLINE void scan_leaf(const Across<V> strip, const Node node, bool exclusive, const Term term,
                                const Write write, auto& totals) {
-  const std::int64_t few = node.is_final ? 2 : 4, step = strip.reverse ? -strip.stride : strip.stride,
-                     lines = strip.slots == 1   ? node.last - node.first
-                             : strip.slots == 2 ? 32
-                                                : few;
+  constexpr bool reduces = std::same_as<Write, NoWrite>;
+  const std::int64_t few = node.is_final ? 2 : 4,
+                     together = strip.slots <= (node.is_final ? 2 : 8) ? 32 : few,
+                     lines = strip.slots == 1 ? node.last - node.first : together,
+                     step = strip.reverse ? -strip.stride : strip.stride;
   for (int slot = 0; slot < strip.slots; ++slot) totals[slot] = Op::identity();
   for (std::int64_t first = node.first; first < node.last; first += lines) {
     const std::int64_t last = std::min(first + lines, node.last);
     for (int slot = 0; slot < strip.slots; ++slot) {
       typename Op::Total before = totals[slot];
       Place<V> place = strip.at(first, slot);
-      place.ahead = 2 * few * step;
-      const auto walk = [&](int count) ROWBENCH_INLINED {
-        place.count = count;
+      place.ahead = std::max(together, 2 * few) * step;
+      const auto walk = [&](bool loads_all) ROWBENCH_INLINED {
+        place.loads_all = loads_all;
+        if (loads_all && !reduces) place.count = lanes_of<V>;
         for (; place.position < last; ++place.position, place.index += step) {
           const typename Op::Total own = term(place), through = !Op::regroups && place.position == 0
                                                                     ? own
@@ -147,8 +153,8 @@ ROWBENCH_INLINE void scan_leaf(const Across<V> strip, const Node node, bool excl
           before = carried<Op>(through);
         }
       };
-      place.is_full() ? walk(lanes_of<V>)
-                      : walk(place.count);  // A constant count spares a test for each line.
+      // A constant spares a test for each line.
+      place.is_full() || (reduces && last + lanes_of<V> <= strip.length) ? walk(true) : walk(false);
       totals[slot] = before;
     }
   }
@@ -192,9 +198,8 @@ ROWBENCH_INLINE auto reduce(const Strip& strip, const Term& term) {
     if constexpr (Strip::is_along && !IsInOrder<Op>) {
       totals[0] = reduce_along<Op>(forward, node.first, node.last, term);
     } else {
-      scan_leaf<Op>(
-          forward, decltype(node){node.first, node.last, nullptr, false}, false, term, [](const auto&...) {},
-          totals);
+      scan_leaf<Op>(forward, decltype(node){node.first, node.last, nullptr, false}, false, term, NoWrite{},
+                    totals);
     }
   });
 }

@@ -24,6 +24,7 @@ struct Place {
   std::int64_t position = 0;  ///< In the row, of the first lane.
   bool is_mirrored = false;
   std::int64_t ahead = 0;  ///< How far on to prefetch, where the processor would not see the pattern.
+  bool loads_all = false;  ///< The spare lanes may take the items that follow, which is quicker.
 
   ROWBENCH_INLINE bool is_full() const { return count == lanes_of<V>; }
   ROWBENCH_INLINE MaskOf<V> has_item() const { return lane_numbers<V>() < count; }
@@ -31,7 +32,8 @@ struct Place {
   template <class T>
   ROWBENCH_INLINE V load(const T* array) const {
     if (ahead != 0) __builtin_prefetch(array + index + ahead);
-    return in_order(is_full() ? host::load<V>(array + index) : host::load<V>(array + index, count));
+    return in_order(loads_all || is_full() ? host::load<V>(array + index)
+                                           : host::load<V>(array + index, count));
   }
   template <class T>
   ROWBENCH_INLINE void store(T* array, V vector) const {
