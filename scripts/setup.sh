@@ -2,7 +2,7 @@
 # Sourced by the other scripts: installs what the build needs, and builds. It writes only to standard error.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-build=$root/build
+build=${ROWBENCH_BUILD:-$root/build}
 
 say() { printf 'rowbench: %s\n' "$*" >&2; }
 
