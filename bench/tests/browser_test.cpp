@@ -116,6 +116,26 @@ TEST_F(InBrowser, ACertificatePrintsOnOneSheet) {
   }
 }
 
+TEST_F(InBrowser, NoTableRunsOffASheet) {
+  constexpr int width = 718;  // Of A4, within its margins.
+  browser_->call("Emulation.setDeviceMetricsOverride",
+                 {{"width", width}, {"height", 1000}, {"deviceScaleFactor", 1}, {"mobile", false}});
+  browser_->call("Emulation.setEmulatedMedia", {{"media", "print"}});
+  analysis::Collection fleet;
+  for (const char* uuid : {"1", "2"}) {
+    fleet.reports.push_back(read_report(ROWBENCH_SOURCE_DIR "/docs/results/h100.json"));
+    fleet.reports.back().device->uuid += uuid;
+  }
+  std::vector<std::string> pages = pages_with("plain");
+  pages.push_back(page::fleet_page(survey_fleet(fleet, {})));
+  pages.push_back(page::run_page(fleet.reports.front()));
+  for (const std::string& page : pages) {
+    show(page);
+    const Json edges = each("table", "e.getBoundingClientRect().right");
+    EXPECT_LE(*std::max_element(edges.begin(), edges.end()), width);
+  }
+}
+
 TEST_F(InBrowser, TablesSortByValueAndFilterByWords) {
   Report report = made_up_run();
   report.skipped.push_back({"scan/inclusive_sum/f32/9x9/tuned", "too large"});
