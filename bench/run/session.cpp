@@ -191,19 +191,22 @@ void Tally::add_untested(const std::vector<std::string>& names) {
 }
 
 void Tally::count(const Case& subject, const Outcome& outcome) {
-  if (outcome.status == Outcome::Status::passed && subject.proves_nothing()) {
-    ++unproven;
-  } else if (outcome.status == Outcome::Status::passed) {
-    ++passed;
-    untested.erase(subject.workload.primitive->name);
-    if (!is_on_gpu(subject)) return;
-    ++passed_on_gpu;
-    untested_on_gpu.erase(subject.workload.primitive->name);
-  } else {
-    if (outcome.status == Outcome::Status::skipped && is_on_gpu(subject)) ++skipped_on_gpu;
-    auto& incidents = outcome.status == Outcome::Status::failed ? failed : skipped;
-    incidents.push_back({subject.name(), outcome.detail});
+  if (outcome.status == Outcome::Status::skipped) {
+    if (is_on_gpu(subject)) ++skipped_on_gpu;
+    skipped.push_back({subject.name(), outcome.detail});
+    return;
   }
+  if (outcome.status == Outcome::Status::failed) {
+    failed.push_back({subject.name(), outcome.detail});
+  } else if (subject.proves_nothing()) {
+    ++unproven;
+    return;
+  } else {
+    ++passed;
+    if (is_on_gpu(subject)) ++passed_on_gpu;
+  }
+  untested.erase(subject.workload.primitive->name);
+  if (is_on_gpu(subject)) untested_on_gpu.erase(subject.workload.primitive->name);
 }
 
 }  // namespace rowbench::suite

@@ -43,7 +43,7 @@ struct Tally {
   std::optional<Interrupted> interruption;
   std::size_t unproven = 0;  ///< Passes of the reference, which proves nothing. They are not in `passed`.
   std::size_t skipped_on_gpu = 0, throttled = 0;
-  std::set<std::string> untested, untested_on_gpu;  ///< Primitives with no verified case, and `left_out`.
+  std::set<std::string> untested, untested_on_gpu;  ///< Primitives with no judged case, and `left_out`.
   bool requires_gpu = false, fails_on_skip = false;
 
   void add_untested(const std::vector<std::string>& names);

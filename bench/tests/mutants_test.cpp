@@ -98,7 +98,7 @@ TEST_F(Mutant, RefusesMisconductThatChangesNoResult) {
 TEST_F(Mutant, GivesNoTimeToWhatItWouldRefuse) {
   const Finished run = on_dot("run --shape 99x99 --impl mine", "if (sum > 1e9F) sum = 1e9F");
   EXPECT_EQ(run.exit_code, 1);
-  EXPECT_THAT(run.out, testing::Not(HasSubstr("not tested: scan")));
+  EXPECT_THAT(run.out, testing::Not(HasSubstr("not tested")));
 }
 
 TEST_F(Mutant, HoldsGivenValuesToAPlainLoopAndCatchesRememberedAnswers) {
