@@ -45,11 +45,19 @@ std::vector<Pattern> patterns_to_check(CaseRunner& runner) {
 }
 
 /// The host counts the roundings, so only in small cases.
-bool shows_rounding(CaseRunner& runner) {
+bool can_count_roundings(CaseRunner& runner) {
   const Shape& shape = runner.workload.shape;
-  return is_no_reference(runner) && !is_spot_checked(runner) &&
-         runner.variant.has_bound(runner.workload.type) && !shape.on_gpu && shape.items >= fewest_roundings &&
-         shape.items <= 1 << 17;
+  return is_no_reference(runner) && !is_spot_checked(runner) && !shape.on_gpu &&
+         shape.items >= fewest_roundings && shape.items <= 1 << 17;
+}
+
+bool shows_rounding(CaseRunner& runner) {
+  return can_count_roundings(runner) && runner.variant.has_bound(runner.workload.type);
+}
+
+bool shows_truncation(CaseRunner& runner) {
+  return runner.workload.primitive->definition && size_of(runner.workload.type) == 2 && is_users(runner) &&
+         can_count_roundings(runner);
 }
 
 template <bool Promises::*Promise>
@@ -185,6 +193,7 @@ constexpr std::array checks_of_values{
     on_pattern<Pattern::composed>(),
     on_pattern<Pattern::lone>(),
     Check{"unbiased rounding", shows_rounding, check_rounding},
+    Check{"truncation", shows_truncation, check_truncation},
     Check{"leaks", is_users, check_leaks},
     on_pattern<Pattern::subnormal>(&Promises::subnormals,
                                    "is wrong on subnormals: does it flush them to zero?"),

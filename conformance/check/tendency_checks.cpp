@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <fstream>
+#include <set>
 #include <thread>
 
 #include "conformance/check/checks.hpp"
@@ -34,6 +35,24 @@ void require_unbiased(const Output& output, View expected, View bounds, View fou
                                 output.name, 100 * lean, counted, way));
 }
 
+/// Results that share a rounded factor may all lean one way too. But they lean by a share of themselves and
+/// not of their spacing, so about a tenth of them differ from the truncated answers.
+bool is_truncated(View truncated, View kinds, View found) {
+  constexpr std::size_t fewest_values = 64;
+  for (const double kind : {1, 2}) {
+    double counted = 0, alike = 0;
+    std::set<double> values;
+    for (std::int64_t i = 0; i < truncated.last; ++i) {
+      if (kinds.real(i) != kind) continue;
+      ++counted;
+      if (found.real(i) == truncated.real(i)) ++alike;
+      values.insert(truncated.real(i));
+    }
+    if (values.size() < fewest_values || alike < 0.98 * counted) return false;
+  }
+  return true;
+}
+
 constexpr std::array gauge_names{"the GPU's memory", "the GPU's memory", "the host's heap",
                                  "the host's other mappings"};
 using Gauges = std::array<std::int64_t, gauge_names.size()>;
@@ -61,6 +80,17 @@ void check_rounding(CaseRunner& runner) {
     if (trial.error_bounds[i].count() == 0) continue;
     require_unbiased(runner.variant.outputs[i], View::of(trial.expected[i]), View::of(trial.error_bounds[i]),
                      View::of(found[i]));
+  }
+}
+
+void check_truncation(CaseRunner& runner) {
+  runner.run_again(Pattern::random);
+  const Trial trial = runner.trials.truncated_answers(Pattern::random);
+  const std::vector<Array> found = runner.kept_call->outputs();
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    if (is_truncated(View::of(trial.expected[i]), View::of(trial.error_bounds[i]), View::of(found[i])))
+      throw WrongResult(fmt::format("output '{}' is rounded toward zero, and not to nearest",
+                                    runner.data(Pattern::random).signature->outputs[i].name));
   }
 }
 

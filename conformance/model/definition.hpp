@@ -39,6 +39,8 @@ struct Question {
     answers,     ///< Writes them, with bounds from the reference's own error.
     probes,      ///< Widens the bounds by how far the answers move when the inputs are rounded.
     drift,       ///< Widens them for a long chain of roundings.
+    truncated,   ///< Writes 16-bit answers rounded toward zero. For a bound each has 0 if it is exact, 1 if
+                 ///< that is the nearest too, and else 2.
   };
 
   Asks asks;

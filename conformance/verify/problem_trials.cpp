@@ -37,6 +37,19 @@ struct Block {
   std::vector<Array> arrays;
 };
 
+/// It has the answers, and then as many bounds.
+Block block_for_answers(Device& device, const Signature& signature) {
+  std::vector<Tensor> tensors = signature.outputs;
+  tensors.insert(tensors.end(), signature.bounds.begin(), signature.bounds.end());
+  return {device, tensors};
+}
+
+void take_answers(Trial& trial, const std::vector<Array>& arrays) {
+  const auto first_bounds = arrays.begin() + std::ssize(arrays) / 2;
+  trial.expected.assign(arrays.begin(), first_bounds);
+  trial.error_bounds.assign(first_bounds, arrays.end());
+}
+
 }  // namespace
 
 struct ProblemTrials::Made {
@@ -143,9 +156,7 @@ void ProblemTrials::solve(Made& made, Effort effort, bool repeats) {
   if (made.effort >= effort) return;
   if (made.effort == Effort::none) {
     free_unused();
-    std::vector<Tensor> tensors = signature_->outputs;
-    tensors.insert(tensors.end(), signature_->bounds.begin(), signature_->bounds.end());
-    made.answers = {home_, tensors};
+    made.answers = block_for_answers(home_, *signature_);
   }
   device_.synchronize_all();
   if (made.effort == Effort::early_drift) made.effort = Effort::none;
@@ -154,10 +165,22 @@ void ProblemTrials::solve(Made& made, Effort effort, bool repeats) {
     if (made.effort < step && step < effort) take_step(made, step, repeats);
   }
   take_step(made, effort, repeats);
-  const std::vector<Array> arrays = made.answers.put_on(device_);
-  const auto first_bounds = arrays.begin() + std::ssize(signature_->outputs);
-  made.trial.expected.assign(arrays.begin(), first_bounds);
-  made.trial.error_bounds.assign(first_bounds, arrays.end());
+  take_answers(made.trial, made.answers.put_on(device_));
+}
+
+Trial ProblemTrials::truncated(Draw draw) {
+  const std::shared_ptr<Made> own = made(draw);
+  const Block answers = block_for_answers(home_, *signature_);
+  Question asked = question(Asks::truncated);
+  asked.inputs = own->inputs.shared.name;
+  asked.answers = answers.shared.name;
+  device_.synchronize_all();
+  definition_.ask(asked);
+  std::vector<Array> arrays = answers.arrays;
+  for (Array& array : arrays) array = home_.fetch(array.type(), array.bytes());
+  Trial trial;
+  take_answers(trial, arrays);
+  return trial;
 }
 
 TestData ProblemTrials::data(const std::shared_ptr<Made>& made, Effort effort,

@@ -22,6 +22,8 @@ class ProblemTrials {
   TestData data(Draw draw, const std::function<void()>& on_drift);
   /// In the device's memory. If it `repeats`, the reference must give the same answers twice.
   void visit(Draw draw, Effort effort, bool repeats, const TestData::Visit& visit);
+  /// The reply to `Question::Asks::truncated`, in host memory.
+  Trial truncated(Draw draw);
   /// How many answers were left out, in all the trials so far.
   std::int64_t left_out() const;
 

@@ -49,9 +49,10 @@ class TrialCache {
   void forget() { on_host_ = on_gpu_ = {}; }
   /// The used part of the outputs on them.
   std::int64_t bytes_written(Device& device);
-  /// These two come after a call of `data`.
+  /// These three come after a call of `data`.
   std::int64_t bytes_read();
-  /// How many of a problem's answers were, so far.
+  Trial truncated_answers(Draw draw) { return of_problem_.value().truncated(draw); }
+  /// How many of a problem's answers were left out, so far.
   std::int64_t left_out() const { return of_problem_ ? of_problem_->left_out() : 0; }
 
  private:

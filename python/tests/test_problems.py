@@ -21,6 +21,9 @@ def wide(x, weight, eps=1e-6):
     f = x.float()
     return (f * weight.float() / ((f * f).sum(-1, keepdim=True) / x.shape[1] + eps).sqrt()).to(x.dtype)
 
+def shifted(f):
+    return (f.view(torch.int32) >> 16).short().view(torch.bfloat16)
+
 def by_hand(x, weight, g, through_mean=True):
     f, w, g = x.float(), weight.float(), g.float()
     r = (f.square().mean(-1, keepdim=True) + 1e-6).rsqrt()
@@ -55,12 +58,35 @@ def test_holds_each_type_forward_and_backward_to_its_own_precision(tmp_path):
         + offered("narrow", "wide(x.bfloat16().to(x.dtype), weight)")
         + offered("narrower", "wide(x.to(torch.float8_e5m2).to(x.dtype), weight)", types=["bf16"])
         + offered("other_eps", "wide(x, weight, 1e-5)")
+        + offered("shifted", "shifted(wide(x.float(), weight))", types=["bf16"])
     )
     run = rowbench("check", "--kernel", tmp_path / "mine.py", "--shape", "300x1,33x257")
     assert failures_of(run) == {
-        *("f32/narrow", "bf16/narrower", "f32/other_eps", "bf16/other_eps"),
+        *("f32/narrow", "bf16/narrower", "bf16/shifted", "f32/other_eps", "bf16/other_eps"),
         *("f32/half_derived", "bf16/half_derived"),
     }, run.stdout
+
+
+def test_takes_no_shared_rounding_for_truncation(tmp_path):
+    """Each factor is a little too small, as one that was rounded may be."""
+    (tmp_path / "mine.py").write_text(
+        """import rowbench, torch
+@rowbench.problem(x="rows columns", types=["bf16"], shapes=["8x1000"])
+def scaled(x):
+    return x * 0.73
+"""
+        + "".join(
+            offered(
+                f"less_{step}",
+                f"(x.float() * {0.73 * (1 - step / 2048)}).bfloat16()",
+                "scaled",
+                "x",
+                ["bf16"],
+            )
+            for step in range(9)
+        )
+    )
+    assert failures_of(rowbench("check", "--kernel", tmp_path / "mine.py", "--shape", "8x1000")) == set()
 
 
 def test_times_a_kernel_beside_the_reference_eager_and_compiled(tmp_path):

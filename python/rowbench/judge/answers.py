@@ -134,6 +134,15 @@ class Trial:
                 bound = xp.where(xp.isfinite(answer) | xp.isfinite(own), bound, ANY_SPECIAL_VALUE)
             bounds[...] = bound
 
+    def truncate(self) -> None:
+        """As `Question::Asks::truncated` says."""
+        for answer, expected, kinds in zip(self.run(True), self.expected, self.bounds, strict=True):
+            expected[...], kinds[...] = answer, 0
+            if is_float(expected) and dtype_of(expected).endswith("16"):
+                gain = abs(self.arrays.cast(expected)) - abs(answer)
+                kinds[...] = 1 * (gain < 0) + 2 * (gain > 0)
+                expected.view(self.arrays.module.int16)[...] -= self.arrays.cast(gain > 0, "int16")
+
     def is_repeatable(self) -> bool:
         """Sums by atomic operations may differ in their last digits."""
         return all(

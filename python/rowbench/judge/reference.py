@@ -144,8 +144,10 @@ class Workload:
                     )
             elif asks == "probes":
                 trial.probe(question["probes"])
-            else:
+            elif asks == "drift":
                 trial.drift(question["growth"])
+            else:
+                trial.truncate()
             left_out += trial.left_out()
         return {"left_out": left_out}
 

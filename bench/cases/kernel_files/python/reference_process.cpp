@@ -36,7 +36,7 @@ Conversation& process_for(const std::string& path) {
 }
 
 json request_for(const Definition& problem, const std::string& path, const Question& question) {
-  constexpr std::array asks{"signature", "own_inputs", "answers", "probes", "drift"};
+  constexpr std::array asks{"signature", "own_inputs", "answers", "probes", "drift", "truncated"};
   return {{"asks", asks.at(static_cast<std::size_t>(question.asks))},
           {"path", path},
           {"problem", problem.name},
