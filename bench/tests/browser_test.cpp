@@ -59,6 +59,11 @@ class InBrowser : public testing::Test, public Sandbox {
     browser_->open(path(name));
   }
 
+  void set_width(int pixels) {
+    browser_->call("Emulation.setDeviceMetricsOverride",
+                   {{"width", pixels}, {"height", 700}, {"deviceScaleFactor", 1}, {"mobile", false}});
+  }
+
   /// `expression` of each element `e` that matches.
   Json each(const std::string& selector, const std::string& expression) {
     return browser_->evaluate(
@@ -118,8 +123,7 @@ TEST_F(InBrowser, ACertificatePrintsOnOneSheet) {
 
 TEST_F(InBrowser, NoTableRunsOffASheet) {
   constexpr int width = 718;  // Of A4, within its margins.
-  browser_->call("Emulation.setDeviceMetricsOverride",
-                 {{"width", width}, {"height", 1000}, {"deviceScaleFactor", 1}, {"mobile", false}});
+  set_width(width);
   browser_->call("Emulation.setEmulatedMedia", {{"media", "print"}});
   analysis::Collection fleet;
   for (const char* uuid : {"1", "2"}) {
@@ -155,8 +159,7 @@ TEST_F(InBrowser, TablesSortByValueAndFilterByWords) {
 }
 
 TEST_F(InBrowser, PagesFitAPhoneAndFollowTheColourScheme) {
-  browser_->call("Emulation.setDeviceMetricsOverride",
-                 {{"width", 360}, {"height", 700}, {"deviceScaleFactor", 1}, {"mobile", false}});
+  set_width(360);
   const auto background_in = [&](const char* scheme) {
     const Json feature{{"name", "prefers-color-scheme"}, {"value", scheme}};
     browser_->call("Emulation.setEmulatedMedia", {{"features", Json::array({feature})}});
@@ -170,8 +173,7 @@ TEST_F(InBrowser, PagesFitAPhoneAndFollowTheColourScheme) {
 }
 
 TEST_F(InBrowser, OnAPhoneARowShowsItsNameAndItsFiguresTogether) {
-  browser_->call("Emulation.setDeviceMetricsOverride",
-                 {{"width", 360}, {"height", 700}, {"deviceScaleFactor", 1}, {"mobile", false}});
+  set_width(360);
   for (const std::string& page : pages_with("a_long_name_without_any_place_at_which_to_break_it")) {
     show(page);
     if (!each(".certificate", "1").empty()) {  // It has no listing.
