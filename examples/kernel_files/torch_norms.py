@@ -29,7 +29,7 @@ def softmax_backward(y: Tensor, g: Tensor) -> Tensor:
 def offer(function: Callable[..., Tensor]) -> None:
     implements = rowbench.implements(f"normalize/{function.__name__}", types=["f32", "bf16"], arrays="torch")
     compiled = torch.compile(function, dynamic=False)
-    compiled.__name__ = f"compiled_{function.__name__}"
+    function.__name__, compiled.__name__ = "torch_eager", "torch_compile"
     implements(function)
     implements(compiled)
 
