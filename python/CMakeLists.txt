@@ -39,6 +39,6 @@ foreach(shard RANGE 1 ${shards})
   add_test(NAME Python.Package/${shard} COMMAND ${Python_EXECUTABLE} -m pytest --quiet -p no:cacheprovider
            ${CMAKE_CURRENT_SOURCE_DIR}/tests --ignore ${CMAKE_CURRENT_SOURCE_DIR}/tests/test_command.py
            --ignore ${CMAKE_CURRENT_SOURCE_DIR}/tests/test_problems.py --ignore ${CMAKE_CURRENT_SOURCE_DIR}/tests/test_manual.py)
-  set_tests_properties(Python.Package/${shard} PROPERTIES TIMEOUT 1800 COST 100
-                       ENVIRONMENT "PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR};OMP_WAIT_POLICY=passive;SHARD=${shard}/${shards}")
+  set_tests_properties(Python.Package/${shard} PROPERTIES TIMEOUT 1800 COST 100 ${shares_gpu} ${few_threads})
+  set_property(TEST Python.Package/${shard} APPEND PROPERTY ENVIRONMENT PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR} SHARD=${shard}/${shards})
 endforeach()

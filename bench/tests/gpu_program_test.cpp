@@ -22,11 +22,11 @@ class OnGpu : public testing::Test, public Sandbox {
   }
 };
 
-/// These fill the GPU, judge its speed or ask who else uses it, so no other test runs beside them.
+/// These fill the GPU, judge its speed or ask who else uses it, so no other test uses it meanwhile.
 using AloneOnGpu = OnGpu;
 
 TEST_F(OnGpu, TheLibraryConforms) {
-  const Finished run = rowbench("check --require-gpu --impl tuned,canonical");
+  const Finished run = rowbench("check --require-gpu --impl tuned,canonical", "OMP_NUM_THREADS=6");
   EXPECT_EQ(run.exit_code, 0) << run.out << run.err;
   EXPECT_THAT(run.out, HasSubstr("PASS: "));
 }

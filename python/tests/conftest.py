@@ -6,6 +6,9 @@ from libraries import LIBRARIES, Torch
 
 os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
 os.environ.setdefault("JAX_ENABLE_X64", "true")
+# Inductor would start a Python for each core, and another for each instruction set that it tries.
+os.environ.setdefault("TORCHINDUCTOR_COMPILE_THREADS", "1")
+os.environ.setdefault("TORCHINDUCTOR_VEC_ISA_OK", "0")
 
 # The examples are the same in every run. `--hypothesis-profile thorough` draws many more, and new ones.
 common = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}

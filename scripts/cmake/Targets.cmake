@@ -1,10 +1,5 @@
 # What the project's own targets have in common.
 
-if(ROWBENCH_TESTS)
-  enable_testing()
-  include(GoogleTest)
-endif()
-
 function(rowbench_set_warnings target)
   # Designated initialisers leave defaulted members out on purpose; GCC 12 sees overlaps inside std::string.
   target_compile_options(${target} PRIVATE
@@ -74,22 +69,4 @@ function(rowbench_embed target namespace)
   string(MAKE_C_IDENTIFIER ${namespace} source)
   file(CONFIGURE OUTPUT generated/${source}.cpp @ONLY CONTENT "#include <string_view>\nnamespace @namespace@ {\n@definitions@}\n")
   target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated/${source}.cpp)
-endfunction()
-
-# A GoogleTest program made of tests/*_test.cpp, linked to the libraries that follow its name.
-function(rowbench_add_tests target)
-  file(GLOB sources CONFIGURE_DEPENDS tests/*_test.cpp)
-  add_executable(${target} ${sources})
-  target_link_libraries(${target} PRIVATE ${ARGN} fmt::fmt GTest::gmock GTest::gtest_main)
-  target_compile_options(${target} PRIVATE -O0) # Tests take longer to optimise than to run.
-  rowbench_set_warnings(${target})
-  rowbench_precompile_headers(${target} gmock/gmock.h)
-  # Tests of the libraries lack the program's own setting, and would crawl on a busy machine.
-  set(properties TIMEOUT 600 ENVIRONMENT OMP_WAIT_POLICY=passive)
-  # Many other tests use the GPU where there is one.
-  set(alone "AloneOnGpu.*:GpuMemory.*")
-  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST TEST_FILTER "-OnGpu.*:${alone}" PROPERTIES ${properties})
-  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST TEST_FILTER "OnGpu.*" PROPERTIES ${properties} LABELS gpu
-                       COST 100) # The longest tests start first.
-  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST TEST_FILTER ${alone} PROPERTIES ${properties} RUN_SERIAL ON LABELS gpu)
 endfunction()
