@@ -39,8 +39,9 @@ class VectorTileRows : public TileRows<Threads, Length, true, Backward> {
   const VectorTile& tile_;
 };
 
-/// One column of a tile's image. What lies past its last line may be read, but is not the image's.
-template <class Image, bool Backward>
+/// One column of a tile's image. Reads past its last line repeat that one, since other threads write to the
+/// slots that lie there.
+template <class Image>
 struct ColumnOf {
   using Value = typename Image::Value;
   static constexpr int item_bytes = Image::item_bytes;
@@ -48,9 +49,7 @@ struct ColumnOf {
   const Image& image;
   int origin, step, last;
 
-  __device__ Value get(int line) const {
-    return image.get(origin + (Backward ? lesser(line, last) : line) * step);
-  }
+  __device__ Value get(int line) const { return image.get(origin + lesser(line, last) * step); }
   __device__ void set(int line, const auto& value) const {
     if (line <= last) image.set(origin + line * step, value);
   }
@@ -73,7 +72,7 @@ struct Vectors {
   }
 
   template <class Image>
-  __device__ static ColumnOf<Image, Backward> in_order(const Image& image, const VectorTile& tile) {
+  __device__ static ColumnOf<Image> in_order(const Image& image, const VectorTile& tile) {
     const int last = tile.count - 1, column = threadIdx.x % tile.pitch;
     return {image, Backward ? last * tile.pitch + column : column, Backward ? -tile.pitch : tile.pitch, last};
   }
