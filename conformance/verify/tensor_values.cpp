@@ -3,6 +3,8 @@
 // not.
 #include "conformance/verify/tensor_values.hpp"
 
+#include <bit>
+
 #include "conformance/verify/composed.hpp"
 #include "conformance/verify/grid.hpp"
 
@@ -17,7 +19,7 @@ struct TensorFloatAt {
   Random of_items, of_slices;
   std::int64_t slice;  ///< The items under one index of the first axis, or all those of a vector.
   int reach;           ///< The largest scale is 2 to this.
-  double last_sign;
+  double spike;        ///< The last item of the pattern `ends`. It ends a line along every axis.
 
   ROWBENCH_ANYWHERE void operator()(std::int64_t i) const { to.set_real(i, value_at(i)); }
 
@@ -35,13 +37,19 @@ struct TensorFloatAt {
     if (pattern == Pattern::scaled)
       return std::ldexp(form >> 32 & 1 ? std::fabs(noise) : noise,
                         static_cast<int>(form % (2 * reach + 1)) - reach);
-    // The last item ends a line along every axis.
-    const double spike = std::ldexp(1 + of_items.unit(2 * i), reach);
-    if (pattern == Pattern::ends) return i == to.last - 1 ? last_sign * spike : noise;
+    if (pattern == Pattern::ends) return i == to.last - 1 ? spike : noise;
     if (i == 0) return 4 + noise;
     return i == to.last - 1 ? -4 - noise : of_items.index(~i, slice) < 3 ? noise : 0;
   }
 };
+
+/// It outweighs all the other items together, where the type has the range, and any narrower type misses it
+/// by a third of a step. So its rounding shows in a mean that evens out all the others'.
+double spike_for(const Array& array, Random random, int reach) {
+  const int bits = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(array.count())));
+  return std::ldexp(1 + (static_cast<double>(random.index(0, 32)) + 1.0 / 3) / 128,
+                    array.type() == Type::f16 ? reach : std::max(reach, bits));
+}
 
 /// Of eight slices, one has a NaN, one an infinity, and two are half masked by negative ones.
 struct TensorSpecialAt {
@@ -104,9 +112,9 @@ void draw_tensor(Device& device, const Array& to, const Tensor& tensor, const De
         device, {count / columns, count, columns},
         oracle::ComposedAt{view, of_slices, random, {-reach, reach}, oracle::Specials::none});
   } else {
-    oracle::for_each_index(
-        device, count,
-        TensorFloatAt{view, recipe.pattern, random, of_slices, slice, reach, index % 2 == 0 ? 1.0 : -1.0});
+    const double spike = (index % 2 == 0 ? 1 : -1) * spike_for(to, random.fork("spike"), reach);
+    oracle::for_each_index(device, count,
+                           TensorFloatAt{view, recipe.pattern, random, of_slices, slice, reach, spike});
   }
   if (has_low || has_high) oracle::for_each_index(device, count, TensorRangeAt{view, range.low, range.high});
 }
