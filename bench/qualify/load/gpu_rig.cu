@@ -105,6 +105,16 @@ class GpuRig : public Rig {
     return seen;
   }
 
+  double time(const std::function<void()>& enqueue) override {
+    require(cudaEventRecord(start_, stream()), "work on the GPU");
+    enqueue();
+    require(cudaEventRecord(stop_, stream()), "work on the GPU");
+    gpu_->synchronize();
+    float milliseconds = 0;
+    require(cudaEventElapsedTime(&milliseconds, start_, stop_), "reading the stopwatch");
+    return 1e6 * milliseconds;
+  }
+
   int shared_bytes() const override { return device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin); }
 
   std::vector<Digest> exercise(const Exercise& exercise) override {
@@ -159,6 +169,7 @@ class GpuRig : public Rig {
   Confinement confinement_;
   std::shared_ptr<std::byte> staging_ = gpu_->allocate(round_trip_bytes),
                              pinned_ = gpu_->allocate_pinned(2 * round_trip_bytes);
+  Event start_, stop_;
   Owned<Notes*, cudaFree> notes_;
   Owned<Difference*, cudaFreeHost> seen_;
   std::deque<Owned<std::byte*, cudaFree>> taken_;

@@ -120,15 +120,14 @@ class Load {
   /// Launches a job on all the slots before it checks any, by when L2 has given their results to DRAM.
   /// Returns the mean time of a launch, unless a check failed.
   std::optional<double> run_batch(Job& job, std::span<const Memory> slots) {
-    const Clock::time_point start = Clock::now();
-    for (const Memory slot : slots) job.launch(slot);
-    rig_.wait();
-    const std::chrono::duration<double, std::nano> time = Clock::now() - start;
+    const double nanoseconds = rig_.time([&] {
+      for (const Memory slot : slots) job.launch(slot);
+    });
     for (const Memory slot : slots) job.check_outputs(slot);
     if (!faults_.passed(job, rig_.sms())) return std::nullopt;
     evidence_.launches_verified += std::ssize(slots);
     evidence_.bytes_moved += std::ssize(slots) * (job.launch_bytes() + 3 * job.output_bytes());
-    return time.count() / static_cast<double>(slots.size());
+    return nanoseconds / static_cast<double>(slots.size());
   }
 
   /// The jobs of a round's batches, in order.

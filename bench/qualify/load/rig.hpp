@@ -64,6 +64,9 @@ class Rig {
   virtual void tamper(const Tampering& tampering) = 0;
   /// Waits for all of that, and tells what the checks since the last wait found.
   virtual std::optional<Difference> wait() = 0;
+  /// Waits for what `enqueue` puts on the stream, and returns its nanoseconds by the device's own clock, to
+  /// which a busy host that wakes late adds nothing.
+  virtual double time(const std::function<void()>& enqueue) = 0;
 
   /// The most that a block can have.
   virtual int shared_bytes() const = 0;

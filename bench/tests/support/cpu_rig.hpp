@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "bench/qualify/load/rig.hpp"
+#include "bench/util/clock.hpp"
 #include "conformance/model/names.hpp"
 
 namespace rowbench::suite::test {
@@ -25,6 +26,12 @@ class CpuRig : public load::Rig {
   std::unique_ptr<Device> open_side_device() const override { return open_cpu(); }
   Stream stream() const override { return nullptr; }
   const load::Sms& sms() const override { return sms_; }
+
+  double time(const std::function<void()>& enqueue) override {
+    const Clock::time_point start = Clock::now();
+    enqueue();
+    return std::chrono::duration<double, std::nano>(Clock::now() - start).count();
+  }
 
   void write(load::Memory memory, const load::Contents& contents) override {
     std::memcpy(memory.data(), wanted_in(memory, contents), memory.size());
