@@ -122,8 +122,8 @@ inline constexpr std::size_t most_pair_bytes = 16;
 inline constexpr Tuning small_pair_tuning{256, 42 << 10, 9, 3, 0, false};
 
 /// Slices of 65 lines keep the threads in different banks at any width. Twice the threads would spill.
-/// Six tiles of this size fit an SM, which gains a recurrence 3 points.
-inline constexpr Tuning column_scan_tuning{128, 34 << 10, 65, 6, 12, false};
+/// Tiles of 34 KiB would gain a recurrence 4 points on an H200, and lose it as many on an H100.
+inline constexpr Tuning column_scan_tuning{128, 42 << 10, 65, 6, 12, false};
 inline constexpr Tuning column_reduce_tuning{128, 34 << 10, 65, 6, 0, true};
 /// The width of a strip whose rows span tiles. Narrower ones use DRAM badly, and wider ones carry more.
 inline constexpr int strip_bytes = 256;
