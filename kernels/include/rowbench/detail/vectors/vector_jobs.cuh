@@ -41,7 +41,7 @@ struct VectorScanJob : ScanJob<In, Out, Op, Init, Vectors<Backward>> {
     rows.mark();
     this->note_seeds(slots, rows);
     const auto slice = rows.own_slice();
-    const Total tail = this->tail_total(this->placement.in_order(image, tile), slice);
+    const Total tail = this->tail_total(this->placement.template in_order<Seeded<Init>>(image, tile), slice);
     const auto column = ColumnTotals<Total>::of(shared.cells, tile, rows, slice, tail, this->op);
     const Partial<Total> carry =
         tree.exchange(shared.cells, rows.lane(), tile, this->placement.inner, column.last, true, this->op);
@@ -96,7 +96,7 @@ struct VectorReduceJob : Reduction {
     const auto slice = rows.own_slice();
     const RowSlots<Total> totals(slots, lane),
         own = totals.from(slice.items != 0 ? rows.ends_up_to(slice.start) : 0);
-    const Total tail = walk(placement.in_order(image, tile), slice, own);
+    const Total tail = walk(placement.template in_order<true>(image, tile), slice, own);
     const auto column = ColumnTotals<Total>::of(shared.cells, tile, rows, slice, tail, this->op);
     if (slice.ends != 0 && column.above.present)
       own[0] = Words<Total>::of(this->op(column.above.value, own[0].value()));

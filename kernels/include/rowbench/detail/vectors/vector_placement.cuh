@@ -39,9 +39,9 @@ class VectorTileRows : public TileRows<Threads, Length, true, Backward> {
   const VectorTile& tile_;
 };
 
-/// One column of a tile's image. Reads past its last line repeat that one, since other threads write to the
-/// slots that lie there.
-template <class Image>
+/// One column of a tile's image. Reads past its last line repeat that one if it is `Bounded`, which costs two
+/// instructions for each. Otherwise they can reach the slots, to which no thread may then be writing.
+template <class Image, bool Bounded>
 struct ColumnOf {
   using Value = typename Image::Value;
   static constexpr int item_bytes = Image::item_bytes;
@@ -49,7 +49,9 @@ struct ColumnOf {
   const Image& image;
   int origin, step, last;
 
-  __device__ Value get(int line) const { return image.get(origin + lesser(line, last) * step); }
+  __device__ Value get(int line) const {
+    return image.get(origin + (Bounded ? lesser(line, last) : line) * step);
+  }
   __device__ void set(int line, const auto& value) const {
     if (line <= last) image.set(origin + line * step, value);
   }
@@ -71,8 +73,9 @@ struct Vectors {
             {tile.count, tile.width, inner, tile.pitch}};
   }
 
-  template <class Image>
-  __device__ static ColumnOf<Image> in_order(const Image& image, const VectorTile& tile) {
+  template <bool Bounded = false, class Image>
+  __device__ static ColumnOf<Image, Backward || Bounded> in_order(const Image& image,
+                                                                  const VectorTile& tile) {
     const int last = tile.count - 1, column = threadIdx.x % tile.pitch;
     return {image, Backward ? last * tile.pitch + column : column, Backward ? -tile.pitch : tile.pitch, last};
   }
