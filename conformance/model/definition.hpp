@@ -29,6 +29,7 @@ std::int64_t bytes_of(const std::vector<Tensor>& tensors);
 /// The arrays of one workload. Each output has an array of error bounds.
 struct Signature {
   std::vector<Tensor> inputs, outputs, bounds;
+  std::vector<std::size_t> never_negative;  ///< Those of a file's own inputs that the reference needs so.
 };
 
 /// One request to a problem's reference.

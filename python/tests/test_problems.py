@@ -154,6 +154,24 @@ def test_takes_kernelbench_files_with_equal_parameters_and_other_values(tmp_path
     assert "1 case verified" in run.stdout
 
 
+def test_keeps_to_the_domain_of_a_kernelbench_loss(tmp_path):
+    model = """import torch
+class {}(torch.nn.Module):
+    def forward(self, p, q):
+        return (q * (q.log() - p{}.log())).sum()
+def get_inputs():
+    return [torch.rand(64, 4096), torch.rand(64, 4096)]
+def get_init_inputs():
+    return []
+"""
+    (tmp_path / "loss.py").write_text(model.format("Model", ""))
+    (tmp_path / "right.py").write_text(model.format("ModelNew", ".clone()"))
+    (tmp_path / "narrow.py").write_text(model.format("ModelNew", ".bfloat16().float()"))
+    kernels = tmp_path / "right.py", tmp_path / "narrow.py"
+    run = rowbench("check", "--problem", tmp_path / "loss.py", "--kernel", *kernels)
+    assert failures_of(run) == {"f32/narrow"}, run.stdout
+
+
 @pytest.mark.parametrize("values", ["low=0, high=1", "low=2, high=3"])
 def test_takes_a_reference_whose_results_leave_the_types_range(tmp_path, values):
     (tmp_path / "mine.py").write_text(

@@ -10,7 +10,7 @@ from math import prod
 from typing import Any
 
 from rowbench.judge.answers import Arrays, Trial, are_close, gradients_of, is_float
-from rowbench.judge.buffers import dtype_named, library_named, mapped, results_in, type_of, width_of
+from rowbench.judge.buffers import dtype_named, dtype_of, library_named, mapped, results_in, type_of, width_of
 from rowbench.judge.files import explain, problems_of
 from rowbench.problems import FLOATS, Input
 
@@ -49,6 +49,12 @@ class Workload:
         narrow = "bf16" if self.arrays.is_torch else "f32"
         self.bounds = [each | {"dtype": "f64" if each["dtype"] == "f64" else narrow} for each in self.outputs]
         self.step = self.independent_step(samples, results)
+        # KernelBench states no ranges, and one logarithm of a negative item would leave a whole loss out.
+        is_probed = self.problem.own_inputs and not _has_nan(results)
+        del results
+        self.never_negative = [
+            place for place, each in enumerate(samples) if is_probed and self.refuses_negated(each, samples)
+        ]
 
     def samples(self) -> list[Any]:
         """Any inputs that the reference takes."""
@@ -94,6 +100,14 @@ class Workload:
             return 0
         return int(step)
 
+    def refuses_negated(self, one: Any, samples: list[Any]) -> bool:
+        """Whether the sign of a single item, of an input with no negative ones, makes a result NaN."""
+        if not is_float(one) or one.min() < 0:
+            return False
+        negated = self.arrays.cast(one, dtype_of(one))
+        negated.view(-1)[0] *= -1
+        return _has_nan(self.call([negated if each is one else each for each in samples], False))
+
     def cut(self, arrays: list[Any], part: slice) -> list[Any]:
         return [each[part] if each.shape[:1] == (self.length,) else each for each in arrays]
 
@@ -126,7 +140,8 @@ class Workload:
     def reply(self, question: dict[str, Any], stack: ExitStack) -> dict[str, Any]:
         asks = question["asks"]
         if asks == "signature":
-            return {"signature": {"inputs": self.inputs, "outputs": self.outputs, "bounds": self.bounds}}
+            arrays = {"inputs": self.inputs, "outputs": self.outputs, "bounds": self.bounds}
+            return {"signature": arrays | {"never_negative": self.never_negative}}
         self.arrays.seed(question["seed"])
         inputs = self.wrap(stack, question["inputs"], self.inputs, question["alignment"])
         if asks == "own_inputs":
@@ -150,6 +165,10 @@ class Workload:
                 trial.truncate()
             left_out += trial.left_out()
         return {"left_out": left_out}
+
+
+def _has_nan(tensors: list[Any]) -> bool:
+    return any(each.isnan().any() for each in tensors)
 
 
 def _tensor(name: str, array: Any) -> Tensor:

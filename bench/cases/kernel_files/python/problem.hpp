@@ -8,7 +8,7 @@
 namespace rowbench::suite {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tensor, name, dtype, shape)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Signature, inputs, outputs, bounds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Signature, inputs, outputs, bounds, never_negative)
 
 namespace python {
 
