@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "conformance/model/names.hpp"
 #include "conformance/verify/tensor_values.hpp"
 
 namespace rowbench::suite {
@@ -106,7 +107,7 @@ void ProblemTrials::draw_inputs(Made& made) {
   }
   for (std::size_t i = 0; i < arrays.size(); ++i) {
     Definition::Input range = i < definition_.inputs.size() ? definition_.inputs[i] : Definition::Input{};
-    if (std::ranges::count(signature_->never_negative, i) != 0) range.low = 0;
+    if (contains(signature_->never_negative, i)) range.low = 0;
     if (!range.high_axis.empty())
       range.high = static_cast<double>(definition_.size_of_axis(range.high_axis, workload_.shape));
     if (!is_own(arrays[i])) draw_tensor(home_, arrays[i], signature_->inputs[i], range, i, recipe);
