@@ -67,6 +67,13 @@ class Owned {
 class Event : public Owned<cudaEvent_t, cudaEventDestroy> {
  public:
   Event() { require(cudaEventCreate(receive()), "creating an event"); }
+
+  /// Both must have happened.
+  double nanoseconds_to(const Event& later) const {
+    float milliseconds = 0;
+    require(cudaEventElapsedTime(&milliseconds, *this, later), "reading the stopwatch");
+    return 1e6 * milliseconds;
+  }
 };
 
 }  // namespace rowbench::suite

@@ -110,9 +110,7 @@ class GpuRig : public Rig {
     enqueue();
     require(cudaEventRecord(stop_, stream()), "work on the GPU");
     gpu_->synchronize();
-    float milliseconds = 0;
-    require(cudaEventElapsedTime(&milliseconds, start_, stop_), "reading the stopwatch");
-    return 1e6 * milliseconds;
+    return start_.nanoseconds_to(stop_);
   }
 
   int shared_bytes() const override { return device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin); }

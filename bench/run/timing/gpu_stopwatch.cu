@@ -64,9 +64,10 @@ class GpuStopwatch final : public Stopwatch {
     require(cudaMemcpyAsync(&kilohertz, clock_.get(), sizeof kilohertz, cudaMemcpyDefault, stream),
             "work on the GPU");
     gpu_.synchronize();
-    return {time_to(stop_), kilohertz / rated_kilohertz(),
+    return {start_.nanoseconds_to(stop_), kilohertz / rated_kilohertz(),
             std::chrono::duration<double, std::nano>(returned - called).count(),
-            is_split_ ? std::optional(time_to(split_)) : std::nullopt, nvml().clock_reasons().value_or(0)};
+            is_split_ ? std::optional(start_.nanoseconds_to(split_)) : std::nullopt,
+            nvml().clock_reasons().value_or(0)};
   }
 
   std::optional<double> rated_mhz() const override { return rated_kilohertz() / 1e3; }
@@ -77,12 +78,6 @@ class GpuStopwatch final : public Stopwatch {
   }
 
  private:
-  double time_to(cudaEvent_t event) const {
-    float milliseconds = 0;
-    require(cudaEventElapsedTime(&milliseconds, start_, event), "reading the stopwatch");
-    return 1e6 * milliseconds;
-  }
-
   /// Asking takes milliseconds.
   static int rated_kilohertz() {
     static const int kilohertz = device_attribute(cudaDevAttrClockRate);
