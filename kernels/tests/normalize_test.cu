@@ -14,10 +14,12 @@ struct AddLength {
   }
 };
 
+constexpr auto as_usual = [](auto... all) { return reduce_then_transform(all...); };
+
 /// With results of another type than the items, which cannot then take their place.
-template <class Drawn, class Result = unsigned, bool IsCanonical = false>
-void expect_each_item_to_meet_its_total() {
-  for_trials(30, [](Dice& dice) {
+template <class Drawn, class Result = unsigned>
+void expect_each_item_to_meet_its_total(auto run) {
+  for_trials(30, [&](Dice& dice) {
     const Drawn drawn(dice);
     const reference::Rows rows = drawn.packing.rows();
     const bool in_place = std::same_as<Result, unsigned> && dice.below(2) == 0;
@@ -34,13 +36,6 @@ void expect_each_item_to_meet_its_total() {
 
     const Shifted in(dice, items);
     const Shifted out(dice, before);
-    const auto run = [](auto... all) {
-      if constexpr (IsCanonical) {
-        return canonical::reduce_then_transform(all...);
-      } else {
-        return reduce_then_transform(all...);
-      }
-    };
     ASSERT_CUDA(run(in_place ? reinterpret_cast<unsigned*>(out.get()) : in.get(), out.get(), drawn.layout, 1U,
                     Chain<unsigned>{}, cuda::std::identity{}, AddLength{}, Times{}));
     EXPECT_TRUE(same(out.read(), drawn.packing.unpack(expected, before)));
@@ -48,16 +43,29 @@ void expect_each_item_to_meet_its_total() {
 }
 
 TEST_F(Normalizing, Rows) {
-  expect_each_item_to_meet_its_total<DrawnRows>();
-  expect_each_item_to_meet_its_total<DrawnPitchedRows, std::uint16_t>();
+  expect_each_item_to_meet_its_total<DrawnRows>(as_usual);
+  expect_each_item_to_meet_its_total<DrawnPitchedRows, std::uint16_t>(as_usual);
 }
 
 TEST_F(Normalizing, Vectors) {
-  expect_each_item_to_meet_its_total<DrawnVectors>();
-  expect_each_item_to_meet_its_total<DrawnAxis, std::uint16_t>();
+  expect_each_item_to_meet_its_total<DrawnVectors>(as_usual);
+  expect_each_item_to_meet_its_total<DrawnAxis, std::uint16_t>(as_usual);
 }
 
-TEST_F(Normalizing, InTheCanonicalOrder) { expect_each_item_to_meet_its_total<DrawnRows, unsigned, true>(); }
+TEST_F(Normalizing, VectorsThatOutgrowL2) {
+  const auto with_tiny_l2 = [](auto in, auto out, const auto& layout, auto... work) {
+    detail::DeviceLimits device = detail::DeviceLimits::current();
+    device.l2_bytes = 128;
+    return detail::normalize(in, out, layout, detail::normalization(work...), {}, device);
+  };
+  expect_each_item_to_meet_its_total<DrawnVectors>(with_tiny_l2);
+  expect_each_item_to_meet_its_total<DrawnAxis, std::uint16_t>(with_tiny_l2);
+}
+
+TEST_F(Normalizing, InTheCanonicalOrder) {
+  expect_each_item_to_meet_its_total<DrawnRows>(
+      [](auto... all) { return canonical::reduce_then_transform(all...); });
+}
 
 TEST_F(Normalizing, ARowThatTheChipCannotHoldIsReadAgainInPlace) {
   const int length = sized(20'000'000, 400'000);

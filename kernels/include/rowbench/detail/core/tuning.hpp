@@ -104,6 +104,17 @@ struct ShortColumns {
 };
 
 inline constexpr ShortColumns short_columns{16, 8, 0}, many_short_columns{64, 56, 1024};
+
+/// Which rows of vectors, in an input larger than L2, are normalised in two passes.
+struct TwoPassLimits {
+  int totals_share;  ///< Their totals take up to 1/this of the input's bytes.
+  int row_share;     ///< The tiles of a mean row of 1/this of L2 wait too long for each other.
+  /// Tiles also lose on so wide a vector if its elements are narrow; or if it is not aligned, and its rows
+  /// are ragged or have so many items.
+  int least_inner, least_items;
+};
+
+inline constexpr TwoPassLimits two_passes{10, 12, 65, 80};
 /// A thread holds its slice in registers.
 inline constexpr Tuning sparse_tuning{256, 42 << 10, 31, 4, 16, false, 16, false, true};
 /// With increasing columns the slices can be longer, and five tiles then fill the shared memory.

@@ -7,6 +7,7 @@
 #include <rowbench/detail/dispatch/scan.cuh>
 #include <rowbench/detail/tiled/normalize_job.cuh>
 #include <rowbench/detail/vectors/short_normalize.cuh>
+#include <rowbench/detail/vectors/two_pass_normalize.cuh>
 
 namespace rowbench::detail {
 
@@ -30,8 +31,14 @@ cudaError_t normalize_in(In in, Out out, const Layout& layout,
     static_assert(!IsCanonical || sizeof strided == 0,
                   "in the canonical order, normalising takes Rows or PitchedRows");
     const auto vectors = detail::as_vectors(strided);
-    if (!execution.covers_smaller && detail::has_short_columns(vectors, device))
-      return detail::launch_short_columns(in, out, vectors, work, execution);
+    const TwoPasses<In, Out, Normalization<Reduction, Summarize, Function>> passes{in, out, work, vectors};
+    if (!execution.covers_smaller) {
+      if (detail::has_short_columns(vectors, device))
+        return detail::launch_short_columns(in, out, vectors, work, execution);
+      if (passes.are_quicker(device)) return detail::launch_two_passes(passes, device, execution);
+    } else if (passes.most_rows(device) > 0) {
+      if (const cudaError_t status = detail::launch_two_passes(passes, device, execution)) return status;
+    }
     return launch(
         VectorReduceJob<In, Out, Reduction>{work.reduction, in, out, {vectors.rows.items(), vectors.inner}},
         vectors);
