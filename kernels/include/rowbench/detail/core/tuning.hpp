@@ -109,12 +109,12 @@ inline constexpr ShortColumns short_columns{16, 8, 0}, many_short_columns{64, 56
 struct TwoPassLimits {
   int totals_share;  ///< Their totals take up to 1/this of the input's bytes.
   int row_share;     ///< The tiles of a mean row of 1/this of L2 wait too long for each other.
-  /// Tiles also lose on so wide a vector if its elements are narrow; or if it is not aligned, and its rows
-  /// are ragged or have so many items.
-  int least_inner, least_items;
+  int least_inner;   ///< Tiles also lose on so wide a vector, if it is not aligned or has narrow elements.
+  int least_items;   ///< But not in regular rows of fewer than so many vectors of wide elements,
+  int least_bytes;   ///< nor in ragged rows, if a thread would write less than this for each search.
 };
 
-inline constexpr TwoPassLimits two_passes{10, 12, 65, 80};
+inline constexpr TwoPassLimits two_passes{10, 12, 65, 80, 32};
 /// A thread holds its slice in registers.
 inline constexpr Tuning sparse_tuning{256, 42 << 10, 31, 4, 16, false, 16, false, true};
 /// With increasing columns the slices can be longer, and five tiles then fill the shared memory.

@@ -1,21 +1,34 @@
 #pragma once
 
+#include <new>
+
 #include <rowbench/detail/core/iterators.cuh>
 #include <rowbench/detail/core/tuning.hpp>
-#include <rowbench/detail/core/values.cuh>
+#include <rowbench/detail/memory/tile_image.cuh>
 
 namespace rowbench::detail {
 
+/// A place for an item that is being read. Each field of a tuple has a register to itself, since packing them
+/// would wait for this read before the next began.
+template <class In>
+union Arriving {
+  static constexpr int register_bytes = sizeof(ValueOf<In>) * ceil_div(4, TileImage<In>::narrowest_bytes);
+
+  __device__ Arriving() {}
+  ValueOf<In> value;
+};
+
 template <class In>
 ROWBENCH_HOST_DEVICE constexpr int column_batch(int most) {
-  return clamped<int>(direct_tuning.batch_bytes / sizeof(ValueOf<In>), 1, most);
+  return clamped(direct_tuning.batch_bytes / Arriving<In>::register_bytes, 1, most);
 }
 
 /// With `Once`, nothing will read these again. It steps by adding, which takes half the instructions that
 /// indexing does.
 template <bool Once, int J = 0, int Batch, class In>
-__device__ void read_batch(Words<ValueOf<In>> (&values)[Batch], In items, std::int64_t stride, int count) {
-  if (J < count) values[J] = values->of(Once ? detail::read_item_once(items) : detail::read_item(items));
+__device__ void read_batch(Arriving<In> (&values)[Batch], In items, std::int64_t stride, int count) {
+  if (J < count)
+    new (&values[J].value) ValueOf<In>(Once ? detail::read_item_once(items) : detail::read_item(items));
   if constexpr (J + 1 < Batch) detail::read_batch<Once, J + 1>(values, items + stride, stride, count);
 }
 
@@ -26,10 +39,10 @@ __device__ void read_column(In items, std::int64_t stride, int count, Visit visi
   constexpr int batch = column_batch<In>(Most);
 #pragma unroll 1
   for (int first = 0; first < count; first += batch) {
-    Words<ValueOf<In>> values[batch];
+    Arriving<In> values[batch];
     detail::read_batch<false>(values, items + first * stride, stride, count - first);
 #pragma unroll
-    for (int j = 0; j < batch && first + j < count; ++j) visit(first + j, values[j].value());
+    for (int j = 0; j < batch && first + j < count; ++j) visit(first + j, values[j].value);
   }
 }
 

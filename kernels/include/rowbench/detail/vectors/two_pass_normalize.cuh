@@ -3,7 +3,6 @@
 #pragma once
 
 #include <rowbench/detail/core/normalizations.cuh>
-#include <rowbench/detail/memory/tile_image.cuh>
 #include <rowbench/detail/vectors/wide_reduce.cuh>
 
 namespace rowbench::detail {
@@ -44,8 +43,10 @@ struct TwoPasses {
     const std::int64_t length = rows.items() / rows.count();
     if (length * inner >= device.l2_bytes / two_passes.row_share / item_bytes) return true;
     const bool is_aligned = inner % cache_line_bytes * narrowest_bytes % cache_line_bytes == 0;
-    return inner >= two_passes.least_inner &&
-           (narrowest_bytes < 4 || (!is_aligned && (rows.ragged() || length >= two_passes.least_items)));
+    const bool is_narrow = narrowest_bytes < 4;
+    if (inner < two_passes.least_inner || (is_aligned && !is_narrow)) return false;
+    return rows.ragged() ? batch * narrowest_bytes >= two_passes.least_bytes
+                         : is_narrow || length >= two_passes.least_items;
   }
 
   /// A thread's lines lie 2^this apart. Where rows are long enough, warps then store whole sectors.
@@ -65,7 +66,7 @@ struct TwoPasses {
       return static_cast<int>(clamped<std::int64_t>(-((first - rows.begin(row)) >> step_bits), 0, batch));
     };
     const int count = lines_before(rows.count());
-    Words<ValueOf<In>> items[batch];
+    Arriving<In> items[batch];
     detail::read_batch<false>(items, in + origin, stride, count);
     std::int64_t row = rows.ragged() ? 0 : first / rows.columns();
 #pragma unroll 1
@@ -81,7 +82,7 @@ struct TwoPasses {
       for (int j = 0; j < batch; ++j) {
         if (begin <= j && j < end)
           detail::write_item(out + origin, j * stride,
-                             detail::with_summary(work.function, items[j].value(), summary));
+                             detail::with_summary(work.function, items[j].value, summary));
       }
     }
   }

@@ -16,7 +16,7 @@ struct WideReduceJob : Reduction {
   using Carried = typename Reduction::Carried;
   using Tree = VectorTree<Carried>;
   using Plan = VectorPlan<false>;
-  using Item = Words<ValueOf<In>>;
+  using Item = Arriving<In>;
 
   static constexpr Tuning tuning = wide_tuning;
   static constexpr int threads = tuning.threads, batch = column_batch<In>(tuning.most_items_per_thread);
@@ -67,7 +67,7 @@ struct WideReduceJob : Reduction {
       }
     };
     const auto add = [&](int line, const Item& item, bool is_head) {
-      open.last = detail::with_item(this->op, open.last, this->term(item.value(), start + line), is_head);
+      open.last = detail::with_item(this->op, open.last, this->term(item.value, start + line), is_head);
     };
     // A whole batch needs no test of the slice's end, and one within a row no test at all.
     const auto add_batch = [&](int first, int taken) {
