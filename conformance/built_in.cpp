@@ -83,6 +83,8 @@ Primitive declare_normalize() {
   return declare<normalizing::Normalize>(
       {.headline_shapes = {"2092x128256", "uniform16@268435456"},
        .more_timed_shapes = {"13421772x5", "671088x100", "1335x50257", "16x4194304", "1x67108864"},
+       // Wide vectors that outgrow L2, and so take two passes.
+       .more_checked_shapes = {"uniform50@16400:inner1037:gpu"},
        .huge_shapes = {"1x2147483647", "65537x65537"},
        .layouts = strided_layouts(),
        .fused_workloads = {"softmax/f32/uniform16@268435456", "softmax/f32/uniform1000@268435456",

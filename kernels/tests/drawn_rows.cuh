@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include <rowbench/detail/schedule/device_limits.cuh>
 #include <rowbench/layouts.hpp>
 
 #include "gpu_test.cuh"
@@ -119,6 +120,13 @@ struct Packing {
 };
 
 inline constexpr int most_drawn_items = 300'000;
+
+/// On which drawn inputs count as large.
+inline detail::DeviceLimits device_with_tiny_l2() {
+  detail::DeviceLimits device = detail::DeviceLimits::current();
+  device.l2_bytes = 128;
+  return device;
+}
 
 /// Regular, or ragged with offsets of either width, which may be a slice's.
 class DrawnRows {

@@ -117,6 +117,22 @@ TEST_F(Generated, Reductions) {
   expect_reductions<std::uint64_t, DrawnPitchedRows>();
 }
 
+TEST_F(Generated, ReductionsOfAnAxisThatOutgrowsL2) {
+  using T = std::uint16_t;
+  const auto within_the_bound = [](T* in, T* out, const Axis& axis) {
+    const auto run = [&](const Execution& execution) {
+      const detail::TransformReduction<T, Chain<T>, cuda::std::identity> chain{{}, 1};
+      return detail::reduce(in, out, axis, chain, execution, device_with_tiny_l2());
+    };
+    std::size_t bytes = 0;
+    EXPECT_EQ(run(Execution::measure_scratch_up_to(bytes)), cudaSuccess);
+    const Buffer<char> scratch(bytes);
+    const cudaError_t status = run({nullptr, scratch.get(), bytes});
+    return status != cudaSuccess ? status : cudaDeviceSynchronize();
+  };
+  expect_totals<T, DrawnAxis>(within_the_bound, [](auto... all) { reference::reduce(all..., Chain<T>{}); });
+}
+
 TEST_F(Generated, ReductionsInTheCanonicalOrder) {
   expect_reductions<unsigned, DrawnRows, true>();
   expect_reductions<unsigned, DrawnAxis, true>();

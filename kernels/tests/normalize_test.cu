@@ -54,9 +54,7 @@ TEST_F(Normalizing, Vectors) {
 
 TEST_F(Normalizing, VectorsThatOutgrowL2) {
   const auto with_tiny_l2 = [](auto in, auto out, const auto& layout, auto... work) {
-    detail::DeviceLimits device = detail::DeviceLimits::current();
-    device.l2_bytes = 128;
-    return detail::normalize(in, out, layout, detail::normalization(work...), {}, device);
+    return detail::normalize(in, out, layout, detail::normalization(work...), {}, device_with_tiny_l2());
   };
   expect_each_item_to_meet_its_total<DrawnVectors>(with_tiny_l2);
   expect_each_item_to_meet_its_total<DrawnAxis, std::uint16_t>(with_tiny_l2);

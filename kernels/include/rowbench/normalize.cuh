@@ -2,7 +2,8 @@
 //
 // `rows` is as for a reduction, and `out` has the shape of `in`. It may be `in`, or a part of a zip, but must
 // not overlap the input in any other way. An empty row writes nothing. Results are bit-identical from run to
-// run. Only what lies too far from its row's end to stay on the chip is read twice.
+// run. What lies too far from its row's end to stay on the chip is read twice, as are vectors where that is
+// quicker.
 #pragma once
 
 #include <rowbench/detail/core/normalizations.cuh>

@@ -36,16 +36,26 @@ struct ReduceCall {
   }
 
   cudaError_t across(const Axis& axis) const {
+    // A tile has no asynchronous copy for the 16-bit items at the ends of a strip's unaligned lines.
+    if constexpr (TileImage<In>::narrowest_bytes == 2 && sizeof(typename Reduction::Carried) <= 16) {
+      if (!execution.covers_smaller && 2 * axis.inner > strip_bytes &&
+          2 * axis.inner % async_copy::granule != 0 &&
+          axis.packed().items() > device.l2_bytes / TileImage<In>::item_bytes)
+        return wide(detail::as_vectors(axis));
+    }
     return detail::launch_columns(ColumnReduceJob<In, Out, Reduction>{reduction, in, out}, axis, device,
                                   execution);
   }
 
   cudaError_t across(const VectorRows& vectors) const {
-    if (vectors.inner >= least_wide)
-      return detail::launch_wide(WideReduceJob<In, Out, Reduction>{reduction, in, out}, vectors, device,
-                                 execution);
+    if (vectors.inner >= least_wide) return wide(vectors);
     const VectorReduceJob<In, Out, Reduction> job{reduction, in, out, {vectors.rows.items(), vectors.inner}};
     return detail::launch_rows(job, vectors, device, execution);
+  }
+
+  cudaError_t wide(const VectorRows& vectors) const {
+    return detail::launch_wide(WideReduceJob<In, Out, Reduction>{reduction, in, out}, vectors, device,
+                               execution);
   }
 };
 
