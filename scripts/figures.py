@@ -222,7 +222,8 @@ TABLES: dict[str, Callable[[], Table]] = {
         {"H100": "h100-layouts"}, {"Best peer": "h100-layouts", "From Python": "h100-python-layouts"}
     ),
     "fused": lambda: beside_peers(
-        {"H100": "h100-fused", "H200": "h200-fused"}, {"Best peer, H100": "h100-fused"}
+        {"H100": "h100-fused", "H200": "h200-fused"},
+        {"Best peer, H100": "h100-fused", "From Python": "h100-python-fused"},
     ),
     "middle": lambda: ranges(
         {"H100": ("h100-middle", ""), "H200": ("h200-middle", "")}, ["percent_of_read", "percent_of_copy"]
