@@ -40,6 +40,8 @@ struct TwoPasses {
   bool are_quicker(const DeviceLimits& device) const {
     const auto& [rows, inner] = vectors;
     if (rows.count() == 0 || rows.count() > most_rows(device)) return false;
+    // The second pass counts in 32 bits, which gains it a tenth on ragged rows.
+    if (rows.items() > INT_MAX / 2 || rows.count() >= INT_MAX / 8) return false;
     const std::int64_t length = rows.items() / rows.count();
     if (length * inner >= device.l2_bytes / two_passes.row_share / item_bytes) return true;
     const bool is_aligned = inner % cache_line_bytes * narrowest_bytes % cache_line_bytes == 0;
@@ -57,32 +59,39 @@ struct TwoPasses {
     return length >= batch << bits ? bits : 0;
   }
 
-  /// Transforms a batch of a column's lines, from `first` on.
-  __device__ void transform(const Stored* totals, std::int64_t first, std::int64_t column,
-                            int step_bits) const {
+  /// Transforms a batch of a column's lines, from `first` on. Lines count from the first row's start.
+  __device__ void transform(const Stored* totals, int first, std::int64_t column, int step_bits) const {
     const Rows& rows = vectors.rows;
-    const std::int64_t origin = first * vectors.inner + column, stride = vectors.inner << step_bits;
-    const auto lines_before = [&](std::int64_t row) {
-      return static_cast<int>(clamped<std::int64_t>(-((first - rows.begin(row)) >> step_bits), 0, batch));
+    const std::int64_t base = rows.begin(0), origin = (base + first) * vectors.inner + column,
+                       stride = vectors.inner << step_bits;
+    const auto all_rows = static_cast<int>(rows.count()), columns = static_cast<int>(rows.columns());
+    const auto offset_of = [&](int row) -> int {
+      return low_word(rows.offsets().data(), rows.offsets().width(), row) - static_cast<unsigned>(base);
     };
-    const int count = lines_before(rows.count());
+    const auto begin_of = [&](int row) { return rows.ragged() ? offset_of(row) : row * columns; };
+    const auto lines_before = [&](int row) {
+      return clamped(-((first - begin_of(row)) >> step_bits), 0, +batch);
+    };
+    const int count = lines_before(all_rows);
     Arriving<In> items[batch];
     detail::read_batch<false>(items, in + origin, stride, count);
-    std::int64_t row = rows.ragged() ? 0 : first / rows.columns();
+    std::int64_t place = origin;
 #pragma unroll 1
-    for (int begin = 0, end = 0; begin < count; begin = end, ++row) {
-      const auto has_ended = [&, line = first + (begin << step_bits)](std::int64_t each) {
-        return rows.begin(each + 1) <= line;
+    for (int row = rows.ragged() ? 0 : first / columns, begin = 0, end = 0; begin < count;
+         begin = end, ++row) {
+      const auto has_ended = [&, line = first + (begin << step_bits)](int each) {
+        return offset_of(each + 1) <= line;
       };
-      if (has_ended(row)) row = detail::partition_point(row, rows.count(), has_ended);
+      if (rows.ragged() && has_ended(row) && has_ended(++row))
+        row = detail::partition_point(row, all_rows, has_ended);
       end = lines_before(row + 1);
-      const Total summary = detail::convert<Total>(
-          work.summarize(totals[row * vectors.inner + column], rows.begin(row + 1) - rows.begin(row)));
+      const Total summary = detail::convert<Total>(work.summarize(
+          totals[row * vectors.inner + column], std::int64_t{begin_of(row + 1) - begin_of(row)}));
 #pragma unroll
       for (int j = 0; j < batch; ++j) {
-        if (begin <= j && j < end)
-          detail::write_item(out + origin, j * stride,
-                             detail::with_summary(work.function, items[j].value, summary));
+        if (j < begin || j >= end) continue;
+        detail::write_item(out, place, detail::with_summary(work.function, items[j].value, summary));
+        place += stride;
       }
     }
   }
@@ -92,10 +101,10 @@ struct TwoPasses {
 template <class Job>
 __global__ __launch_bounds__(wide_tuning.threads, Job::blocks_per_sm) void transform_wide_vectors(
     const __grid_constant__ Job job, const typename Job::Stored* totals, int step_bits) {
-  const std::int64_t index = std::int64_t{gridDim.x - 1 - blockIdx.x} * blockDim.x + threadIdx.x,
-                     group = index / job.vectors.inner,
-                     first = (group >> step_bits << step_bits) * (Job::batch - 1) + group;
-  job.transform(totals, job.vectors.rows.begin(0) + first, index % job.vectors.inner, step_bits);
+  const std::int64_t index = std::int64_t{gridDim.x - 1 - blockIdx.x} * blockDim.x + threadIdx.x;
+  const auto group = static_cast<int>(index / job.vectors.inner);
+  job.transform(totals, (group >> step_bits << step_bits) * (Job::batch - 1) + group,
+                index % job.vectors.inner, step_bits);
 }
 
 template <class Job>
