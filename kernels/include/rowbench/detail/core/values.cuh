@@ -43,6 +43,13 @@ __device__ inline int warp_sum_before(int count) {
   return sum - count;
 }
 
+/// Room for a value that need have no default constructor.
+template <class T>
+union Uninitialized {
+  __device__ Uninitialized() {}
+  T value;
+};
+
 /// A value's bytes as 32-bit words, for shuffles and for shared and global memory.
 template <class T>
 struct alignas(ceil_div<int>(sizeof(T), 4) % 2 == 0 ? 8 : 4) Words {
@@ -56,10 +63,7 @@ struct alignas(ceil_div<int>(sizeof(T), 4) % 2 == 0 ? 8 : 4) Words {
   }
 
   __device__ T value() const {
-    union Uninitialized {
-      __device__ Uninitialized() {}
-      T value;
-    } result;
+    Uninitialized<T> result;
     memcpy(static_cast<void*>(&result.value), word, sizeof(T));
     return result.value;
   }

@@ -4,6 +4,7 @@
 
 #include <rowbench/detail/core/iterators.cuh>
 #include <rowbench/detail/core/tuning.hpp>
+#include <rowbench/detail/core/values.cuh>
 #include <rowbench/detail/memory/tile_image.cuh>
 
 namespace rowbench::detail {
@@ -11,16 +12,12 @@ namespace rowbench::detail {
 /// A place for an item that is being read. Each field of a tuple has a register to itself, since packing them
 /// would wait for this read before the next began.
 template <class In>
-union Arriving {
-  static constexpr int register_bytes = sizeof(ValueOf<In>) * ceil_div(4, TileImage<In>::narrowest_bytes);
-
-  __device__ Arriving() {}
-  ValueOf<In> value;
-};
+using Arriving = Uninitialized<ValueOf<In>>;
 
 template <class In>
 ROWBENCH_HOST_DEVICE constexpr int column_batch(int most) {
-  return clamped(direct_tuning.batch_bytes / Arriving<In>::register_bytes, 1, most);
+  constexpr int register_bytes = sizeof(ValueOf<In>) * ceil_div(4, TileImage<In>::narrowest_bytes);
+  return clamped(direct_tuning.batch_bytes / register_bytes, 1, most);
 }
 
 /// With `Once`, nothing will read these again. It steps by adding, which takes half the instructions that
