@@ -45,8 +45,9 @@ struct ScanView<Gradients<T>> {
 template <bool Reverse, class A, class B, class H, class Layout, class Init>
 cudaError_t recurrence(A a, B b, H h, const Layout& layout, Init init, const Execution& execution) {
   static_assert(std::same_as<Init, Inclusive> || !is_marking<Layout>, "flags and keys give a row no number");
-  return ScanCall<Reverse, Zip<A, B>, Zip<Unused<ValueOf<A>>, H>, Affine, Init>{
-      {{a, b}}, {{{}, h}}, init, {}, execution, DeviceLimits::current()}
+  using Factors = Unused<ValueOf<A>>;
+  return ScanCall<Reverse, Zip<A, B>, Zip<Factors, H>, Affine, Init>{
+      {{a, b}}, {{Factors{}, h}}, init, {}, execution, DeviceLimits::current()}
       .on(layout);
 }
 
