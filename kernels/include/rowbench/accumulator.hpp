@@ -2,14 +2,16 @@
 #pragma once
 
 #include <type_traits>
+#include <utility>
 
 namespace rowbench {
 namespace detail {
 
+/// On a parameter of the `requires`, nvcc 13.2 would miss the operator of a type that is named by an alias.
 template <class T>
-concept NarrowFloat = requires(const T value) {
+concept NarrowFloat = requires {
   requires sizeof(T) <= 2;
-  value.operator float();
+  std::declval<const T&>().operator float();
 };
 
 }  // namespace detail
