@@ -32,6 +32,8 @@ enum class Layout {
 struct Reach {
   bool axis = false, pitched = false, vectors = false, marks = false;
 
+  /// nvcc 12.4 crashes on `{.axis = x}` where x depends on a template's parameter.
+  static constexpr Reach axis_if(bool wanted) { return {wanted}; }
   static constexpr Reach strided() { return {true, true, true}; }
   static constexpr Reach all() { return {true, true, true, true}; }
 

@@ -35,7 +35,7 @@ concept Usual = Float<T> || OneOf<T, i32, i64>;
 
 /// Every layout in `f32`, and an axis in the other usual types.
 template <class T>
-inline constexpr Reach usual_reach = std::same_as<T, f32> ? Reach::all() : Reach{.axis = Usual<T>};
+inline constexpr Reach usual_reach = std::same_as<T, f32> ? Reach::all() : Reach::axis_if(Usual<T>);
 /// For the first variant of a primitive.
 template <class T>
 inline constexpr Reach leading_reach = OneOf<T, i32, f64, bf16> ? Reach::all() : usual_reach<T>;

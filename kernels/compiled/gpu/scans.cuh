@@ -36,7 +36,7 @@ void add_scans(Add add) {
   }
   // Few calls are of these, and PyTorch's need two flips.
   if constexpr (OneOf<T, f32, f64, i64, u64>) {
-    const GpuOffer<T, Reach{.axis = std::same_as<T, f32>}> rare{add};
+    const GpuOffer<T, Reach::axis_if(std::same_as<T, f32>)> rare{add};
     rare("scan/reverse_inclusive_max", InclusiveScan<Maximum, true>{});
     rare("scan/reverse_inclusive_min", InclusiveScan<Minimum, true>{});
     if constexpr (std::is_signed_v<T>) rare("scan/reverse_inclusive_product", InclusiveScan<Times, true>{});

@@ -43,12 +43,12 @@ template <class T, Direction Steps>
 void add_recurrences(Add add) {
   constexpr bool reverse = Steps == Direction::reverse, trains = OneOf<T, f32, bf16>;
   constexpr Reach plain =
-      reverse ? Reach{.axis = Float<T>} : usual_reach<T> & Reach{Float<T>, true, true, true};
+      reverse ? Reach::axis_if(Float<T>) : usual_reach<T> & Reach{Float<T>, true, true, true};
   GpuOffer<T, plain>{add}(
       reverse ? "tuple_scan/reverse_recurrence" : "tuple_scan/recurrence",
       [](const auto& c) { return recurrence<Steps>(c.in(0), c.in(1), c.out(0), c.rows, c.on); });
   if constexpr (!std::same_as<T, f16> && !(reverse && std::same_as<T, bf16>)) {
-    GpuOffer<T, Reach{.axis = trains}>{add}(
+    GpuOffer<T, Reach::axis_if(trains)>{add}(
         reverse ? "tuple_scan/reverse_seeded_recurrence" : "tuple_scan/seeded_recurrence",
         [](const auto& c) { return recurrence<Steps>(c.in(0), c.in(1), c.in(2), c.out(0), c.rows, c.on); });
   }
