@@ -7,7 +7,7 @@
 namespace rowbench {
 namespace detail {
 
-/// On a parameter of the `requires`, nvcc 13.2 would miss the operator of a type that is named by an alias.
+/// On a parameter of the `requires`, nvcc 13.1 and 13.2 would miss the operator of a type named by an alias.
 template <class T>
 concept NarrowFloat = requires {
   requires sizeof(T) <= 2;
