@@ -15,14 +15,15 @@ void run_brief_checks(CaseRunner& runner);
 /// reads the old ones.
 void check_stream_order(CaseRunner& runner, Draw draw);
 
-// In tendency_checks.cpp. These see what no one result or call shows.
+// In rounding_checks.cpp. These see what no one result shows.
 
 /// Where the bound is far under the results' spacing, they must not lean one way. It takes so many of them.
 void check_rounding(CaseRunner& runner);
 inline constexpr std::int64_t fewest_roundings = 1000;
 /// A problem's bound is too wide for that, so its 16-bit results must not be its answers, truncated.
 void check_truncation(CaseRunner& runner);
-/// The memory in use must stop growing as the kept call is launched again and again.
+
+/// In leaks.cpp. The memory in use must stop growing as the kept call is launched again and again.
 void check_leaks(CaseRunner& runner);
 
 // In promise_checks.cpp.
